@@ -1,0 +1,1 @@
+groundwork_add_subfolders()

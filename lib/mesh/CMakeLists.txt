@@ -1,0 +1,1 @@
+groundwork_module(mesh PUBLIC Groundwork::core)

@@ -1,0 +1,1 @@
+groundwork_module(splat PUBLIC Groundwork::core)

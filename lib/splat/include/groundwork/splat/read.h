@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "groundwork/splat/splats.h"
+
+namespace groundwork {
+
+// How much of the colour to decode. Each includes the one before it.
+enum class SplatDetail { kGeometry, kBaseColour, kHarmonics };
+
+struct SplatReadSettings {
+  SplatDetail detail = SplatDetail::kGeometry;
+  int level = 0;  // of a scene with levels of detail; 0 is the finest
+};
+
+struct SplatScene {
+  Splats splats;
+  std::string format;       // such as "ply" or "sog"; "mixed" for inputs that differ
+  std::size_t skipped = 0;  // splats left out for a NaN or infinite value
+};
+
+// Reads files or scene folders, recognised by content, as one scene in their stored frame.
+// Throws kBadInput, with the file and the cause, for anything that is damaged or is not splats.
+SplatScene read_splats(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings = {});
+
+// Every file that read_splats would open, in a fixed order, found without decoding any splats.
+std::vector<std::filesystem::path> splat_source_files(const std::vector<std::filesystem::path>& inputs,
+                                                      const SplatReadSettings& settings = {});
+
+// Where a scene's collision lives: `<Name>.collision.ply` beside the file, or beside the folder of a folder scene
+// (also when the input names its meta.json or lod-meta.json).
+std::filesystem::path collision_path_for(const std::filesystem::path& input);
+
+}  // namespace groundwork

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "groundwork/core/geometry.h"
+
+namespace groundwork {
+
+// The base colour of a splat is 0.5 + kShDegree0 * dc.
+inline constexpr float kShDegree0 = 0.28209479177387814f;
+
+// A Gaussian-splat scene in its file's stored frame and unit, one array entry a splat. Every value is finite.
+struct Splats {
+  std::vector<Vec3> means;
+  std::vector<Vec3> sigmas;      // standard deviations along rotated_axes(rotation); 0 across a flat disc
+  std::vector<Quat> rotations;   // unit length
+  std::vector<float> opacities;  // from 0; above 1 in merged LOD splats
+  std::vector<Vec3> dc;          // empty unless colour was asked for
+  int sh_degree = 0;             // 0 unless harmonics were asked for
+  std::vector<Vec3> sh;          // sh_per_splat() RGB coefficients a splat
+
+  std::size_t size() const { return means.size(); }
+  int sh_per_splat() const { return (sh_degree + 1) * (sh_degree + 1) - 1; }
+};
+
+// The box around the means.
+Box bounds(const Splats& splats);
+
+}  // namespace groundwork

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Installs what is missing, builds, and runs the tests. --full runs them under the sanitizers too.
+# usage: scripts/test.sh [--full]
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+if [[ $# -gt 1 || ${1:---full} != --full ]]; then
+  echo "usage: scripts/test.sh [--full]" >&2
+  exit 2
+fi
+scripts/setup.sh build test
+
+# build_and_test FOLDER CMAKE_FLAG...
+build_and_test() {
+  cmake -S . -B "$1" -G Ninja -DGROUNDWORK_TESTS=ON "${@:2}"
+  cmake --build "$1" -j "$(nproc)"
+  ctest --test-dir "$1" -j "$(nproc)" --output-on-failure --no-tests=error
+}
+
+build_and_test build -DGROUNDWORK_WERROR=ON
+if [[ ${1:-} == --full ]]; then
+  build_and_test build-sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=address,undefined
+fi

@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED GLOBAL)
+find_package(spdlog REQUIRED)
+find_package(TBB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(groundwork_cli STATIC ${sources})
+target_include_directories(groundwork_cli PUBLIC ..)
+target_compile_options(groundwork_cli PUBLIC -O1) # commands only parse and print, and compile twice as fast
+target_link_libraries(groundwork_cli
+  PUBLIC Groundwork::core nlohmann_json::nlohmann_json
+  PRIVATE CLI11::CLI11 spdlog::spdlog TBB::tbb)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "common/console.h"
+#include "groundwork/core/geometry.h"
+#include "groundwork/core/text.h"
+
+namespace groundwork::cli {
+
+// Prints 0.1f as 0.1, not as 0.10000000149; null if it is not finite.
+inline Json json_of(float value) {
+  const auto shortest = parse_number(to_text(value));
+  return shortest ? Json(*shortest + 0.0) : Json();
+}
+
+inline Json json_of(Vec3 v) { return Json::array({json_of(v.x), json_of(v.y), json_of(v.z)}); }
+
+// Four rows of four.
+inline Json json_of(const Transform& transform) {
+  Json rows = Json::array();
+  for (const auto& row : transform.rows) rows.push_back({row[0] + 0.0, row[1] + 0.0, row[2] + 0.0, row[3] + 0.0});
+  rows.push_back({0.0, 0.0, 0.0, 1.0});
+  return rows;
+}
+
+inline std::string text_of(Vec3 v, int decimals = 3) {
+  return to_fixed(v.x, decimals) + ", " + to_fixed(v.y, decimals) + ", " + to_fixed(v.z, decimals);
+}
+
+}  // namespace groundwork::cli

@@ -1,0 +1,3 @@
+groundwork_tool(gscollide
+  Groundwork::mesh
+  Groundwork::splat)

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "common/command.h"
+
+namespace groundwork::cli {}  // namespace groundwork::cli

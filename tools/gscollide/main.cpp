@@ -1,0 +1,7 @@
+#include "commands.h"
+
+int main(int argc, char** argv) {
+  using namespace groundwork::cli;
+  Program program("gscollide", "Collision meshes for Gaussian-splat scans");
+  return program.run(argc, argv);
+}

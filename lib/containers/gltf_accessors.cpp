@@ -1,0 +1,162 @@
+// Buffers, buffer views and accessors.
+#include <charconv>
+#include <limits>
+
+#include "groundwork/containers/column.h"
+#include "groundwork/containers/gltf.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/files.h"
+#include "groundwork/core/text.h"
+
+namespace groundwork {
+namespace {
+
+// An accessor without a buffer view is zeros, of a count that no file size vouches for.
+constexpr std::uint64_t kMostUnbackedRows = 1 << 24;
+
+ScalarType component_type(const JsonValue& owner) {
+  const JsonValue code = owner["componentType"];
+  const std::uint64_t first_code = 5120;  // they follow ScalarType's order
+  if (code.whole() < first_code || code.whole() > first_code + 6) code.fail("unknown component type");
+  return static_cast<ScalarType>(code.whole() - first_code);
+}
+
+// What a normalised integer is divided by; 1 for a float.
+float normal_range(ScalarType type) {
+  return with_scalar_type(type, [](auto zero) {
+    return std::is_integral_v<decltype(zero)> ? static_cast<float>(std::numeric_limits<decltype(zero)>::max()) : 1.0f;
+  });
+}
+
+std::string decode_data_uri(const JsonValue& uri) {
+  constexpr std::string_view kMark = ";base64,";
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const std::string_view text = uri.string();
+  const std::size_t mark = text.find(kMark);
+  if (mark == std::string_view::npos) uri.fail("a data URI must be base64");
+  std::array<int, 256> values;
+  values.fill(-1);
+  for (int value = 0; value < 64; ++value) values[kDigits[value]] = value;
+  std::string bytes;
+  std::uint32_t bits = 0;
+  int held = 0;
+  for (const unsigned char letter : text.substr(mark + kMark.size())) {
+    if (letter == '=' || letter <= ' ') continue;
+    if (values[letter] < 0) uri.fail("the base64 data is damaged");
+    bits = bits << 6 | values[letter];
+    if ((held += 6) >= 8) bytes += static_cast<char>(bits >> (held -= 8));
+  }
+  return bytes;
+}
+
+std::filesystem::path file_of_uri(const JsonValue& uri) {
+  const std::string& text = uri.string();
+  if (text.find("://") != std::string::npos) uri.fail("only local buffers are read, not " + quote(text));
+  std::string name;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char code = 0;
+    const char* digits = text.data() + at + 1;
+    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
+      name += static_cast<char>(code);
+      at += 2;
+    } else {
+      name += text[at] == '\\' ? '/' : text[at];
+    }
+  }
+  return uri.file().parent_path() / name;
+}
+
+}  // namespace
+
+std::string_view GltfFile::buffer_bytes(std::uint64_t index) {
+  if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second.bytes;
+  const JsonValue buffer = json_["buffers"].at(index);
+  const auto uri = buffer.find("uri");
+  if (!uri) {
+    if (index > 0) buffer.fail("the buffer has no data");
+    return chunks_.binary;
+  }
+  if (uri->string().starts_with("data:")) {
+    const auto decoded = std::make_shared<const std::string>(decode_data_uri(*uri));
+    return (buffers_[index] = {decoded, *decoded}).bytes;
+  }
+  const auto file = std::make_shared<const InputFile>(file_of_uri(*uri));
+  buffer_files_.push_back(file->path());
+  return (buffers_[index] = {file, file->bytes()}).bytes;
+}
+
+// The `size` bytes at the "bufferView" and "byteOffset" of `user`.
+std::string_view GltfFile::view_bytes(const JsonValue& user, std::uint64_t size) {
+  const JsonValue view = json_["bufferViews"].at(user["bufferView"].whole());
+  if (const auto extensions = view.find("extensions")) {
+    for (const std::string& name : extensions->keys()) {
+      const bool compressed = name.find("compression") != std::string::npos;
+      if (compressed) view.fail("the data is compressed with " + quote(name) + ", which is not read");
+    }
+  }
+  const std::string_view buffer = buffer_bytes(view["buffer"].whole());
+  const std::uint64_t start = view.whole_or("byteOffset", 0), length = view["byteLength"].whole();
+  if (start + length > buffer.size()) view.fail("the view runs past the end of its buffer, which may be truncated");
+  const std::uint64_t offset = user.whole_or("byteOffset", 0);
+  if (offset + size > length) user.fail("the count is wrong: the data runs past the end of its buffer view");
+  return buffer.substr(start + offset, size);
+}
+
+template <typename Number>
+std::vector<Number> GltfFile::read_accessor(const JsonValue& accessor, int components) {
+  const std::string shape = components == 1 ? "SCALAR" : "VEC" + std::to_string(components);
+  if (accessor["type"].string() != shape) accessor["type"].fail("expected " + shape);
+  const ScalarType type = component_type(accessor);
+  const std::size_t row_size = components * size_of(type);
+  const std::uint64_t rows = accessor["count"].whole(accessor.has("bufferView") ? UINT32_MAX : kMostUnbackedRows);
+  std::vector<Number> numbers;
+  const auto copy_row = [&](const char* from, std::uint64_t row) {
+    const Column column{from, size_of(type), type};
+    for (int i = 0; i < components; ++i) numbers[row * components + i] = static_cast<Number>(column[i]);
+  };
+
+  if (accessor.has("bufferView") && rows > 0) {
+    const JsonValue view = json_["bufferViews"].at(accessor["bufferView"].whole());
+    const std::uint64_t stated_stride = view.has("byteStride") ? view["byteStride"].whole(1 << 16) : 0;
+    const std::uint64_t stride = stated_stride > 0 ? stated_stride : row_size;
+    if (stride < row_size) view.fail("byteStride is smaller than a row");
+    const std::string_view bytes = view_bytes(accessor, (rows - 1) * stride + row_size);
+    numbers.resize(rows * components);
+    for (std::uint64_t row = 0; row < rows; ++row) copy_row(bytes.data() + row * stride, row);
+  }
+  numbers.resize(rows * components);
+
+  if (const auto sparse = accessor.find("sparse")) {
+    const std::uint64_t count = (*sparse)["count"].whole(rows);
+    const ScalarType index_type = component_type((*sparse)["indices"]);
+    const Column targets{view_bytes((*sparse)["indices"], count * size_of(index_type)).data(), size_of(index_type),
+                         index_type};
+    const std::string_view values = view_bytes((*sparse)["values"], count * row_size);
+    for (std::uint64_t i = 0; i < count; ++i) {
+      if (!(targets[i] >= 0 && targets[i] < static_cast<double>(rows))) sparse->fail("an index is out of range");
+      copy_row(values.data() + i * row_size, static_cast<std::uint64_t>(targets[i]));
+    }
+  }
+  return numbers;
+}
+
+std::vector<float> GltfFile::floats(const JsonValue& accessor, int components) {
+  const JsonValue entry = json_["accessors"].at(accessor.whole());
+  std::vector<float> numbers = read_accessor<float>(entry, components);
+  const float range = normal_range(component_type(entry));
+  if (range > 1 && entry.has("normalized") && entry["normalized"].boolean()) {
+    for (float& number : numbers) number = std::max(number / range, -1.0f);
+  }
+  return numbers;
+}
+
+std::vector<std::uint32_t> GltfFile::indices(const JsonValue& accessor) {
+  const JsonValue entry = json_["accessors"].at(accessor.whole());
+  const ScalarType type = component_type(entry);
+  if (type != ScalarType::kUint8 && type != ScalarType::kUint16 && type != ScalarType::kUint32) {
+    entry["componentType"].fail("indices must be unsigned integers");
+  }
+  return read_accessor<std::uint32_t>(entry, 1);
+}
+
+}  // namespace groundwork

@@ -2,4 +2,8 @@
 
 #include "common/command.h"
 
-namespace groundwork::cli {}  // namespace groundwork::cli
+namespace groundwork::cli {
+
+void add_info(Program& program);
+
+}  // namespace groundwork::cli

@@ -3,5 +3,6 @@
 int main(int argc, char** argv) {
   using namespace groundwork::cli;
   Program program("gscollide", "Collision meshes for Gaussian-splat scans");
+  add_info(program);
   return program.run(argc, argv);
 }

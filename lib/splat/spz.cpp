@@ -1,0 +1,182 @@
+// SPZ versions 1 to 3 (one gzip stream, or raw) and 4 (a zstd frame for each array).
+#include <libdeflate.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include <numbers>
+
+#include "decode.h"
+#include "formats.h"
+#include "groundwork/core/text.h"
+
+namespace groundwork::splat_io {
+namespace fs = std::filesystem;
+namespace {
+
+enum Array { kMeans, kOpacities, kColours, kScales, kRotations, kHarmonics, kArrayCount };
+using Arrays = std::array<const char*, kArrayCount>;
+
+constexpr std::size_t kHeaderBytes = 16, kVersion4HeaderBytes = 32, kTableEntryBytes = 16;
+
+struct Header {
+  std::uint32_t version, count;
+  int sh_degree, fractional_bits;
+
+  std::uint64_t array_bytes(int array) const {
+    const int per_splat[] = {version == 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * sh_degree * (sh_degree + 2)};
+    return std::uint64_t{count} * per_splat[array];
+  }
+  std::string counted() const { return with_commas(count) + " splats"; }
+};
+
+Header read_header(std::string_view bytes, const fs::path& path) {
+  if (!bytes.starts_with("NGSP")) refuse(path, "is gzip data, but not SPZ; unpack it first");
+  check_length(kHeaderBytes, bytes.size(), "the header", path);
+  const Header header{load<std::uint32_t>(&bytes[4]), load<std::uint32_t>(&bytes[8]), byte_at(&bytes[12]),
+                      byte_at(&bytes[13])};
+  if (header.version < 1 || header.version > 4) {
+    refuse(path, "is SPZ version " + std::to_string(header.version) + "; versions 1 to 4 can be read");
+  }
+  check_count(header.count, path);
+  if (header.sh_degree > kMaxShDegree) refuse(path, "has harmonics of degree " + std::to_string(header.sh_degree));
+  if (header.fractional_bits > 30) refuse(path, "has " + std::to_string(header.fractional_bits) + " fractional bits");
+  return header;
+}
+
+Quat smallest_three_rotation(std::uint32_t bits) {
+  const auto field = [&](int shift) {
+    const auto size = static_cast<float>(bits >> shift & 511) * (1 / (511 * std::numbers::sqrt2_v<float>));
+    return size * (1 - 2 * static_cast<float>(bits >> (shift + 9) & 1));
+  };
+  return from_smallest_three({field(20), field(10), field(0)}, bits >> 30, QuatOrder::kXyzw);
+}
+
+Splats convert(const Header& header, const Arrays& arrays, SplatDetail detail) {
+  const ByteTable dc = make_table([](int b) { return (b / 255.0 - 0.5) / 0.15; });
+  const ByteTable sigma = make_table([](int b) { return std::exp(b / 16.0 - 10); });
+  const ByteTable component = make_table([](int b) { return b / 127.5 - 1; });
+  const ByteTable harmonic = make_table([](int b) { return (b - 128) / 128.0; });
+  const float step = std::ldexp(1.0f, -header.fractional_bits);
+  const auto fixed_point = [step](const char* bytes) {
+    return static_cast<float>(load<std::int8_t>(bytes + 2) * 65536 + load<std::uint16_t>(bytes)) * step;
+  };
+
+  Splats splats = allocate_splats(header.count, detail, header.sh_degree);
+  const std::size_t per_splat = splats.sh_per_splat();
+  for_each_splat(header.count, [&](std::size_t i) {
+    if (header.version == 1) {
+      splats.means[i] = load_halves(arrays[kMeans] + 6 * i);
+    } else {
+      const char* mean = arrays[kMeans] + 9 * i;
+      splats.means[i] = {fixed_point(mean), fixed_point(mean + 3), fixed_point(mean + 6)};
+    }
+    splats.opacities[i] = byte_at(arrays[kOpacities] + i) / 255.0f;
+    splats.sigmas[i] = look_up(sigma, arrays[kScales] + 3 * i);
+    if (header.version < 3) {
+      const Vec3 v = look_up(component, arrays[kRotations] + 3 * i);
+      splats.rotations[i] = from_smallest_three(v, 0, QuatOrder::kWxyz);
+    } else {
+      splats.rotations[i] = smallest_three_rotation(load<std::uint32_t>(arrays[kRotations] + 4 * i));
+    }
+    if (detail != SplatDetail::kGeometry) splats.dc[i] = look_up(dc, arrays[kColours] + 3 * i);
+    for (std::size_t k = i * per_splat; k < (i + 1) * per_splat; ++k) {
+      splats.sh[k] = look_up(harmonic, arrays[kHarmonics] + 3 * k);
+    }
+  });
+  return splats;
+}
+
+Splats read_streams(const Header& header, std::string_view bytes, const fs::path& path, SplatDetail detail) {
+  check_length(kVersion4HeaderBytes, bytes.size(), "the header", path);
+  const int streams = byte_at(&bytes[15]);
+  if (streams > kArrayCount || (header.count > 0 && streams < (header.sh_degree > 0 ? kArrayCount : kHarmonics))) {
+    refuse(path, "has " + std::to_string(streams) + " streams, which does not fit its header");
+  }
+  const std::uint64_t table = load<std::uint32_t>(&bytes[16]);
+  std::uint64_t offset = table + streams * kTableEntryBytes, total_plain_bytes = 0;
+  check_length(offset, bytes.size(), "the table of streams", path);
+
+  std::array<std::unique_ptr<char[]>, kArrayCount> buffers;
+  Arrays arrays{};
+  std::vector<std::function<void()>> jobs;
+  for (int array = 0; array < streams; ++array) {
+    const std::string stream = "stream " + std::to_string(array);
+    const auto packed_bytes = load<std::uint64_t>(&bytes[table + array * kTableEntryBytes]);
+    const auto plain_bytes = load<std::uint64_t>(&bytes[table + array * kTableEntryBytes + 8]);
+    if (plain_bytes != header.array_bytes(array)) {
+      refuse(path, "its size does not fit the count of " + header.counted(), stream);
+    }
+    check_length(packed_bytes, bytes.size() - offset, stream, path);
+    const std::string_view packed = bytes.substr(offset, packed_bytes);
+    offset += packed_bytes;
+    if (array == kColours && detail == SplatDetail::kGeometry) continue;
+    if (array == kHarmonics && detail != SplatDetail::kHarmonics) continue;
+    total_plain_bytes += plain_bytes;
+    jobs.emplace_back([&, array, stream, packed, plain_bytes] {
+      buffers[array].reset(new char[plain_bytes]);
+      arrays[array] = buffers[array].get();
+      if (ZSTD_decompress(buffers[array].get(), plain_bytes, packed.data(), packed.size()) != plain_bytes) {
+        refuse(path, "is damaged: it does not unpack to " + header.counted(), stream);
+      }
+    });
+  }
+  check_expansion(offset, total_plain_bytes, path);
+  run_jobs(jobs);
+  return convert(header, arrays, detail);
+}
+
+Splats read_plain(std::string_view bytes, const fs::path& path, SplatDetail detail) {
+  const Header header = read_header(bytes, path);
+  if (header.version == 4) return read_streams(header, bytes, path, detail);
+  Arrays arrays{};
+  std::uint64_t offset = kHeaderBytes;
+  for (int array = 0; array < kArrayCount; ++array) {
+    arrays[array] = bytes.data() + std::min<std::uint64_t>(offset, bytes.size());
+    offset += header.array_bytes(array);
+  }
+  check_length(offset, bytes.size(), header.counted(), path);
+  return convert(header, arrays, detail);
+}
+
+// The size that a gzip stream's SPZ header promises. zlib unpacks the header alone, which libdeflate cannot.
+std::uint64_t promised_bytes(const InputFile& file) {
+  char start[kHeaderBytes];
+  z_stream stream{};
+  stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(file.bytes().data()));
+  stream.avail_in = std::min<std::size_t>(file.bytes().size(), 1 << 20);
+  stream.next_out = reinterpret_cast<Bytef*>(start);
+  stream.avail_out = sizeof start;
+  if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
+  const int status = inflate(&stream, Z_SYNC_FLUSH);
+  inflateEnd(&stream);
+  if (stream.avail_out > 0 && status != Z_STREAM_END) refuse(file.path(), "is truncated or damaged gzip data");
+  const Header header = read_header({start, sizeof start - stream.avail_out}, file.path());
+  std::uint64_t bytes = kHeaderBytes;
+  for (int array = 0; array < kArrayCount; ++array) bytes += header.array_bytes(array);
+  return bytes;
+}
+
+}  // namespace
+
+Splats read_spz(const InputFile& file, SplatDetail detail) {
+  const std::string_view packed = file.bytes();
+  if (packed.starts_with("NGSP")) return read_plain(packed, file.path(), detail);
+
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
+      libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
+  if (!inflater) throw std::bad_alloc();
+  constexpr std::uint64_t kExtensionBytes = 1 << 20;  // may follow the arrays
+  const std::uint64_t promised = promised_bytes(file);
+  check_expansion(packed.size(), promised, file.path());
+  const std::unique_ptr<char[]> plain(new char[promised + kExtensionBytes]);
+  std::size_t size = 0;
+  const libdeflate_result result = libdeflate_gzip_decompress(inflater.get(), packed.data(), packed.size(), plain.get(),
+                                                              promised + kExtensionBytes, &size);
+  if (result == LIBDEFLATE_INSUFFICIENT_SPACE) {
+    refuse(file.path(), "unpacks to far more than its header says: a wrong count or a decompression bomb");
+  }
+  if (result != LIBDEFLATE_SUCCESS) refuse(file.path(), "is truncated or damaged gzip data");
+  return read_plain({plain.get(), size}, file.path(), detail);
+}
+
+}  // namespace groundwork::splat_io

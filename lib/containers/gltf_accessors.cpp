@@ -1,9 +1,9 @@
 // Buffers, buffer views and accessors.
-#include <charconv>
 #include <limits>
 
 #include "groundwork/containers/column.h"
 #include "groundwork/containers/gltf.h"
+#include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/text.h"
@@ -52,17 +52,8 @@ std::string decode_data_uri(const JsonValue& uri) {
 std::filesystem::path file_of_uri(const JsonValue& uri) {
   const std::string& text = uri.string();
   if (text.find("://") != std::string::npos) uri.fail("only local buffers are read, not " + quote(text));
-  std::string name;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned char code = 0;
-    const char* digits = text.data() + at + 1;
-    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2) {
-      name += static_cast<char>(code);
-      at += 2;
-    } else {
-      name += text[at] == '\\' ? '/' : text[at];
-    }
-  }
+  std::string name = percent_decoded(text);
+  std::replace(name.begin(), name.end(), '\\', '/');
   return uri.file().parent_path() / name;
 }
 
@@ -85,9 +76,8 @@ std::string_view GltfFile::buffer_bytes(std::uint64_t index) {
   return (buffers_[index] = {file, file->bytes()}).bytes;
 }
 
-// The `size` bytes at the "bufferView" and "byteOffset" of `user`.
-std::string_view GltfFile::view_bytes(const JsonValue& user, std::uint64_t size) {
-  const JsonValue view = json_["bufferViews"].at(user["bufferView"].whole());
+std::string_view GltfFile::view_bytes(const JsonValue& view_index) {
+  const JsonValue view = json_["bufferViews"].at(view_index.whole());
   if (const auto extensions = view.find("extensions")) {
     for (const std::string& name : extensions->keys()) {
       const bool compressed = name.find("compression") != std::string::npos;
@@ -97,9 +87,15 @@ std::string_view GltfFile::view_bytes(const JsonValue& user, std::uint64_t size)
   const std::string_view buffer = buffer_bytes(view["buffer"].whole());
   const std::uint64_t start = view.whole_or("byteOffset", 0), length = view["byteLength"].whole();
   if (start + length > buffer.size()) view.fail("the view runs past the end of its buffer, which may be truncated");
+  return buffer.substr(start, length);
+}
+
+// The `size` bytes at the "bufferView" and "byteOffset" of `user`.
+std::string_view GltfFile::bytes_used_by(const JsonValue& user, std::uint64_t size) {
+  const std::string_view view = view_bytes(user["bufferView"]);
   const std::uint64_t offset = user.whole_or("byteOffset", 0);
-  if (offset + size > length) user.fail("the count is wrong: the data runs past the end of its buffer view");
-  return buffer.substr(start + offset, size);
+  if (offset + size > view.size()) user.fail("the count is wrong: the data runs past the end of its buffer view");
+  return view.substr(offset, size);
 }
 
 template <typename Number>
@@ -120,7 +116,7 @@ std::vector<Number> GltfFile::read_accessor(const JsonValue& accessor, int compo
     const std::uint64_t stated_stride = view.has("byteStride") ? view["byteStride"].whole(1 << 16) : 0;
     const std::uint64_t stride = stated_stride > 0 ? stated_stride : row_size;
     if (stride < row_size) view.fail("byteStride is smaller than a row");
-    const std::string_view bytes = view_bytes(accessor, (rows - 1) * stride + row_size);
+    const std::string_view bytes = bytes_used_by(accessor, (rows - 1) * stride + row_size);
     numbers.resize(rows * components);
     for (std::uint64_t row = 0; row < rows; ++row) copy_row(bytes.data() + row * stride, row);
   }
@@ -129,9 +125,9 @@ std::vector<Number> GltfFile::read_accessor(const JsonValue& accessor, int compo
   if (const auto sparse = accessor.find("sparse")) {
     const std::uint64_t count = (*sparse)["count"].whole(rows);
     const ScalarType index_type = component_type((*sparse)["indices"]);
-    const Column targets{view_bytes((*sparse)["indices"], count * size_of(index_type)).data(), size_of(index_type),
+    const Column targets{bytes_used_by((*sparse)["indices"], count * size_of(index_type)).data(), size_of(index_type),
                          index_type};
-    const std::string_view values = view_bytes((*sparse)["values"], count * row_size);
+    const std::string_view values = bytes_used_by((*sparse)["values"], count * row_size);
     for (std::uint64_t i = 0; i < count; ++i) {
       if (!(targets[i] >= 0 && targets[i] < static_cast<double>(rows))) sparse->fail("an index is out of range");
       copy_row(values.data() + i * row_size, static_cast<std::uint64_t>(targets[i]));

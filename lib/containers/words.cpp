@@ -36,6 +36,19 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char code = 0;
+    const char* digits = text.data() + at + 1;
+    const bool escape =
+        text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    decoded += escape ? static_cast<char>(code) : text[at];
+    if (escape) at += 2;
+  }
+  return decoded;
+}
+
 std::optional<double> parse_float_word(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   double value = 0;

@@ -1,1 +1,2 @@
-groundwork_module(mesh PUBLIC Groundwork::core)
+find_library(GROUNDWORK_DRACO draco REQUIRED)
+groundwork_module(mesh PUBLIC Groundwork::core PRIVATE Groundwork::containers ${GROUNDWORK_DRACO})

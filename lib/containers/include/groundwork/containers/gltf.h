@@ -49,13 +49,16 @@ class GltfFile {
   std::vector<float> floats(const JsonValue& accessor, int components);
   std::vector<std::uint32_t> indices(const JsonValue& accessor);
 
+  // All the bytes of the buffer view that the JSON number `view_index` refers to.
+  std::string_view view_bytes(const JsonValue& view_index);
+
   // The other files that have been opened so far.
   const std::vector<std::filesystem::path>& buffer_files() const { return buffer_files_; }
 
  private:
   template <typename Number>
   std::vector<Number> read_accessor(const JsonValue& accessor, int components);
-  std::string_view view_bytes(const JsonValue& user, std::uint64_t size);
+  std::string_view bytes_used_by(const JsonValue& user, std::uint64_t size);
   std::string_view buffer_bytes(std::uint64_t index);
 
   struct Buffer {

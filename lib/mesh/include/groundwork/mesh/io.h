@@ -1,0 +1,75 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "groundwork/core/frame.h"
+#include "groundwork/mesh/mesh.h"
+
+namespace groundwork {
+
+enum class MeshFormat { kPly, kObj, kGltf };
+
+struct MeshFile {
+  Mesh mesh;  // as stored, and not welded; polygons are cut into triangles
+  MeshFormat format = MeshFormat::kPly;
+  std::optional<Frame> frame;  // from our own header; Y-up metres for any glTF
+  Transform from_scan;         // from the scan's stored coordinates to this file's, if we turned or scaled them
+  std::vector<std::filesystem::path> files;  // all that was read
+};
+
+// Reads PLY, OBJ, .glb or .gltf, told apart by content. Throws kBadInput for a damaged file, a vertex that is not
+// finite, a splat file, a point cloud, or a file without triangles.
+MeshFile read_mesh(const std::filesystem::path& path);
+
+// What makes a mesh file a cache. Both strings may hold any bytes, and should be short.
+struct CacheStamp {
+  std::string key;   // stands for all that the mesh was made from
+  std::string note;  // whatever the writer wants to have back
+
+  friend bool operator==(const CacheStamp&, const CacheStamp&) = default;
+};
+
+struct NamedMesh {
+  std::string name;
+  Mesh mesh;
+};
+
+struct MeshWriteSettings {
+  std::optional<Frame> frame;  // of the mesh as given; a .glb needs it
+  Transform from_scan;         // from the scan's stored coordinates to the mesh's as given
+  std::optional<CacheStamp> stamp;
+  std::string name = "collision";  // of the node and mesh in a .glb
+  // More nodes for a .glb, which stand for the same surface in an engine. read_mesh leaves them out.
+  std::vector<NamedMesh> stand_ins;
+};
+
+// By the extension, in any case: .ply, .obj or .glb. Throws kUsage for any other.
+MeshFormat mesh_format_to_write(const std::filesystem::path& path);
+
+// The matrix that write_mesh would return.
+Transform matrix_to_write(const std::filesystem::path& path, const MeshWriteSettings& settings);
+
+// Writes binary PLY or OBJ as given, or a .glb in Y-up metres, atomically and over whatever is there. The header gets
+// the frame, the stamp and a hash of the file. Returns the map from the scan's stored coordinates to the file's.
+Transform write_mesh(const std::filesystem::path& path, const Mesh& mesh, const MeshWriteSettings& settings = {});
+
+enum class MeshOrigin {
+  kMissing,  // no file, or an empty one
+  kForeign,  // not written by write_mesh
+  kEdited,   // changed since, in more than an OBJ's line ends
+  kDerived,  // as written, without a stamp: such as a clipped mesh, which no cache key can bring back
+  kCache,    // as written, with a stamp
+};
+
+struct MeshOutputState {
+  MeshOrigin origin = MeshOrigin::kMissing;
+  CacheStamp stamp;  // for kCache
+};
+
+// What is at a path that is about to be written. A damaged file is kForeign or kEdited, and not an error.
+MeshOutputState inspect_mesh_output(const std::filesystem::path& path);
+
+}  // namespace groundwork

@@ -1,0 +1,1 @@
+groundwork_tests(mesh Groundwork::mesh)

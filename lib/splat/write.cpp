@@ -1,0 +1,54 @@
+#include "groundwork/splat/write.h"
+
+#include <string>
+
+#include "groundwork/core/files.h"
+
+namespace groundwork {
+namespace {
+
+std::string header_for(const Splats& splats) {
+  std::string header = "ply\nformat binary_little_endian 1.0\nelement vertex " + std::to_string(splats.size()) + "\n";
+  const auto add = [&](const std::string& name) { header += "property float " + name + "\n"; };
+  const auto add_numbered = [&](const std::string& prefix, int count) {
+    for (int i = 0; i < count; ++i) add(prefix + std::to_string(i));
+  };
+  for (const char* name : {"x", "y", "z", "nx", "ny", "nz"}) add(name);
+  add_numbered("f_dc_", 3);
+  add_numbered("f_rest_", 3 * splats.sh_per_splat());
+  add("opacity");
+  add_numbered("scale_", 3);
+  add_numbered("rot_", 4);
+  return header + "end_header\n";
+}
+
+void append_row(std::vector<float>& values, const Splats& splats, std::size_t i) {
+  const Vec3 mean = splats.means[i], dc = splats.dc.empty() ? Vec3{} : splats.dc[i];
+  values.insert(values.end(), {mean.x, mean.y, mean.z, 0, 0, 0, dc.x, dc.y, dc.z});
+  const std::size_t per_splat = splats.sh_per_splat();
+  for (int channel = 0; channel < 3; ++channel) {
+    for (std::size_t k = 0; k < per_splat; ++k) values.push_back(splats.sh[i * per_splat + k][channel]);
+  }
+  const float opacity = std::clamp(splats.opacities[i], 1e-6f, 1 - 1e-6f);
+  values.push_back(std::log(opacity / (1 - opacity)));
+  for (int axis = 0; axis < 3; ++axis) values.push_back(std::log(std::max(splats.sigmas[i][axis], 1e-9f)));
+  const Quat q = splats.rotations[i];
+  values.insert(values.end(), {q.w, q.x, q.y, q.z});
+}
+
+}  // namespace
+
+void write_splat_ply(const std::filesystem::path& path, const Splats& splats) {
+  constexpr std::size_t kRowsPerWrite = 4096;
+  OutputFile file(path);
+  file.write(header_for(splats));
+  std::vector<float> values;
+  for (std::size_t first = 0; first < splats.size(); first += kRowsPerWrite) {
+    values.clear();
+    for (std::size_t i = first; i < std::min(first + kRowsPerWrite, splats.size()); ++i) append_row(values, splats, i);
+    file.write({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+  }
+  file.commit();
+}
+
+}  // namespace groundwork

@@ -1,0 +1,1 @@
+groundwork_module(sample_rooms PUBLIC Groundwork::mesh Groundwork::splat)

@@ -1,0 +1,52 @@
+#include "lighting.h"
+
+namespace groundwork::samples {
+namespace {
+
+// Negative inside.
+float distance_outside(const Box& box, Vec3 point) {
+  const Vec3 beyond = max(box.min - point, point - box.max);
+  return std::max({beyond.x, beyond.y, beyond.z});
+}
+
+float clearance(Vec3 point, const std::vector<Block>& blocks) {
+  float in_air = 0, from_solids = kInfinity;
+  for (const Block& block : blocks) {
+    if (block.fill == Fill::kAir) in_air = std::max(in_air, -distance_outside(block.box, point));
+    if (block.fill == Fill::kSolid) from_solids = std::min(from_solids, distance_outside(block.box, point));
+  }
+  return std::clamp(from_solids, 0.0f, in_air);
+}
+
+bool in_shadow(Vec3 point, Vec3 lamp, const std::vector<Block>& blocks) {
+  const Vec3 way = lamp - point, inverse{1 / way.x, 1 / way.y, 1 / way.z};
+  return std::any_of(blocks.begin(), blocks.end(), [&](const Block& block) {
+    if (block.fill != Fill::kSolid) return false;
+    float enter = 0, leave = 1;
+    for (int axis = 0; axis < 3; ++axis) {
+      const float low = (block.box.min[axis] - point[axis]) * inverse[axis];
+      const float high = (block.box.max[axis] - point[axis]) * inverse[axis];
+      enter = std::max(enter, std::min(low, high));
+      leave = std::min(leave, std::max(low, high));
+    }
+    return enter < leave;
+  });
+}
+
+}  // namespace
+
+Vec3 light_at(Vec3 point, Vec3 normal, const std::vector<Block>& blocks, const std::vector<Vec3>& lamps) {
+  float openness = 0;
+  for (const float reach_m : {0.12f, 0.45f}) openness += clearance(point + normal * reach_m, blocks) / reach_m / 2;
+  const float soft = (0.42f + 0.26f * openness) * (1 + 0.06f * normal.x - 0.1f * normal.y);
+
+  const Vec3 lamp = *std::min_element(lamps.begin(), lamps.end(), [&](Vec3 a, Vec3 b) {
+    return dot(a - point, a - point) < dot(b - point, b - point);
+  });
+  const Vec3 to_lamp = lamp - point;
+  float direct = 0.48f * std::max(0.0f, dot(normal, normalized(to_lamp))) / (1 + dot(to_lamp, to_lamp) / 30);
+  if (direct > 0 && in_shadow(point + normal * 0.02f, lamp, blocks)) direct *= 0.2f;
+  return Vec3{0.97f, 0.99f, 1.03f} * soft + Vec3{1.05f, 0.98f, 0.86f} * direct;
+}
+
+}  // namespace groundwork::samples

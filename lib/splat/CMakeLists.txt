@@ -1,6 +1,5 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(TBB REQUIRED)
 pkg_check_modules(SPLAT_CODECS REQUIRED IMPORTED_TARGET GLOBAL libdeflate libwebp libzip libzstd zlib)
 groundwork_module(splat
   PUBLIC Groundwork::core
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::SPLAT_CODECS TBB::tbb)
+  PRIVATE Groundwork::containers PkgConfig::SPLAT_CODECS TBB::tbb)

@@ -27,8 +27,8 @@ Archive open_archive(const InputFile& file) {
 
 }  // namespace
 
-fs::path path_named_by(const JsonNode& name) {
-  std::string text = name.text();
+fs::path path_named_by(const JsonValue& name) {
+  std::string text = name.string();
   std::replace(text.begin(), text.end(), '\\', '/');
   if (text.empty() || text.front() == '/' || text.find('\0') != std::string::npos) {
     name.fail(quote(text) + " is not a relative file name");

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "groundwork/containers/json.h"
 #include "groundwork/core/files.h"
-#include "json_node.h"
 
 namespace groundwork::splat_io {
 
@@ -18,7 +18,7 @@ struct Member {
 };
 
 // The file that a description names, relative to itself. Refuses an absolute name.
-std::filesystem::path path_named_by(const JsonNode& name);
+std::filesystem::path path_named_by(const JsonValue& name);
 
 Member map_file(const std::filesystem::path& path);
 // Finds `name` at the archive's root, or else in its one top folder. Safe to call from several threads at once.

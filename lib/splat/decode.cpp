@@ -138,6 +138,14 @@ void append_range(Splats& splats, const Splats& other, std::size_t first, std::s
   copy(splats.dc, other.dc);
 }
 
+void append(Splats& splats, Splats other) {
+  if (splats.size() == 0) {
+    splats = std::move(other);
+  } else {
+    append_range(splats, other, 0, other.size());
+  }
+}
+
 std::size_t remove_non_finite(Splats& splats) {
   std::atomic<std::size_t> found = 0;
   for_each_splat(splats.size(), [&](std::size_t i) {

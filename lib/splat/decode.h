@@ -6,6 +6,7 @@
 #include <cstring>
 #include <filesystem>
 #include <functional>
+#include <numbers>
 #include <string>
 #include <string_view>
 
@@ -72,9 +73,28 @@ inline Vec3 look_up(const ByteTable& table, const char* bytes) {
 
 inline float sigmoid(float logit) { return 1 / (1 + std::exp(-logit)); }
 inline Vec3 exp_of(Vec3 v) { return {std::exp(v.x), std::exp(v.y), std::exp(v.z)}; }
+inline Vec3 abs_of(Vec3 v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 inline Vec3 dc_of_colour(Vec3 colour) { return (colour - Vec3{0.5f, 0.5f, 0.5f}) / kShDegree0; }
 inline Vec3 lerp(Vec3 low, Vec3 high, Vec3 t) {
   return {low.x + (high.x - low.x) * t.x, low.y + (high.y - low.y) * t.y, low.z + (high.z - low.z) * t.z};
+}
+
+// Base colour and opacity as four bytes, as in .splat, .ksplat and LCC records.
+inline void set_rgba(Splats& splats, std::size_t i, const char* bytes) {
+  splats.opacities[i] = byte_at(bytes + 3) / 255.0f;
+  if (splats.dc.empty()) return;
+  splats.dc[i] = dc_of_colour({byte_at(bytes) / 255.0f, byte_at(bytes + 1) / 255.0f, byte_at(bytes + 2) / 255.0f});
+}
+
+// A field of `width` bits, as a share from 0 to 1.
+inline float unorm(std::uint32_t bits, int shift, int width) {
+  const std::uint32_t highest = (1u << width) - 1;
+  return static_cast<float>(bits >> shift & highest) / static_cast<float>(highest);
+}
+
+// One of the smallest three components of a quaternion, in ten bits.
+inline float quat_component(std::uint32_t bits, int shift) {
+  return (unorm(bits, shift, 10) - 0.5f) * std::numbers::sqrt2_v<float>;
 }
 
 // All zeros become no rotation, as in the trainers.
@@ -102,6 +122,9 @@ inline Quat from_smallest_three(Vec3 stored, unsigned largest, QuatOrder order) 
 
 // Appends splats `first` to `first + count - 1`. The result has the higher degree of harmonics, padded with zeros.
 void append_range(Splats& splats, const Splats& other, std::size_t first, std::size_t count);
+
+// Appends all of `other`, without a copy if `splats` is empty.
+void append(Splats& splats, Splats other);
 
 // Removes the splats with a NaN or infinite value, and returns how many there were.
 std::size_t remove_non_finite(Splats& splats);

@@ -2,16 +2,50 @@
 // ranges of a file keep their meaning.
 #pragma once
 
+#include <cstdint>
+
+#include "groundwork/containers/json.h"
+#include "groundwork/containers/ply.h"
 #include "groundwork/core/files.h"
 #include "groundwork/splat/read.h"
-#include "json_node.h"
 
 namespace groundwork::splat_io {
+
+using Paths = std::vector<std::filesystem::path>;
+
+Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail);
+bool is_compressed_ply(const PlyHeader& header);
+Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail);
 
 Splats read_spz(const InputFile& file, SplatDetail detail);
 
 Splats read_zipped_sog(const InputFile& file, SplatDetail detail);
-Splats read_loose_sog(const JsonNode& meta, SplatDetail detail);
-std::vector<std::filesystem::path> loose_sog_images(const JsonNode& meta, SplatDetail detail);
+Splats read_loose_sog(const JsonValue& meta, SplatDetail detail);
+Paths loose_sog_images(const JsonValue& meta, SplatDetail detail);
+
+Splats read_dot_splat(const InputFile& file, SplatDetail detail);
+Splats read_ksplat(const InputFile& file, SplatDetail detail);
+
+Splats read_gltf_splats(const InputFile& file, SplatDetail detail);
+Paths gltf_buffer_files(const InputFile& file, SplatDetail detail);
+
+Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings);
+Paths lcc_data_files(const JsonValue& description, SplatDetail detail);
+
+// Throws kUsage unless the scene in `file` has that level.
+void check_level(int level, std::uint64_t level_count, const std::filesystem::path& file);
+
+// One level of a scene that is spread over other splat files is some ranges of each of those.
+struct SplatRange {
+  std::uint64_t first, count;
+};
+struct LevelPart {
+  std::filesystem::path file;
+  std::vector<SplatRange> ranges;
+};
+std::vector<LevelPart> streamed_sog_parts(const JsonValue& lod_meta, int level);
+std::vector<LevelPart> lcc2_parts(const JsonValue& description, int level);
+// JSON as a parser accepts it. LCC2 files have commas before closing brackets.
+std::string without_trailing_commas(std::string_view json);
 
 }  // namespace groundwork::splat_io

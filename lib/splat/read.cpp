@@ -1,37 +1,65 @@
 #include "groundwork/splat/read.h"
 
 #include "decode.h"
-#include "formats.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/text.h"
+#include "source.h"
 
 namespace groundwork {
 namespace fs = std::filesystem;
 using namespace splat_io;
+namespace {
 
-SplatScene read_splats(const std::vector<fs::path>& inputs, const SplatReadSettings& settings) {
+// All are opened before any is decoded, so that a wrong name fails at once.
+std::vector<Source> open_sources(const Paths& inputs, int level) {
+  if (inputs.empty()) throw Error(ErrorKind::kUsage, "no splat file was named");
+  std::vector<Source> sources(inputs.begin(), inputs.end());
+  if (std::none_of(sources.begin(), sources.end(), [](const Source& source) { return source.has_levels(); })) {
+    check_level(level, 1, inputs.front());
+  }
+  return sources;
+}
+
+}  // namespace
+
+SplatScene read_splats(const Paths& inputs, const SplatReadSettings& settings) {
+  const std::vector<Source> sources = open_sources(inputs, settings.level);
   SplatScene scene;
-  for (const fs::path& input : inputs) {
-    const InputFile file(input);
-    const bool zipped = file.bytes().starts_with("PK");
-    if (!zipped && !file.bytes().starts_with("NGSP") && !file.bytes().starts_with("\x1f\x8b")) {
-      refuse(input, "is not a Gaussian-splat file of a known format");
-    }
-    Splats splats = zipped ? read_zipped_sog(file, settings.detail) : read_spz(file, settings.detail);
-    const std::string format = zipped ? "sog" : "spz";
-    scene.format = scene.format.empty() || scene.format == format ? format : "mixed";
-    if (scene.splats.size() == 0) {
-      scene.splats = std::move(splats);
-    } else {
-      append_range(scene.splats, splats, 0, splats.size());
-    }
+  scene.format = sources.front().format_name();
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    Splats splats = sources[i].read(settings);
+    check_count(scene.splats.size() + splats.size(), inputs[i]);
+    append(scene.splats, std::move(splats));
+    if (sources[i].format_name() != scene.format) scene.format = "mixed";
   }
   scene.skipped = remove_non_finite(scene.splats);
+  if (scene.splats.size() == 0) {
+    refuse(inputs.front(), scene.skipped > 0 ? "every splat has a NaN or infinite value" : "holds no splats");
+  }
   return scene;
 }
 
-std::vector<fs::path> splat_source_files(const std::vector<fs::path>& inputs, const SplatReadSettings&) {
-  return inputs;
+Paths splat_source_files(const Paths& inputs, const SplatReadSettings& settings) {
+  Paths files;
+  for (const Source& source : open_sources(inputs, settings.level)) {
+    for (fs::path& file : source.files(settings)) files.push_back(std::move(file));
+  }
+  return files;
 }
 
-fs::path collision_path_for(const fs::path& input) { return fs::path(input).replace_extension(".collision.ply"); }
+fs::path collision_path_for(const fs::path& input) {
+  const std::string suffix = ".collision.ply", name = to_lower(input.filename().string());
+  std::error_code ignored;
+  const bool is_folder = fs::is_directory(input, ignored);
+  if (!is_folder && name != "meta.json" && name != "lod-meta.json") return fs::path(input).replace_extension(suffix);
+
+  fs::path folder = (is_folder ? input : input.parent_path()) / "";
+  while (!folder.has_filename() && folder.has_relative_path()) folder = folder.parent_path();
+  // "." and ".." don't tell the folder's name.
+  if (folder.empty() || folder.filename() == "." || folder.filename() == "..") {
+    folder = fs::weakly_canonical(fs::absolute(folder / "."), ignored);
+  }
+  return folder += suffix;
+}
 
 }  // namespace groundwork

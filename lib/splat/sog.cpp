@@ -44,35 +44,29 @@ class WebpImage {
   std::unique_ptr<char[]> rgba_;
 };
 
-bool wants_harmonics(const JsonNode& meta, SplatDetail detail) {
+bool wants_harmonics(const JsonValue& meta, SplatDetail detail) {
   return detail == SplatDetail::kHarmonics && meta.has("shN");
 }
 
 // By ImageRole.
-std::vector<JsonNode> image_names(const JsonNode& meta, SplatDetail detail) {
-  const auto name = [&](const char* attribute, std::size_t index) {
-    const JsonNode list = meta[attribute]["files"];
-    const std::vector<JsonNode> files = list.items();
-    if (index >= files.size()) list.fail("lists too few images");
-    return files[index];
-  };
-  std::vector<JsonNode> names{name("sh0", 0), name("means", 0), name("quats", 0), name("scales", 0), name("means", 1)};
+std::vector<JsonValue> image_names(const JsonValue& meta, SplatDetail detail) {
+  const auto name = [&](const char* attribute, std::size_t index) { return meta[attribute]["files"].at(index); };
+  std::vector<JsonValue> names{name("sh0", 0), name("means", 0), name("quats", 0), name("scales", 0), name("means", 1)};
   if (wants_harmonics(meta, detail)) names.insert(names.end(), {name("shN", 1), name("shN", 0)});
   return names;
 }
 
 class SogReader {
  public:
-  using Open = std::function<Member(const JsonNode& name)>;
+  using Open = std::function<Member(const JsonValue& name)>;
 
-  SogReader(JsonNode meta, SplatDetail detail) : meta_(std::move(meta)), detail_(detail) {
+  SogReader(JsonValue meta, SplatDetail detail) : meta_(std::move(meta)), detail_(detail) {
     const double version = meta_.has("version") ? meta_["version"].number() : 1;
     if (version != 1 && version != 2 && version != 3) {
       refuse(meta_.file(), "is SOG version " + to_text(version) + "; versions 1 to 3 can be read");
     }
     version_ = static_cast<int>(version);
-    if (version_ == 1) meta_["means"]["shape"].numbers(1);
-    count_ = (version_ == 1 ? meta_["means"]["shape"].items()[0] : meta_["count"]).whole(kMaxSplats);
+    count_ = (version_ == 1 ? meta_["means"]["shape"].at(0) : meta_["count"]).whole(kMaxSplats);
   }
 
   Splats read(const Open& open) {
@@ -94,7 +88,7 @@ class SogReader {
 
  private:
   void open_images(const Open& open) {
-    const std::vector<JsonNode> names = image_names(meta_, detail_);
+    const std::vector<JsonValue> names = image_names(meta_, detail_);
     images_.resize(names.size());
     std::vector<std::function<void()>> jobs;
     for (std::size_t role = 0; role < names.size(); ++role) {
@@ -124,13 +118,16 @@ class SogReader {
 
   // Version 1 has limits for each channel; later versions have one codebook.
   ByteTable channel_table(const char* attribute, std::size_t channel) const {
-    const JsonNode node = meta_[attribute];
+    const JsonValue node = meta_[attribute];
     if (version_ > 1) {
-      const std::vector<double> codebook = node["codebook"].numbers(1);
-      return make_table([&](std::size_t b) { return b < codebook.size() ? codebook[b] : std::nan(""); });
+      const std::vector<JsonValue> codebook = node["codebook"].items();
+      // JavaScript writes NaN as null. Only the splats that use such an entry are lost.
+      return make_table([&](std::size_t b) {
+        return b < codebook.size() && codebook[b].is_number() ? codebook[b].number() : std::nan("");
+      });
     }
     const auto limit = [&](const char* key) {
-      return node[key].is_array() ? node[key].numbers(channel + 1)[channel] : node[key].number();
+      return node[key].is_array() ? node[key].at(channel).number() : node[key].number();
     };
     const double low = limit("mins"), high = limit("maxs");
     return make_table([&](int b) { return low + (high - low) * b / 255; });
@@ -220,7 +217,7 @@ class SogReader {
     });
   }
 
-  JsonNode meta_;
+  JsonValue meta_;
   SplatDetail detail_;
   int version_ = 0;
   std::size_t count_ = 0;
@@ -232,18 +229,18 @@ class SogReader {
 
 Splats read_zipped_sog(const InputFile& file, SplatDetail detail) {
   const Member meta = unzip_member(file, "meta.json");
-  return SogReader(JsonNode::parse(meta.bytes, meta.path), detail).read([&](const JsonNode& name) {
-    return unzip_member(file, name.text());
+  return SogReader(JsonValue::parse(meta.bytes, meta.path), detail).read([&](const JsonValue& name) {
+    return unzip_member(file, name.string());
   });
 }
 
-Splats read_loose_sog(const JsonNode& meta, SplatDetail detail) {
-  return SogReader(meta, detail).read([](const JsonNode& name) { return map_file(path_named_by(name)); });
+Splats read_loose_sog(const JsonValue& meta, SplatDetail detail) {
+  return SogReader(meta, detail).read([](const JsonValue& name) { return map_file(path_named_by(name)); });
 }
 
-std::vector<std::filesystem::path> loose_sog_images(const JsonNode& meta, SplatDetail detail) {
+std::vector<std::filesystem::path> loose_sog_images(const JsonValue& meta, SplatDetail detail) {
   std::vector<std::filesystem::path> paths;
-  for (const JsonNode& name : image_names(meta, detail)) paths.push_back(path_named_by(name));
+  for (const JsonValue& name : image_names(meta, detail)) paths.push_back(path_named_by(name));
   return paths;
 }
 

@@ -24,10 +24,12 @@ struct SplatScene {
 };
 
 // Reads files or scene folders, recognised by content, as one scene in their stored frame.
-// Throws kBadInput, with the file and the cause, for anything that is damaged or is not splats.
+// Throws kBadInput, with the file and the cause, for anything that is damaged or holds no splats, and kUsage for a
+// level that the scene does not have.
 SplatScene read_splats(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings = {});
 
-// Every file that read_splats would open, in a fixed order, found without decoding any splats.
+// Every file that read_splats would open, in a fixed order, found without decoding any splats (but for a
+// .gltf with its buffers in other files).
 std::vector<std::filesystem::path> splat_source_files(const std::vector<std::filesystem::path>& inputs,
                                                       const SplatReadSettings& settings = {});
 

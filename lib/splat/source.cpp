@@ -1,0 +1,151 @@
+#include "source.h"
+
+#include "decode.h"
+#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/words.h"
+#include "groundwork/core/text.h"
+
+namespace groundwork::splat_io {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path description_in(const fs::path& folder) {
+  constexpr std::string_view kBestFirst[] = {"lod-meta.json", "meta.json", ".lcc2", ".lcc"};
+  std::array<Paths, std::size(kBestFirst)> found;
+  std::error_code failure;
+  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
+    const std::string name = to_lower(entry->path().filename().string());
+    for (std::size_t kind = 0; kind < found.size() && !name.starts_with('.'); ++kind) {
+      const std::string_view wanted = kBestFirst[kind];
+      if (wanted[0] == '.' ? name.ends_with(wanted) : name == wanted) found[kind].push_back(entry->path());
+    }
+  }
+  if (failure) refuse(folder, "cannot open: " + failure.message());
+  for (const Paths& paths : found) {
+    if (paths.size() > 1) refuse(folder, "holds several scenes; name the file of one");
+    if (paths.size() == 1) return paths[0];
+  }
+  refuse(folder, "is a folder without a meta.json, a lod-meta.json, an .lcc or an .lcc2");
+}
+
+fs::path scene_file(const fs::path& input) {
+  std::error_code ignored;
+  return fs::is_directory(input, ignored) ? description_in(input) : input;
+}
+
+[[noreturn]] void refuse_unknown(const InputFile& file, const std::string& extension) {
+  const std::string start = to_lower(trimmed(without_bom(file.bytes().substr(0, 64))));
+  if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
+    refuse(file.path(), "is a web page, not Gaussian splats; the download may have failed");
+  }
+  for (const char* mesh : {".obj", ".stl", ".fbx", ".off", ".dae", ".lci"}) {
+    if (extension == mesh) refuse(file.path(), "is a mesh, not Gaussian splats");
+  }
+  for (const char* cloud : {".las", ".laz", ".e57", ".pcd", ".xyz", ".pts"}) {
+    if (extension == cloud) refuse(file.path(), "is a plain point cloud, not Gaussian splats");
+  }
+  refuse(file.path(), "is not Gaussian splats in a known format (PLY, SPZ, SOG, .splat, .ksplat, glTF, LCC)");
+}
+
+}  // namespace
+
+Source::Source(const fs::path& input) : file_(scene_file(input)), format_(recognise()) {}
+
+Source::Format Source::recognise() {
+  const std::string_view bytes = file_.bytes();
+  if (bytes.empty()) refuse(file_.path(), "is empty");
+  if (is_ply(bytes)) {
+    ply_header_ = read_ply_header(bytes, file_.path());
+    return is_compressed_ply(*ply_header_) ? Format::kCompressedPly : Format::kPly;
+  }
+  if (bytes.starts_with("NGSP") || bytes.starts_with("\x1f\x8b\x08")) return Format::kSpz;
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("PK\x05\x06")) return Format::kZippedSog;
+  if (is_glb(bytes)) return Format::kGltf;
+  // Before JSON, whose one-byte signature any record can start with.
+  const std::string extension = to_lower(file_.path().extension().string());
+  if (extension == ".splat") return Format::kDotSplat;
+  if (extension == ".ksplat") return Format::kKsplat;
+  if (looks_like_json_object(bytes)) return recognise_json();
+  refuse_unknown(file_, extension);
+}
+
+Source::Format Source::recognise_json() {
+  const JsonValue& json = json_.emplace(JsonValue::parse(without_trailing_commas(file_.bytes()), file_.path()));
+  if (json.has("means")) return Format::kLooseSog;
+  if (json.has("lodLevels")) return Format::kStreamedSog;
+  if (json.has("totalLevels")) return Format::kLcc2;
+  if (json.has("totalLevel")) return Format::kLcc;
+  if (is_gltf(file_.bytes())) return Format::kGltf;
+  refuse(file_.path(), "is JSON, but describes no SOG, streamed SOG, LCC or glTF scene");
+}
+
+std::string Source::format_name() const {
+  constexpr const char* kNames[] = {"ply",    "compressed-ply", "spz", "sog",  "sog",         "splat",
+                                    "ksplat", "gltf",           "lcc", "lcc2", "streamed-sog"};
+  return kNames[static_cast<int>(format_)];
+}
+
+Splats Source::read(const SplatReadSettings& settings) const {
+  switch (format_) {
+    case Format::kPly:
+      return read_plain_ply(file_, *ply_header_, settings.detail);
+    case Format::kCompressedPly:
+      return read_compressed_ply(file_, *ply_header_, settings.detail);
+    case Format::kSpz:
+      return read_spz(file_, settings.detail);
+    case Format::kZippedSog:
+      return read_zipped_sog(file_, settings.detail);
+    case Format::kLooseSog:
+      return read_loose_sog(*json_, settings.detail);
+    case Format::kDotSplat:
+      return read_dot_splat(file_, settings.detail);
+    case Format::kKsplat:
+      return read_ksplat(file_, settings.detail);
+    case Format::kGltf:
+      return read_gltf_splats(file_, settings.detail);
+    case Format::kLcc:
+      return read_lcc(*json_, settings);
+    default:
+      return read_parts(settings);
+  }
+}
+
+Paths Source::files(const SplatReadSettings& settings) const {
+  Paths files{file_.path()};
+  const auto add = [&](const Paths& more) { files.insert(files.end(), more.begin(), more.end()); };
+  if (format_ == Format::kLooseSog) add(loose_sog_images(*json_, settings.detail));
+  if (format_ == Format::kGltf) add(gltf_buffer_files(file_, settings.detail));
+  if (format_ == Format::kLcc) add(lcc_data_files(*json_, settings.detail));
+  for (const LevelPart& part : parts(settings.level)) add(open_part(part).files(settings));
+  return files;
+}
+
+std::vector<LevelPart> Source::parts(int level) const {
+  if (format_ == Format::kStreamedSog) return streamed_sog_parts(*json_, level);
+  if (format_ == Format::kLcc2) return lcc2_parts(*json_, level);
+  return {};
+}
+
+Source Source::open_part(const LevelPart& part) const {
+  Source source(part.file);
+  if (source.has_levels()) refuse(file_.path(), "lists " + quote(part.file.string()) + ", which has levels of its own");
+  return source;
+}
+
+Splats Source::read_parts(const SplatReadSettings& settings) const {
+  Splats level;
+  for (const LevelPart& part : parts(settings.level)) {
+    const Splats splats = open_part(part).read(settings);
+    std::uint64_t taken = 0;
+    for (const SplatRange& range : part.ranges) {
+      if (std::max(range.first + range.count, taken += range.count) > splats.size()) {
+        refuse(file_.path(), "counts more splats in " + quote(part.file.string()) + " than the " +
+                                 with_commas(splats.size()) + " that it holds");
+      }
+      append_range(level, splats, range.first, range.count);
+    }
+  }
+  return level;
+}
+
+}  // namespace groundwork::splat_io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "formats.h"
+
+namespace groundwork::splat_io {
+
+// One input, opened and recognised. A folder stands for the description inside it.
+class Source {
+ public:
+  explicit Source(const std::filesystem::path& input);
+
+  std::string format_name() const;
+  bool has_levels() const { return format_ >= Format::kLcc; }
+  Splats read(const SplatReadSettings& settings) const;
+  // This file, then all that it refers to.
+  Paths files(const SplatReadSettings& settings) const;
+
+ private:
+  enum class Format {
+    kPly,
+    kCompressedPly,
+    kSpz,
+    kZippedSog,
+    kLooseSog,
+    kDotSplat,
+    kKsplat,
+    kGltf,
+    kLcc,  // this and those after it have levels
+    kLcc2,
+    kStreamedSog,
+  };
+
+  Format recognise();
+  Format recognise_json();
+  std::vector<LevelPart> parts(int level) const;
+  Source open_part(const LevelPart& part) const;
+  Splats read_parts(const SplatReadSettings& settings) const;
+
+  InputFile file_;
+  std::optional<PlyHeader> ply_header_;
+  std::optional<JsonValue> json_;
+  Format format_;
+};
+
+}  // namespace groundwork::splat_io

@@ -1,0 +1,1 @@
+groundwork_tests(splat Groundwork::containers Groundwork::splat PkgConfig::SPLAT_CODECS)

@@ -31,14 +31,7 @@ Transform local_transform(const JsonValue& node) {
     }
     return transform;
   }
-  Quat rotation;
-  if (const auto xyzw = node.find("rotation")) {
-    const std::vector<double> q = xyzw->numbers(4);
-    const double size = std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
-    if (size == 0) xyzw->fail("a rotation cannot be all zeros");
-    const auto unit = [&](int i) { return static_cast<float>(q[i] / size); };
-    rotation = {unit(3), unit(0), unit(1), unit(2)};
-  }
+  const Quat rotation = node.has("rotation") ? node["rotation"].quat_xyzw() : Quat{};
   return make_transform(node.has("translation") ? node["translation"].vec3() : Vec3{}, rotation,
                         node.has("scale") ? node["scale"].vec3() : Vec3{1, 1, 1});
 }

@@ -175,6 +175,14 @@ Vec3 JsonValue::vec3() const {
   return {static_cast<float>(values[0]), static_cast<float>(values[1]), static_cast<float>(values[2])};
 }
 
+Quat JsonValue::quat_xyzw() const {
+  const std::vector<double> q = numbers(4);
+  const double norm = std::hypot(std::hypot(q[0], q[1]), std::hypot(q[2], q[3]));
+  if (norm == 0) fail("a rotation cannot be all zeros");
+  const auto unit = [&](int i) { return static_cast<float>(q[i] / norm); };
+  return {unit(3), unit(0), unit(1), unit(2)};
+}
+
 const std::filesystem::path& JsonValue::file() const { return document_->file; }
 
 void JsonValue::fail(const std::string& cause) const { throw Error(ErrorKind::kBadInput, cause, file(), position_); }

@@ -8,5 +8,5 @@ add_library(groundwork_cli STATIC ${sources})
 target_include_directories(groundwork_cli PUBLIC ..)
 target_compile_options(groundwork_cli PUBLIC -O1) # commands only parse and print, and compile twice as fast
 target_link_libraries(groundwork_cli
-  PUBLIC Groundwork::core nlohmann_json::nlohmann_json
+  PUBLIC Groundwork::core Groundwork::mesh nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 spdlog::spdlog TBB::tbb)

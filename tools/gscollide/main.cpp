@@ -4,5 +4,6 @@ int main(int argc, char** argv) {
   using namespace groundwork::cli;
   Program program("gscollide", "Collision meshes for Gaussian-splat scans");
   add_info(program);
+  add_clip(program);
   return program.run(argc, argv);
 }

@@ -51,6 +51,8 @@ class JsonValue {
   // An array of numbers that fit a float; of exactly `count`, if that is given.
   std::vector<double> numbers(std::optional<std::size_t> count = {}) const;
   Vec3 vec3() const;
+  // Normalised.
+  Quat quat_xyzw() const;
 
   const std::filesystem::path& file() const;
   [[noreturn]] void fail(const std::string& cause) const;

@@ -1,0 +1,97 @@
+#include "common/mesh_output.h"
+
+#include "common/json_values.h"
+
+namespace groundwork::cli {
+namespace fs = std::filesystem;
+namespace {
+
+bool is_left_handed(Engine engine) { return engine == Engine::kUnity || engine == Engine::kUnreal; }
+
+const char* import_step(Engine engine) {
+  switch (engine) {
+    case Engine::kGodot:
+      return "Godot imports it as a StaticBody3D with a concave shape.";
+    case Engine::kUnreal:
+      return "In Unreal, set the static mesh's Collision Complexity to \"Use Complex Collision As Simple\".";
+    case Engine::kUnity:
+      return "In Unity, add a Mesh Collider (not convex) to the imported mesh, and turn off its renderer.";
+    default:
+      return "In three.js, hand the loaded scene to Octree.fromGraphNode, or to a physics engine as a triangle mesh.";
+  }
+}
+
+Json json_of(const Placement& placement) {
+  const Quat q = placement.rotation;
+  return {{"location", cli::json_of(placement.location)},
+          {"rotation_degrees", cli::json_of(placement.rotation_degrees)},
+          {"rotation_xyzw", {cli::json_of(q.x), cli::json_of(q.y), cli::json_of(q.z), cli::json_of(q.w)}},
+          {"scale", cli::json_of(placement.scale)}};
+}
+
+std::string text_of(const Placement& placement) {
+  return "\n  location " + cli::text_of(placement.location) + "\n  rotation " +
+         cli::text_of(placement.rotation_degrees) + " degrees\n  scale    " + cli::text_of(placement.scale, 5);
+}
+
+}  // namespace
+
+void add_mesh_output_flags(Command& command, MeshOutputFlags& flags, const std::string& default_name) {
+  command.path("-o,--output", flags.path, "The mesh to write: .ply, .obj or .glb (default " + default_name + ")");
+  command.option("--engine", "NAME", "Write a .glb for godot, unreal, unity or three",
+                 [&flags](const std::string& text) { flags.engine = parse_engine(text); });
+  command.flag("--overwrite-edited", flags.overwrite_edited, "Replace an output that was edited, or is not ours");
+}
+
+fs::path mesh_output_path(const MeshOutputFlags& flags, fs::path fallback) {
+  if (flags.engine) fallback.replace_extension(".glb");
+  fs::path path = flags.path.empty() ? fallback : flags.path;
+  if (mesh_format_to_write(path) != MeshFormat::kGltf && flags.engine) {
+    throw Error(ErrorKind::kUsage, "--engine writes a .glb, so the output must end in .glb", path);
+  }
+  return path;
+}
+
+std::optional<CacheStamp> claim_mesh_output(const fs::path& path, const MeshOutputFlags& flags, bool writes_a_cache) {
+  const MeshOutputState state = inspect_mesh_output(path);
+  if (state.origin == MeshOrigin::kCache) return state.stamp;
+  std::string reason;
+  if (state.origin == MeshOrigin::kForeign) reason = "was not written by Groundwork";
+  if (state.origin == MeshOrigin::kEdited) reason = "has been edited since it was written";
+  if (state.origin == MeshOrigin::kDerived && writes_a_cache) reason = "was edited with another command, such as clip";
+  if (reason.empty() || flags.overwrite_edited) return std::nullopt;
+  throw Error(ErrorKind::kCheckFailed,
+              reason + ", so it is kept; --overwrite-edited replaces it, and -o writes elsewhere", path);
+}
+
+Transform write_mesh_output(const fs::path& path, const Mesh& mesh, MeshWriteSettings settings,
+                            const MeshOutputFlags& flags, Console& /*console*/) {
+  if (flags.engine) {
+    const std::string file_name = path.filename().string();
+    settings.name = collision_name(*flags.engine, file_name.substr(0, file_name.find('.')));
+  }
+  return write_mesh(path, mesh, settings);
+}
+
+void report_placement(const Transform& from_scan, const MeshOutputFlags& flags, Json& json, std::string& text) {
+  json["matrix"] = cli::json_of(from_scan);
+  const Engine engine = flags.engine.value_or(Engine::kThree);
+  const Placement converted = splat_placement(engine, from_scan);
+  const Placement unchanged = splat_placement(engine, from_scan, SplatAxes::kUnchanged);
+  if (flags.engine) {
+    json["engine"] = name_of(engine);
+    json["placement"] = json_of(converted);
+    if (is_left_handed(engine)) json["placement_axes_unchanged"] = json_of(unchanged);
+    text.append("\n").append(import_step(engine));
+  } else if (from_scan == Transform{}) {
+    return;
+  }
+  text += "\nTo line up with this mesh at the origin, give the splat object";
+  text += flags.engine ? "" : " (glTF's axes, Euler order XYZ; --engine gives an engine's own)";
+  text += text_of(converted);
+  if (is_left_handed(engine)) {
+    text += "\nor, if its plug-in loads the stored coordinates without converting their axes," + text_of(unchanged);
+  }
+}
+
+}  // namespace groundwork::cli

@@ -1,3 +1,4 @@
 groundwork_tool(gscollide
   Groundwork::mesh
-  Groundwork::splat)
+  Groundwork::splat
+  Groundwork::walk)

@@ -5,6 +5,7 @@
 namespace groundwork::cli {
 
 void add_clip(Program& program);
+void add_walk(Program& program);
 void add_info(Program& program);
 
 }  // namespace groundwork::cli

@@ -5,5 +5,6 @@ int main(int argc, char** argv) {
   Program program("gscollide", "Collision meshes for Gaussian-splat scans");
   add_info(program);
   add_clip(program);
+  add_walk(program);
   return program.run(argc, argv);
 }

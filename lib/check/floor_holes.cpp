@@ -1,0 +1,112 @@
+// Tests every standing place, not a sample, so that one small hole in a large scan is found and measured.
+#include <tbb/parallel_for.h>
+
+#include <map>
+
+#include "sightline.h"
+
+namespace groundwork::check {
+namespace {
+
+constexpr float kStartHeightM = 0.5f, kSameFloorM = 0.3f;
+// Standing places keep clear of walls; a hole is followed this many steps further, to get its whole area.
+constexpr int kStepsBeyondPlaces = 3;
+
+using Column = std::pair<long, long>;
+
+Column column_of(Vec3 point) { return {std::lround(point.x / kFloorStepM), std::lround(point.y / kFloorStepM)}; }
+
+// Points with at most one on each floor of a grid column.
+class FloorGrid {
+ public:
+  const std::vector<Vec3>& points() const { return points_; }
+
+  // Its index, or -1.
+  int find(Column column, float height) const {
+    for (auto [entry, end] = indices_.equal_range(column); entry != end; ++entry) {
+      if (std::abs(points_[entry->second].z - height) <= kSameFloorM) return entry->second;
+    }
+    return -1;
+  }
+
+  bool add(Vec3 point) {
+    if (find(column_of(point), point.z) >= 0) return false;
+    indices_.emplace(column_of(point), static_cast<int>(points_.size()));
+    points_.push_back(point);
+    return true;
+  }
+
+ private:
+  std::vector<Vec3> points_;
+  std::multimap<Column, int> indices_;
+};
+
+// `is_place` says that there is floor here even if it is too faint or glossy to stop a ray.
+bool is_hole(const TracedScene& scene, Vec3 point, bool is_place) {
+  const Ray down{point + Vec3{0, 0, kStartHeightM}, {0, 0, -1}, kReachM};
+  const MeshHit hit = scene.mesh.first_hit(down);
+  // The underside of a floor whose top is gone holds nobody.
+  const bool is_underside = hit.normal.z < 0 && hit.depth > kStartHeightM - kSlackM / 2;
+  if (!is_underside && hit.depth <= kStartHeightM + kSlackM) return false;
+  const SplatSight seen = scene.splats.depths(down);
+  if (!is_place && !(std::abs(seen.depth_50 - kStartHeightM) < kSlackM / 2)) return false;
+  return is_underside || !hit || hit.depth > seen.depth_75 + kSlackM;
+}
+
+std::vector<Vec3> holes_among(const TracedScene& scene, const std::vector<Vec3>& points, bool are_places) {
+  std::vector<char> open(points.size());
+  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) { open[i] = is_hole(scene, points[i], are_places); });
+  std::vector<Vec3> holes;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (open[i] != 0) holes.push_back(points[i]);
+  }
+  return holes;
+}
+
+std::array<Column, 4> neighbours_of(Vec3 point) {
+  const auto [x, y] = column_of(point);
+  return {{{x - 1, y}, {x + 1, y}, {x, y - 1}, {x, y + 1}}};
+}
+
+std::vector<std::vector<Vec3>> connected_patches(const FloorGrid& grid) {
+  std::vector<std::vector<Vec3>> patches;
+  std::vector<bool> taken(grid.points().size());
+  for (std::size_t seed = 0; seed < taken.size(); ++seed) {
+    if (taken[seed]) continue;
+    taken[seed] = true;
+    std::vector<Vec3>& patch = patches.emplace_back(1, grid.points()[seed]);
+    for (std::size_t done = 0; done < patch.size(); ++done) {
+      const Vec3 point = patch[done];
+      for (const Column& column : neighbours_of(point)) {
+        const int index = grid.find(column, point.z);
+        if (index < 0 || taken[index]) continue;
+        taken[index] = true;
+        patch.push_back(grid.points()[index]);
+      }
+    }
+  }
+  std::stable_sort(patches.begin(), patches.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
+  return patches;
+}
+
+}  // namespace
+
+std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const std::vector<Vec3>& places) {
+  FloorGrid holes, tried;
+  std::vector<Vec3> front = holes_among(scene, places, true);
+  for (const Vec3 point : front) tried.add(point);
+  for (int step = 0;; ++step) {
+    for (const Vec3 point : front) holes.add(point);
+    if (step == kStepsBeyondPlaces) return connected_patches(holes);
+    std::vector<Vec3> next;
+    for (const Vec3 point : front) {
+      for (const auto& [x, y] : neighbours_of(point)) {
+        const Vec3 neighbour{x * kFloorStepM, y * kFloorStepM, point.z};
+        if (tried.add(neighbour)) next.push_back(neighbour);
+      }
+    }
+    front = holes_among(scene, next, false);
+  }
+}
+
+}  // namespace groundwork::check

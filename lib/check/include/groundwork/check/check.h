@@ -1,0 +1,66 @@
+// Compares a collision mesh with what a person sees of its scan. docs/check.md defines every figure.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "groundwork/core/progress.h"
+#include "groundwork/mesh/repair.h"
+#include "groundwork/rays/traced_scene.h"
+
+namespace groundwork {
+
+enum class TroubleKind { kFloorHole, kPhantom, kLeak, kBackface };
+
+// Where several rays found the same fault.
+struct TroubleSpot {
+  TroubleKind kind = TroubleKind::kFloorHole;
+  Vec3 position;  // in stored coordinates
+  std::size_t rays = 0;
+  double area_m2 = 0;  // of a floor hole
+};
+
+// Shares are in percent. A figure is empty if no ray could measure it, such as the floor's for a scan of one object.
+struct CheckReport {
+  std::size_t triangles = 0, sightlines = 0, floor_rays = 0;
+  std::optional<double> offset_cm, within_5cm, phantom, leak, backfaces;
+  std::optional<double> floor_cm, floor_holes, largest_hole_m2;
+  // How far the mesh as a whole sits from where it fits best: as a length, and in stored coordinates.
+  double shift_cm = 0;
+  Vec3 shift;
+  MeshDefects defects;
+  std::vector<TroubleSpot> worst;  // by kind, then the largest first
+  std::vector<Vec3> unsupported;   // every floor point in a hole, in stored coordinates
+};
+
+struct CheckSettings {
+  std::size_t sightlines = 40'000;
+  std::uint64_t seed = 1;
+  std::size_t spots_per_kind = 5;
+};
+
+// `standing_places` are points on the floor about 10 cm apart, in stored coordinates. They must come from the scan, not
+// from the mesh. Without any, the scan is taken for one object, and viewed from all around.
+// Throws kCheckFailed if no ray meets anything opaque, as nothing could then be compared.
+CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& standing_places,
+                            const CheckSettings& settings = {}, const Progress& progress = {});
+
+// The highest value that passes, for each figure of the report.
+struct CheckBudgets {
+  double offset_cm = 5, floor_cm = 5, shift_cm = 10;
+  double phantom = 3, leak = 5, floor_holes = 2, backfaces = 5;
+  double largest_hole_m2 = 0.4;
+  std::optional<std::size_t> triangles;
+  std::optional<std::size_t> defects;  // degenerate and duplicate triangles, and non-manifold and flipped edges
+};
+
+struct Overrun {
+  std::string figure;  // the name of its member in CheckBudgets
+  double value = 0, budget = 0;
+};
+
+// Empty if the mesh passes.
+std::vector<Overrun> find_overruns(const CheckReport& report, const CheckBudgets& budgets);
+
+}  // namespace groundwork

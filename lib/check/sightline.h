@@ -1,0 +1,55 @@
+#pragma once
+
+#include <vector>
+
+#include "groundwork/check/check.h"
+
+namespace groundwork::check {
+
+inline constexpr float kReachM = 4;     // what lies further from a viewer does not count
+inline constexpr float kSlackM = 0.25f;  // a mesh this far before or behind the splats is a phantom or a leak
+inline constexpr float kCrispM = 0.1f;   // a surface is crisp if it goes from 25 to 75 % opacity within this depth
+inline constexpr float kEyeHeightM = 1.5f;
+
+// One ray through both the splats and the mesh, in Z-up metres.
+struct Sightline {
+  Ray ray;
+  SplatSight seen;
+  MeshHit hit;  // may lie beyond the ray's reach
+
+  float facing() const { return -dot(hit.normal, ray.direction); }
+  bool is_opaque() const { return seen.depth_75 < ray.reach; }
+  bool is_crisp() const { return is_opaque() && seen.depth_75 - seen.depth_25 < kCrispM; }
+  bool is_blocked() const { return hit.depth < ray.reach; }
+  bool is_phantom() const { return is_blocked() && hit.depth < seen.depth_25 - kSlackM; }
+  bool is_leak() const { return is_opaque() && hit.depth > seen.depth_75 + kSlackM; }
+  bool is_backface() const { return is_blocked() && facing() < 0; }
+  // Along the mesh's normal. A miss counts as the whole reach.
+  float offset_m() const {
+    return hit ? std::min(std::abs(hit.depth - seen.depth_50) * std::max(std::abs(facing()), 0.2f), ray.reach) : ray.reach;
+  }
+};
+
+Sightline trace(const TracedScene& scene, const Ray& ray);
+std::vector<Sightline> trace_all(const TracedScene& scene, const std::vector<Ray>& rays);
+
+// In every direction, from eye height above places spread over all of `places`.
+std::vector<Ray> rays_from_places(const std::vector<Vec3>& places, const CheckSettings& settings);
+// Straight down from there.
+std::vector<Ray> rays_to_floor(const std::vector<Vec3>& places, const CheckSettings& settings);
+// From all around an object, at its splats.
+std::vector<Ray> rays_around(const TracedScene& scene, const CheckSettings& settings);
+
+// The move that takes the splats' surfaces onto the mesh; zero unless it fits clearly better than no move.
+Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines);
+
+// Each connected patch of floor that has no collision under it, as its points on a grid of kFloorStepM; largest first.
+inline constexpr float kFloorStepM = 0.1f;
+std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const std::vector<Vec3>& places);
+
+// Up to `most` spots where the points crowd, the most crowded first.
+std::vector<TroubleSpot> find_crowds(const std::vector<Vec3>& points, TroubleKind kind, std::size_t most);
+// The one of `points` that is nearest to their mean, so that it lies in a patch of any shape.
+Vec3 middle_point(const std::vector<Vec3>& points);
+
+}  // namespace groundwork::check

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <embree3/rtcore.h>
+
+#include <functional>
+
+#include "groundwork/rays/tracers.h"
+
+namespace groundwork {
+
+// An Embree scene of one geometry.
+class RayScene {
+ public:
+  // `fill` gives the new geometry its primitives.
+  RayScene(RTCGeometryType type, RTCBuildQuality quality, RTCSceneFlags flags, const std::function<void(RTCGeometry)>& fill);
+
+  // `context` may be the first member of a larger struct, for a geometry's own callbacks.
+  RTCRayHit intersect(const Ray& ray, RTCIntersectContext& context) const;
+
+ private:
+  std::unique_ptr<RTCDeviceTy, decltype(&rtcReleaseDevice)> device_{nullptr, &rtcReleaseDevice};
+  std::unique_ptr<RTCSceneTy, decltype(&rtcReleaseScene)> scene_{nullptr, &rtcReleaseScene};
+};
+
+}  // namespace groundwork

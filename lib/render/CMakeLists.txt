@@ -1,0 +1,2 @@
+find_package(TBB REQUIRED)
+groundwork_module(render PUBLIC Groundwork::image Groundwork::rays PRIVATE TBB::tbb)

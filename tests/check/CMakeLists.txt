@@ -1,0 +1,1 @@
+groundwork_tests(check Groundwork::check Groundwork::sample_rooms)

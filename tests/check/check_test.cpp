@@ -1,0 +1,162 @@
+#include "groundwork/check/check.h"
+
+#include <set>
+
+#include "groundwork/samples/cover.h"
+#include "groundwork/samples/rooms.h"
+#include "support/support.h"
+
+namespace groundwork::test {
+namespace {
+using namespace samples;
+
+using Names = std::set<std::string>;
+constexpr CheckSettings kQuick{.sightlines = 8000};
+
+Names failures(const CheckReport& report, const CheckBudgets& budgets = {}) {
+  Names names;
+  for (const Overrun& overrun : find_overruns(report, budgets)) names.insert(overrun.figure);
+  return names;
+}
+
+void add_places(std::vector<Vec3>& places, const Box& area) {
+  for (int j = 0; j <= std::lround(area.size().y * 10); ++j) {
+    for (int i = 0; i <= std::lround(area.size().x * 10); ++i) places.push_back(area.min + Vec3{0.1f * i, 0.1f * j, 0});
+  }
+}
+
+// Four strips around a hole of one square metre.
+Mesh floor_with_hole(const Box& floor, Vec3 hole) {
+  Mesh mesh;
+  const auto add = [&](float x0, float y0, float x1, float y1) {
+    append(mesh, mesh_of(Quad{{x0, y0, floor.min.z}, {x1 - x0, 0, 0}, {0, y1 - y0, 0}}));
+  };
+  add(floor.min.x, floor.min.y, hole.x - 0.5f, floor.max.y);
+  add(hole.x + 0.5f, floor.min.y, floor.max.x, floor.max.y);
+  add(hole.x - 0.5f, floor.min.y, hole.x + 0.5f, hole.y - 0.5f);
+  add(hole.x - 0.5f, hole.y + 0.5f, hole.x + 0.5f, floor.max.y);
+  return mesh;
+}
+
+class CheckRooms : public testing::Test {
+ protected:
+  CheckRooms() {
+    for (const Box& area : {Box{{0.7f, 2.4f, 0}, {8.4f, 2.6f, 0}}, Box{{4.3f, 0.3f, 0}, {5.7f, 2.3f, 0}},
+                            Box{{6.5f, 1.2f, 0}, {8.4f, 2.3f, 0}}, Box{{9.2f, 1.8f, 0}, {12, 3.8f, 0}},
+                            Box{{10.3f, 4.5f, 1.4f}, {12.7f, 5.7f, 1.4f}}}) {
+      add_places(places_, area);
+    }
+  }
+  CheckReport check(const Mesh& mesh) const { return check_collision({rooms_.splats, mesh, {}}, places_, kQuick); }
+
+  Rooms rooms_ = make_rooms(1, 1.5f);
+  std::vector<Vec3> places_;
+};
+
+TEST_F(CheckRooms, PassesTheTruth) {
+  const CheckReport report = check(rooms_.truth);
+  EXPECT_EQ(failures(report), Names{});
+  EXPECT_LT(report.offset_cm.value(), 0.3);
+  EXPECT_LT(report.floor_cm.value(), 0.3);
+  EXPECT_GT(report.within_5cm.value(), 97);
+  EXPECT_LT(report.phantom.value() + report.backfaces.value() + report.floor_holes.value() + report.shift_cm, 0.3);
+  EXPECT_EQ(report.largest_hole_m2, 0);
+  EXPECT_EQ(failures(report, {.triangles = 10, .defects = {}}), Names{"triangles"});
+}
+
+TEST_F(CheckRooms, MeasuresAShiftInAnyDirection) {
+  Random random(1);
+  for (const Vec3 way : {Vec3{1, 0, 0}, Vec3{0, -1, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}, random.direction(), random.direction()}) {
+    const CheckReport report = check(transformed(rooms_.truth, make_transform(way * 0.2f)));
+    EXPECT_TRUE(failures(report).contains("shift_cm"));
+    EXPECT_LT(length(report.shift - way * 0.2f), 0.01f);
+  }
+}
+
+TEST_F(CheckRooms, FindsAnInvisibleWallAMissingWallAndWrongWinding) {
+  const auto first_spot = [](const CheckReport& report, TroubleKind kind) {
+    for (const TroubleSpot& spot : report.worst) {
+      if (spot.kind == kind) return spot.position;
+    }
+    return Vec3{kInfinity, kInfinity, kInfinity};
+  };
+  Mesh blocked = rooms_.truth;
+  append(blocked, mesh_of(Box{{10.6f, 1.5f, 0}, {10.65f, 4, 3}}));
+  const CheckReport phantom = check(blocked);
+  EXPECT_EQ(failures(phantom), Names{"phantom"});
+  EXPECT_NEAR(first_spot(phantom, TroubleKind::kPhantom).x, 10.625f, 0.03f);
+
+  Mesh open = rooms_.truth;
+  std::erase_if(open.triangles, [&](const Triangle& t) { return rooms_.landmarks.thin_wall.contains(open.vertices[t[0]]) && area_normal(open, t).z == 0; });
+  const CheckReport leak = check(open);
+  EXPECT_GT(leak.leak.value(), 4);
+  EXPECT_NEAR(first_spot(leak, TroubleKind::kLeak).x, 8.82f, 0.05f);
+
+  Mesh reversed = rooms_.truth;
+  for (Triangle& triangle : reversed.triangles) std::swap(triangle[0], triangle[1]);
+  EXPECT_GT(check(reversed).backfaces.value(), 99);
+}
+
+TEST_F(CheckRooms, GivesTheSameFiguresInAnyFrame) {
+  const Mesh lowered = transformed(rooms_.truth, make_transform({0, 0, -0.03f}));
+  const Quat turn{0.5f, 0.5f, 0.5f, 0.5f};
+  const Transform to_stored = make_transform({}, turn, {4, 4, 4});
+  std::vector<Vec3> places = places_;
+  for (Vec3& place : places) place = to_stored.point(place);
+  const TracedScene scene(turned(rooms_.splats, turn, 4), transformed(lowered, to_stored), {rotated_axes(turn)[2], 0.25});
+  const CheckReport report = check_collision(scene, places, kQuick);
+  EXPECT_NEAR(report.floor_cm.value(), check(lowered).floor_cm.value(), 0.02);
+  EXPECT_NEAR(report.floor_cm.value(), 3.1, 0.2);
+  EXPECT_LT(length(report.shift - to_stored.vector({0, 0, -0.03f})), 0.02f);
+}
+
+TEST(Check, FindsOneSquareMetreAnywhereInALargeFloor) {
+  const Box floor{{0, 0, 0}, {30, 20, 0}};
+  Random random(2);
+  Splats splats;
+  cover(splats, Quad{{}, {30, 0, 0}, {0, 20, 0}}, {.spacing_m = 0.15f}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{0.3f, 0.3f, 0}, {29.7f, 19.7f, 0}});
+  for (const Vec3 hole : {Vec3{0.5f, 0.5f, 0}, Vec3{random.uniform(1, 29), random.uniform(1, 19), 0}, Vec3{29.5f, 7.03f, 0}}) {
+    Mesh mesh = floor_with_hole(floor, hole);
+    // A floor's underside does not make up for its top.
+    if (hole.x > 29) append(mesh, mesh_of(Quad{{0, 0, -0.08f}, {0, 20, 0}, {30, 0, 0}}));
+    const CheckReport report = check_collision({splats, mesh, {}}, places, kQuick);
+    EXPECT_EQ(failures(report), Names{"largest_hole_m2"});
+    EXPECT_NEAR(report.largest_hole_m2.value(), 1, 0.22);
+    EXPECT_LT(length(report.worst.at(0).position - hole), 0.15f);
+  }
+}
+
+TEST(Check, FindsAHoleInAFloorTooFaintToSee) {
+  Random random(3);
+  Splats splats;
+  cover(splats, Quad{{}, {4, 0, 0}, {0, 4, 0}}, {.opacity = 0.1f}, random);
+  cover(splats, Quad{{}, {0, 4, 0}, {0, 0, 3}}, {}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{0.3f, 0.3f, 0}, {3.7f, 3.7f, 0}});
+  const Mesh mesh = floor_with_hole({{}, {4, 4, 0}}, {2.05f, 2.05f, 0});
+  EXPECT_NEAR(check_collision({splats, mesh, {}}, places, kQuick).largest_hole_m2.value(), 1, 0.01);
+}
+
+TEST(Check, ViewsAnObjectFromAllAround) {
+  const Box crate{{10, 0, 0}, {11, 0.8f, 0.6f}};
+  Random random(4);
+  Splats splats;
+  cover(splats, crate, {.spacing_m = 0.02f}, random);
+  const CheckReport report = check_collision({splats, mesh_of(crate), {}}, {}, kQuick);
+  EXPECT_EQ(failures(report), Names{});
+  EXPECT_FALSE(report.floor_holes || report.floor_cm || report.largest_hole_m2);
+  const Mesh moved = transformed(mesh_of(crate), make_transform({0.2f, 0, 0}));
+  EXPECT_NEAR(check_collision({splats, moved, {}}, {}, kQuick).shift_cm, 20, 1);
+}
+
+TEST(Check, DoesNotPassWhatItCannotSee) {
+  Splats wisp;
+  add_splat(wisp, {}, {1, 1, 1}, {}, 0.1f, {});
+  const TracedScene scene(wisp, mesh_of(Box{{}, {1, 1, 1}}), {});
+  EXPECT_TRUE(throws(ErrorKind::kCheckFailed, "cannot be checked", [&] { check_collision(scene, {}, kQuick); }));
+}
+
+}  // namespace
+}  // namespace groundwork::test

@@ -1,0 +1,1 @@
+groundwork_tests(rays Groundwork::rays Groundwork::sample_rooms)

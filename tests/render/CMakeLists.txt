@@ -1,0 +1,1 @@
+groundwork_tests(render Groundwork::render Groundwork::sample_rooms)

@@ -66,6 +66,10 @@ std::string collision_name(Engine engine, std::string_view name) {
   return plain + (engine == Engine::kGodot ? "-colonly" : "_collision");
 }
 
+std::string unreal_hull_name(const std::string& mesh_name, std::size_t index) {
+  return "UCX_" + mesh_name + (index < 10 ? "_0" : "_") + std::to_string(index);
+}
+
 Placement splat_placement(Engine engine, const Transform& from_scan, SplatAxes axes) {
   const Transform convert = engine_axes(engine);
   const Transform map = convert * from_scan * (axes == SplatAxes::kConverted ? convert : Transform{});

@@ -55,10 +55,8 @@ Vec3 Character::slide(Vec3 foot, Vec3 motion, bool stay_level) const {
 }
 
 std::optional<Character::State> Character::try_stride(Vec3 stride, float lift) const {
-  if (lift > 0) {
-    if (const auto ceiling = world_.sweep(state_.foot, {0, lift, 0})) lift *= ceiling->share;
-  }
-  const Vec3 ahead = slide(state_.foot + Vec3{0, lift, 0}, stride, true);
+  const Vec3 raised = slide(state_.foot, {0, lift, 0}, false), ahead = slide(raised, stride, true);
+  lift = raised.y - state_.foot.y;
   // Most ground is level, and a short sweep meets fewer triangles.
   for (const float reach : {lift + step_m_ / 8, lift + step_m_}) {
     const std::optional<Contact> ground = world_.sweep(ahead, {0, -reach, 0});

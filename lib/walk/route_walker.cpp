@@ -11,11 +11,37 @@ constexpr int kLongestPath = 16384;      // in polygons
 constexpr float kSnapM = 1;
 
 // In radii.
-constexpr float kLookAhead = 0.6f, kArrival = 0.6f, kHeadway = 3;
-// It is stuck after this many ticks without getting kHeadway from where it was: 6 seconds, at the default size.
-constexpr int kPatienceTicks = 90;
+constexpr float kLookAhead = 0.6f, kArrival = 0.6f, kHeadway = 4, kOffTheNavmesh = 0.2f;
+constexpr float kBlockedShare = 0.1f;  // of a stride
+// It is stuck after this many ticks without getting kHeadway from where it was: 8 seconds, at the default size.
+constexpr int kPatienceTicks = 120;
 
 Vec3 level(Vec3 v) { return {v.x, 0, v.z}; }
+
+// What a player does on meeting a snag: a few strides to one side and then ahead; failing that, the other side, wider.
+class Sidestep {
+ public:
+  bool is_under_way() const { return ticks_left_ > 0; }
+
+  void start(Vec3 heading) {
+    heading_ = heading;
+    ticks_left_ = 2 * width(++tries_);
+  }
+  void stop() { ticks_left_ = 0; }
+  void forget_tries() { tries_ = 0; }
+
+  Vec3 next_heading() {
+    const Vec3 side = Vec3{heading_.z, 0, -heading_.x} * (tries_ % 2 == 0 ? 1 : -1);
+    return ticks_left_-- > width(tries_) ? normalized(side - heading_ * 0.3f) : heading_;
+  }
+
+ private:
+  // In strides: 2, 2, 4, 4, 6, 6, and again.
+  static int width(int tries) { return 2 + (tries - 1) % 6 / 2 * 2; }
+
+  Vec3 heading_;
+  int tries_ = 0, ticks_left_ = 0;
+};
 
 }  // namespace
 
@@ -75,23 +101,32 @@ RouteResult RouteWalker::walk(const Route& route) {
   const float radius = agent_.radius_m, stride_m = Character::kStrideRadii * radius;
   Character character(world_, agent_, from.position);
   RouteResult result{RouteOutcome::kStuck, from.position, 0};
-  Vec3 last_headway = character.foot();
+  Sidestep sidestep;
+  Vec3 last_headway = character.foot(), last_stood = from.position;
   int ticks_left = static_cast<int>(4 * *planned_m / stride_m) + 3 * kPatienceTicks;
   for (int patience = kPatienceTicks; patience > 0 && ticks_left > 0; --patience, --ticks_left) {
     const Vec3 before = character.foot();
-    character.tick(normalized(level(point_ahead(kLookAhead * radius) - before)) * stride_m);
+    const bool on_the_path = character.is_supported() && !sidestep.is_under_way();
+    const Vec3 heading = sidestep.is_under_way() ? sidestep.next_heading() : normalized(level(point_ahead(kLookAhead * radius) - before));
+    character.tick(heading * stride_m);
     const Vec3 foot = character.foot();
     result.walked_m += length(level(foot - before));
-    if (character.is_supported()) result.end = foot;
+    if (character.is_supported()) last_stood = foot;
+    if (on_the_path) result.end = foot;
 
     corridor_.movePosition(floats(foot), &query_, &filter_);
-    if (foot.y < corridor_.getPos()[1] - kFallDepthM) return {RouteOutcome::kFell, result.end, result.walked_m};
+    const Vec3 on_navmesh = vec3_at(corridor_.getPos());
+    if (foot.y < on_navmesh.y - kFallDepthM) return {RouteOutcome::kFell, last_stood, result.walked_m};
     const bool at_the_end = length(level(to.position - foot)) < kArrival * radius &&
                             std::abs(to.position.y - foot.y) < std::max(kFallDepthM, agent_.height_m / 3);
     if (at_the_end && character.is_supported()) return {RouteOutcome::kArrived, foot, result.walked_m};
-    if (length(foot - last_headway) > kHeadway * radius) {
+
+    if (length(level(foot - on_navmesh)) > kOffTheNavmesh * radius) sidestep.stop();
+    if (on_the_path && dot(foot - before, heading) < kBlockedShare * stride_m) sidestep.start(heading);
+    if (on_the_path && length(foot - last_headway) > kHeadway * radius) {
       last_headway = foot;
       patience = kPatienceTicks;
+      sidestep.forget_tries();
     }
   }
   return result;

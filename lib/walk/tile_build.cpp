@@ -100,28 +100,30 @@ class TileBuilder {
         const rcCompactCell& cell = field.cells[x + z * field.width];
         for (int span = cell.index, end = cell.index + cell.count; span < end; ++span) {
           if (areas[span] != kSteepArea) continue;
-          const bool is_step = lies_on_a_step(field, x, z, span, 0) || lies_on_a_step(field, x, z, span, 1);
-          areas[span] = is_step ? kFloorArea : RC_NULL_AREA;
+          areas[span] = lies_on_a_step(field, x, z, span) ? kFloorArea : RC_NULL_AREA;
         }
       }
     }
     std::copy(areas.begin(), areas.end(), field.areas);
   }
 
-  bool lies_on_a_step(const rcCompactHeightfield& field, int start_x, int start_z, int start_span, int axis) const {
-    int lowest = field.spans[start_span].y, highest = lowest, cells_left = TileGrid::kCellsPerRadius + 4;
-    for (const int direction : {axis, axis + 2}) {
-      for (int x = start_x, z = start_z, span = start_span; field.areas[span] != kFloorArea;) {
+  bool lies_on_a_step(const rcCompactHeightfield& field, int start_x, int start_z, int start_span) const {
+    int lowest = field.spans[start_span].y, highest = lowest;
+    std::array<bool, 4> reaches_floor{};
+    for (int direction = 0; direction < 4; ++direction) {
+      int x = start_x, z = start_z, span = start_span;
+      for (int cells = 0; cells < TileGrid::kCellsPerRadius && field.areas[span] != kFloorArea; ++cells) {
         const int layer = rcGetCon(field.spans[span], direction);
-        if (layer == RC_NOT_CONNECTED || cells_left-- == 0) return false;
+        if (layer == RC_NOT_CONNECTED) break;
         x += rcGetDirOffsetX(direction);
         z += rcGetDirOffsetY(direction);
         span = field.cells[x + z * field.width].index + layer;
         lowest = std::min<int>(lowest, field.spans[span].y);
         highest = std::max<int>(highest, field.spans[span].y);
       }
+      reaches_floor[direction] = field.areas[span] == kFloorArea;
     }
-    return highest - lowest <= climb_;
+    return highest - lowest <= climb_ && ((reaches_floor[0] && reaches_floor[2]) || (reaches_floor[1] && reaches_floor[3]));
   }
 
   std::vector<unsigned char> detour_data(rcPolyMesh& polygons, const rcPolyMeshDetail& heights) const {

@@ -6,6 +6,7 @@
 #include "groundwork/core/random.h"
 #include "groundwork/mesh/engine.h"
 #include "groundwork/mesh/repair.h"
+#include "groundwork/mesh/slabs.h"
 #include "support/support.h"
 
 namespace groundwork::test {
@@ -157,6 +158,36 @@ TEST(Engines, PlacedSplatsLandOnTheImportedMesh) {
         }
       }
     }
+  }
+}
+
+// Negative inside a convex mesh.
+float depth_in(const Mesh& convex, Vec3 point) {
+  float most = -kInfinity;
+  for (const Triangle& t : convex.triangles) most = std::max(most, dot(normalized(area_normal(convex, t)), point - convex.vertices[t[0]]));
+  return most;
+}
+
+TEST(Engines, SlabsAreConvexCoverTheMeshAndLeaveADoorOpen) {
+  const Mesh room = outside(surface_of(BoxVolume{{0, 0, 1.5f}, {6, 4, 3}, {}}), BoxVolume{{3, 0.5f, 1}, {1, 0.8f, 2}, {}});
+  for (const std::size_t budget : {3, 200}) {
+    const Slabs slabs = cover_with_slabs(room, budget);
+    EXPECT_LE(slabs.pieces.size(), std::min<std::size_t>(budget, 30));
+    const auto least_depth = [&slabs](Vec3 point) {
+      float least = kInfinity;
+      for (const Mesh& piece : slabs.pieces) least = std::min(least, depth_in(piece, point));
+      return least;
+    };
+    for (const Mesh& piece : slabs.pieces) {
+      EXPECT_EQ(count_defects(piece), MeshDefects{});
+      for (const Vec3 vertex : piece.vertices) EXPECT_NEAR(depth_in(piece, vertex), 0, 1e-4);
+    }
+    for (const Triangle& t : room.triangles) {
+      EXPECT_LT(least_depth((room.vertices[t[0]] + room.vertices[t[1]] + room.vertices[t[2]]) / 3), 1e-4f);
+    }
+    if (budget == 3) continue;
+    EXPECT_LT(slabs.worst_offset_m, 1e-3f);
+    EXPECT_GT(least_depth({3, 0.5f, 1}), 0.39f);
   }
 }
 

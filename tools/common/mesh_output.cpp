@@ -1,10 +1,13 @@
 #include "common/mesh_output.h"
 
 #include "common/json_values.h"
+#include "groundwork/mesh/slabs.h"
 
 namespace groundwork::cli {
 namespace fs = std::filesystem;
 namespace {
+
+constexpr std::size_t kMostUnrealHulls = 4096;
 
 bool is_left_handed(Engine engine) { return engine == Engine::kUnity || engine == Engine::kUnreal; }
 
@@ -13,7 +16,7 @@ const char* import_step(Engine engine) {
     case Engine::kGodot:
       return "Godot imports it as a StaticBody3D with a concave shape.";
     case Engine::kUnreal:
-      return "In Unreal, set the static mesh's Collision Complexity to \"Use Complex Collision As Simple\".";
+      return "Unreal imports the UCX_ hulls, which only approximate the mesh. For the exact triangles, set its Collision Complexity to \"Use Complex Collision As Simple\".";
     case Engine::kUnity:
       return "In Unity, add a Mesh Collider (not convex) to the imported mesh, and turn off its renderer.";
     default:
@@ -65,10 +68,18 @@ std::optional<CacheStamp> claim_mesh_output(const fs::path& path, const MeshOutp
 }
 
 Transform write_mesh_output(const fs::path& path, const Mesh& mesh, MeshWriteSettings settings,
-                            const MeshOutputFlags& flags, Console& /*console*/) {
+                            const MeshOutputFlags& flags, Console& console) {
   if (flags.engine) {
     const std::string file_name = path.filename().string();
     settings.name = collision_name(*flags.engine, file_name.substr(0, file_name.find('.')));
+  }
+  if (flags.engine == Engine::kUnreal) {
+    Slabs slabs = cover_with_slabs(mesh, kMostUnrealHulls, settings.frame.value_or(Frame{}).metres_per_unit);
+    for (Mesh& piece : slabs.pieces) {
+      settings.stand_ins.push_back({unreal_hull_name(settings.name, settings.stand_ins.size()), std::move(piece)});
+    }
+    console.info(with_commas(slabs.pieces.size()) + " UCX_ hulls stand " + to_fixed(100 * slabs.mean_offset_m, 1) +
+                 " cm before the triangles on average, and " + to_fixed(100 * slabs.worst_offset_m, 1) + " cm at most");
   }
   return write_mesh(path, mesh, settings);
 }

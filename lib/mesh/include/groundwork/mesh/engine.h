@@ -16,6 +16,9 @@ std::string_view name_of(Engine engine);
 // The name, made from `name`, that makes the mesh of a .glb collision in that engine, where a name can.
 std::string collision_name(Engine engine, std::string_view name);
 
+// Unreal takes the convex hull of a mesh of this name as collision for the mesh `mesh_name`.
+std::string unreal_hull_name(const std::string& mesh_name, std::size_t index);
+
 // An object's transform, as the engine's editor takes it.
 struct Placement {
   Vec3 location;          // in centimetres for Unreal, else in metres

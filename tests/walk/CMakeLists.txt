@@ -1,0 +1,1 @@
+groundwork_tests(walk Groundwork::sample_rooms Groundwork::walk)

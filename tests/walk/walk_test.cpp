@@ -1,0 +1,179 @@
+#include "groundwork/walk/walk.h"
+
+#include <numbers>
+#include <numeric>
+
+#include "groundwork/core/random.h"
+#include "groundwork/mesh/clip.h"
+#include "groundwork/samples/rooms.h"
+#include "support/support.h"
+
+namespace groundwork::test {
+namespace {
+
+using enum RouteOutcome;
+
+const Mesh kFloor{{{-4, -1.5f, 0}, {4, -1.5f, 0}, {4, 1.5f, 0}, {-4, 1.5f, 0}}, {{0, 1, 2}, {0, 2, 3}}};
+const Route kAlong{{-3, 0, 0}, {3, 0, 0}};
+
+Mesh with_block(Mesh mesh, Vec3 low, Vec3 high) {
+  append(mesh, surface_of(BoxVolume{(low + high) / 2, high - low, {}}));
+  return mesh;
+}
+
+Mesh with_door(float width, float height = 2) {
+  Mesh mesh = with_block(kFloor, {-0.1f, -2, 0}, {0.1f, -width / 2, 3});
+  mesh = with_block(mesh, {-0.1f, width / 2, 0}, {0.1f, 2, 3});
+  return with_block(mesh, {-0.1f, -2, height}, {0.1f, 2, 3});
+}
+
+// Floor, a slope that rises by `rise`, and a plateau.
+Mesh with_bank(float degrees, float rise) {
+  const float run = rise / std::tan(degrees * std::numbers::pi_v<float> / 180);
+  Mesh mesh;
+  for (const Vec3 point : {Vec3{-4, 0, 0}, Vec3{}, Vec3{run, 0, rise}, Vec3{4, 0, rise}}) {
+    for (const float y : {1.5f, -1.5f}) mesh.vertices.push_back(point + Vec3{0, y, 0});
+  }
+  for (const std::uint32_t a : {0, 2, 4}) {
+    mesh.triangles.push_back({a, a + 1, a + 3});
+    mesh.triangles.push_back({a, a + 3, a + 2});
+  }
+  return mesh;
+}
+
+Mesh with_hole(float width) { return clipped(kFloor, {{}, {BoxVolume{{}, {width, width, 1}, {}}}, {}}); }
+
+double area_of(const NavigationMesh& navigation) {
+  const std::vector<double> islands = navigation.islands_m2();
+  return std::accumulate(islands.begin(), islands.end(), 0.0);
+}
+
+RouteOutcome outcome_on(const Mesh& mesh, const Route& route = kAlong, const Agent& agent = {}) {
+  return NavigationMesh(mesh, {}, agent).walk(mesh, {route})[0].outcome;
+}
+
+// The navigation mesh shows clear floor, so only the capsule's own contacts can tell.
+RouteResult walk_blind(const Mesh& mesh) {
+  static const NavigationMesh clear_floor(kFloor, {});
+  return clear_floor.walk(mesh, {kAlong})[0];
+}
+
+TEST(Capsule, WalksClearFloorAndStopsAtAWall) {
+  EXPECT_EQ(walk_blind(kFloor).outcome, kArrived);
+  EXPECT_NEAR(walk_blind(kFloor).walked_m, 6, 0.2);
+  const RouteResult result = walk_blind(with_block(kFloor, {0, -2, 0}, {0.001f, 2, 3}));
+  EXPECT_EQ(result.outcome, kStuck);
+  EXPECT_NEAR(result.end.x, -0.25, 0.005);
+}
+
+TEST(Capsule, ClimbsStepsUpToTheStepHeight) {
+  EXPECT_EQ(walk_blind(with_block(kFloor, {0, -2, 0}, {1, 2, 0.3f})).outcome, kArrived);
+  EXPECT_EQ(walk_blind(with_block(kFloor, {0, -2, 0}, {1, 2, 0.32f})).outcome, kStuck);
+}
+
+TEST(Capsule, ClimbsSlopesUpToTheLimit) {
+  EXPECT_GT(walk_blind(with_bank(43, 1)).end.x, 2.5f);
+  EXPECT_LT(walk_blind(with_bank(48, 1)).end.x, 0.3f);
+}
+
+TEST(Capsule, NeedsItsOwnWidthAndHeight) {
+  EXPECT_EQ(walk_blind(with_door(0.52f, 1.72f)).outcome, kArrived);
+  EXPECT_EQ(walk_blind(with_door(0.48f)).outcome, kStuck);
+  EXPECT_EQ(walk_blind(with_door(1, 1.68f)).outcome, kStuck);
+}
+
+TEST(Capsule, FallsThroughAHoleWiderThanItself) {
+  EXPECT_EQ(walk_blind(with_hole(0.3f)).outcome, kArrived);
+  for (const float width : {0.7f, 1.0f, 2.0f}) {
+    const RouteResult result = walk_blind(with_hole(width));
+    EXPECT_EQ(result.outcome, kFell) << width;
+    EXPECT_NEAR(result.end.x, -width / 2, 0.3);
+  }
+  EXPECT_EQ(walk_blind({}).outcome, kFell);
+}
+
+TEST(Navigation, AHoleCostsAreaAndIsWalkedAround) {
+  const double whole = area_of(NavigationMesh(kFloor, {}));
+  EXPECT_NEAR(whole, 7.5 * 2.5, 0.7);
+  EXPECT_NEAR(whole - area_of(NavigationMesh(with_hole(1), {})), 2.2, 0.3);
+  EXPECT_EQ(outcome_on(with_hole(1)), kArrived);
+}
+
+TEST(Navigation, ADoorOf70CentimetresIsOpenAtAnyAngleAndOneOf45IsNot) {
+  Random random(6);
+  for (int round = 0; round < 24; ++round) {
+    const Transform turn = make_transform({}, rotation_from_degrees({0, 0, 3.75f * static_cast<float>(round)}));
+    Mesh mesh = with_door(0.7f);
+    for (Vec3& vertex : mesh.vertices) vertex += random.direction() * 0.02f;
+    const Route route{turn.point({-3, 1, 0}), turn.point({3, 1, 0})};
+    EXPECT_EQ(outcome_on(transformed(mesh, turn), route), kArrived) << round;
+  }
+  EXPECT_EQ(outcome_on(with_door(0.45f)), kNoPath);
+  EXPECT_EQ(outcome_on(with_door(0.7f), kAlong, {.radius_m = 0.4f}), kNoPath);
+}
+
+TEST(Navigation, AKerbWithASlopingSideIsAStepAndABankIsNot) {
+  EXPECT_EQ(outcome_on(with_bank(55, 0.2f), {kAlong.from, {3, 0, 0.2f}}), kArrived);
+  EXPECT_EQ(outcome_on(with_bank(55, 0.5f), {kAlong.from, {3, 0, 0.5f}}), kNoPath);
+  EXPECT_EQ(outcome_on(with_bank(40, 1), {kAlong.from, {3, 0, 1}}, {.step_height_m = 0}), kArrived);
+}
+
+TEST(Navigation, RoutesAreFarApartAndSpreadByArea) {
+  Mesh mesh = kFloor;
+  append(mesh, transformed(kFloor, make_transform({3000, 0, 40}, {}, {3, 1, 1})));
+  append(mesh, transformed(kFloor, make_transform({0, 9, 0}, {}, {0.5f, 1, 1})));
+  const NavigationMesh navigation(mesh, {});
+  const std::vector<double> islands = navigation.islands_m2();
+  ASSERT_EQ(islands.size(), 3u);
+  EXPECT_DOUBLE_EQ(navigation.routable_m2(), islands[0] + islands[1]);
+  const std::vector<Route> routes = navigation.random_routes(2000, 1);
+  ASSERT_EQ(routes.size(), 2000u);
+  double on_the_largest = 0;
+  for (const Route& route : routes) {
+    EXPECT_GE(length(route.to - route.from), kShortestRouteM - 1e-3f);
+    EXPECT_LT(length(route.to - route.from), 25);
+    on_the_largest += route.from.x > 100;
+  }
+  // The middle of the smaller island is within 5 m of all the rest of it.
+  EXPECT_NEAR(on_the_largest / 2000, islands[0] / (islands[0] + 0.7 * islands[1]), 0.04);
+  EXPECT_NE(navigation.random_routes(1, 2)[0].from, routes[0].from);
+}
+
+TEST(Navigation, RefusesWhatCannotBeBuilt) {
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "too much floor", [] { NavigationMesh(kFloor, {{0, 0, 1}, 1000}); }));
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "km wide", [] { NavigationMesh(kFloor, {{0, 0, 1}, 1e6}); }));
+  EXPECT_TRUE(throws(ErrorKind::kUsage, "twice its radius", [] { NavigationMesh(kFloor, {}, {.radius_m = 1}); }));
+  EXPECT_TRUE(NavigationMesh(kFloor, {{0, 0, -1}, 1}).random_routes(5, 1).empty());
+}
+
+TEST(Sample, TheCapsuleGoesThroughTheDoorAndUpTheStairsInAnyFrame) {
+  const samples::Rooms rooms = samples::make_rooms(1, 4);
+  const samples::RoomsLandmarks& at = rooms.landmarks;
+  const Transform store = make_transform({100, -50, 7}, rotation_from_degrees({100, 20, 30}), {0.25f, 0.25f, 0.25f});
+  const Mesh mesh = transformed(rooms.truth, store);
+  const NavigationMesh navigation(mesh, {normalized(store.vector({0, 0, 1})), 4});
+  std::vector<Route> routes = navigation.random_routes(100, 1);
+  for (const Route route : {Route{at.living_room, at.hall}, Route{at.stair_foot, at.stair_top}, Route{at.stair_top, at.living_room},
+                            Route{at.ramp_foot, at.ramp_top}}) {
+    routes.push_back({store.point(route.from), store.point(route.to)});
+  }
+  const std::vector<RouteResult> results = navigation.walk(mesh, routes);
+  ASSERT_EQ(results.size(), 104u);
+  for (std::size_t i = 0; i < routes.size(); ++i) {
+    EXPECT_EQ(results[i].outcome, kArrived) << i;
+    EXPECT_LT(4 * length(results[i].end - routes[i].to), 0.4f) << i;
+  }
+  EXPECT_LT(results[101].walked_m, length(at.stair_top - at.stair_foot)) << "it went straight up the stairs";
+}
+
+TEST(Trouble, SpotsAreGroupedWithFallsFirst) {
+  const std::vector<TroubleSpot> spots =
+      trouble_spots({{kStuck, {9, 0, 0}}, {kStuck, {}}, {kArrived, {}}, {kStuck, {0.5f, 0, 0}}, {kFell, {}}}, 1);
+  ASSERT_EQ(spots.size(), 3u);
+  EXPECT_EQ(spots[0].outcome, kFell);
+  EXPECT_EQ(spots[1].routes, 2u);
+  EXPECT_EQ(spots[2].position.x, 9);
+}
+
+}  // namespace
+}  // namespace groundwork::test

@@ -7,8 +7,8 @@
 namespace groundwork {
 namespace {
 
-constexpr double kBackingM = 0.02;     // a hull needs some thickness
-constexpr double kGapDepthM = 0.2;     // bridging a square metre of gap is as bad as standing this proud of one
+constexpr double kBackingM = 0.02;  // a hull needs some thickness
+constexpr double kGapDepthM = 0.2;  // bridging a square metre of gap is as bad as standing this proud of one
 constexpr double kGoodEnoughM3 = 1e-4;
 constexpr double kOutlineToleranceM = 0.002;
 constexpr std::size_t kMostFacesToSearch = 1024;
@@ -20,20 +20,19 @@ Vec3d area_normal(const Face& face) { return cross(face[1] - face[0], face[2] - 
 
 struct Point2 {
   double x, y;
-
-  friend auto operator<=>(const Point2&, const Point2&) = default;
 };
 
 double turn(Point2 a, Point2 b, Point2 c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 
 // Andrew's monotone chain, counter-clockwise.
 std::vector<Point2> convex_outline(std::vector<Point2> points) {
-  std::sort(points.begin(), points.end());
+  std::sort(points.begin(), points.end(), [](Point2 a, Point2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); });
   std::vector<Point2> outline;
   for (int half = 0; half < 2; ++half) {
     const std::size_t start = outline.size();
     for (const Point2 point : points) {
-      while (outline.size() >= start + 2 && turn(outline[outline.size() - 2], outline.back(), point) <= 0) outline.pop_back();
+      while (outline.size() >= start + 2 && turn(outline[outline.size() - 2], outline.back(), point) <= 0)
+        outline.pop_back();
       outline.push_back(point);
     }
     outline.pop_back();
@@ -98,7 +97,8 @@ Halves split_at_plane(const Faces& faces, Vec3d normal, double offset) {
       std::vector<Vec3d> ring;
       for (int i = 0, next = 1; i < 3; ++i, next = (i + 1) % 3) {
         if (heights[i] == 0 || (heights[i] > 0) == (half == 1)) ring.push_back(face[i]);
-        if (heights[i] * heights[next] < 0) ring.push_back(face[i] + (face[next] - face[i]) * (heights[i] / (heights[i] - heights[next])));
+        if (heights[i] * heights[next] < 0)
+          ring.push_back(face[i] + (face[next] - face[i]) * (heights[i] / (heights[i] - heights[next])));
       }
       for (std::size_t i = 2; i < ring.size(); ++i) halves[half].push_back({ring[0], ring[i - 1], ring[i]});
     }
@@ -144,14 +144,18 @@ std::vector<Slab> best_split(const Slab& slab) {
 
   // Halving always makes headway in the end, so any other split has to be clearly better.
   constexpr double kHandicap = 1.02;
-  consider(cut(*std::max_element(slab.axes.begin(), slab.axes.end(), [&](Vec3d a, Vec3d b) { return width(a) < width(b); }), 0.5), 1);
+  consider(
+      cut(*std::max_element(slab.axes.begin(), slab.axes.end(), [&](Vec3d a, Vec3d b) { return width(a) < width(b); }),
+          0.5),
+      1);
   if (slab.faces.size() > kMostFacesToSearch) return best;
   for (const Vec3d axis : slab.axes) consider(cut(axis, 0.5), kHandicap);
   const Face& largest = *std::max_element(slab.faces.begin(), slab.faces.end(), [](const Face& a, const Face& b) {
     return length(area_normal(a)) < length(area_normal(b));
   });
   const Vec3d facing = normalized(area_normal(largest));
-  for (const double least_cosine : {0.95, 0.5, -0.3}) consider(split_by_facing(slab.faces, facing, least_cosine), kHandicap);
+  for (const double least_cosine : {0.95, 0.5, -0.3})
+    consider(split_by_facing(slab.faces, facing, least_cosine), kHandicap);
   consider(split_at_plane(slab.faces, facing, dot(largest[0], facing) + kBackingM), kHandicap);
   // Along the edges of large faces lie the sides of doors and the corners of rooms.
   for (int side = 0; side < 3; ++side) {

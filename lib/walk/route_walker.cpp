@@ -107,7 +107,8 @@ RouteResult RouteWalker::walk(const Route& route) {
   for (int patience = kPatienceTicks; patience > 0 && ticks_left > 0; --patience, --ticks_left) {
     const Vec3 before = character.foot();
     const bool on_the_path = character.is_supported() && !sidestep.is_under_way();
-    const Vec3 heading = sidestep.is_under_way() ? sidestep.next_heading() : normalized(level(point_ahead(kLookAhead * radius) - before));
+    const Vec3 heading = sidestep.is_under_way() ? sidestep.next_heading()
+                                                 : normalized(level(point_ahead(kLookAhead * radius) - before));
     character.tick(heading * stride_m);
     const Vec3 foot = character.foot();
     result.walked_m += length(level(foot - before));

@@ -123,7 +123,8 @@ class TileBuilder {
       }
       reaches_floor[direction] = field.areas[span] == kFloorArea;
     }
-    return highest - lowest <= climb_ && ((reaches_floor[0] && reaches_floor[2]) || (reaches_floor[1] && reaches_floor[3]));
+    return highest - lowest <= climb_ &&
+           ((reaches_floor[0] && reaches_floor[2]) || (reaches_floor[1] && reaches_floor[3]));
   }
 
   std::vector<unsigned char> detour_data(rcPolyMesh& polygons, const rcPolyMeshDetail& heights) const {

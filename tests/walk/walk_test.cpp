@@ -153,8 +153,8 @@ TEST(Sample, TheCapsuleGoesThroughTheDoorAndUpTheStairsInAnyFrame) {
   const Mesh mesh = transformed(rooms.truth, store);
   const NavigationMesh navigation(mesh, {normalized(store.vector({0, 0, 1})), 4});
   std::vector<Route> routes = navigation.random_routes(100, 1);
-  for (const Route route : {Route{at.living_room, at.hall}, Route{at.stair_foot, at.stair_top}, Route{at.stair_top, at.living_room},
-                            Route{at.ramp_foot, at.ramp_top}}) {
+  for (const Route route : {Route{at.living_room, at.hall}, Route{at.stair_foot, at.stair_top},
+                            Route{at.stair_top, at.living_room}, Route{at.ramp_foot, at.ramp_top}}) {
     routes.push_back({store.point(route.from), store.point(route.to)});
   }
   const std::vector<RouteResult> results = navigation.walk(mesh, routes);

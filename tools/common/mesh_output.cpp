@@ -16,7 +16,8 @@ const char* import_step(Engine engine) {
     case Engine::kGodot:
       return "Godot imports it as a StaticBody3D with a concave shape.";
     case Engine::kUnreal:
-      return "Unreal imports the UCX_ hulls, which only approximate the mesh. For the exact triangles, set its Collision Complexity to \"Use Complex Collision As Simple\".";
+      return "Unreal imports the UCX_ hulls, which only approximate the mesh. For the exact triangles, set its "
+             "Collision Complexity to \"Use Complex Collision As Simple\".";
     case Engine::kUnity:
       return "In Unity, add a Mesh Collider (not convex) to the imported mesh, and turn off its renderer.";
     default:

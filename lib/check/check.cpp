@@ -38,7 +38,8 @@ void add_figures(CheckReport& report, const std::vector<Sightline>& views, const
   const std::vector<float> offsets = sorted_offsets(views);
   report.sightlines = views.size();
   report.offset_cm = median_cm(offsets);
-  report.within_5cm = percent(std::upper_bound(offsets.begin(), offsets.end(), 0.05f) - offsets.begin(), offsets.size());
+  report.within_5cm =
+      percent(std::upper_bound(offsets.begin(), offsets.end(), 0.05f) - offsets.begin(), offsets.size());
   report.phantom = percent(count_where(views, &Sightline::is_phantom), views.size());
   report.leak = percent(count_where(views, &Sightline::is_leak), count_where(views, &Sightline::is_opaque));
   report.floor_cm = median_cm(sorted_offsets(floor));
@@ -49,7 +50,9 @@ void add_figures(CheckReport& report, const std::vector<Sightline>& views, const
 
 void add_holes(CheckReport& report, const std::vector<std::vector<Vec3>>& holes, std::size_t most_spots) {
   constexpr std::size_t kFewestPoints = 4;  // a capsule rolls over less
-  const auto area_m2 = [](const std::vector<Vec3>& hole) { return hundredfold(hole.size() * kFloorStepM * kFloorStepM / 100); };
+  const auto area_m2 = [](const std::vector<Vec3>& hole) {
+    return hundredfold(hole.size() * kFloorStepM * kFloorStepM / 100);
+  };
   report.largest_hole_m2 = holes.empty() ? 0 : area_m2(holes.front());
   for (const std::vector<Vec3>& hole : holes) {
     report.unsupported.insert(report.unsupported.end(), hole.begin(), hole.end());
@@ -59,12 +62,14 @@ void add_holes(CheckReport& report, const std::vector<std::vector<Vec3>>& holes,
   }
 }
 
-void add_crowds(CheckReport& report, const std::vector<Sightline>& views, TroubleKind kind, Test test, std::size_t most_spots) {
-  std::vector<Vec3> points;
+void add_crowds(CheckReport& report, const std::vector<Sightline>& views, TroubleKind kind, Test test,
+                std::size_t most_spots) {
+  std::vector<Vec3> faults, sound;
   for (const Sightline& line : views) {
-    if ((line.*test)()) points.push_back(line.ray.at(kind == TroubleKind::kLeak ? line.seen.depth_50 : line.hit.depth));
+    const float depth = kind == TroubleKind::kLeak ? line.seen.depth_50 : line.hit.depth;
+    if (depth < line.ray.reach) ((line.*test)() ? faults : sound).push_back(line.ray.at(depth));
   }
-  for (const TroubleSpot& spot : find_crowds(points, kind, most_spots)) report.worst.push_back(spot);
+  for (const TroubleSpot& spot : find_crowds(faults, sound, kind, most_spots)) report.worst.push_back(spot);
 }
 
 }  // namespace
@@ -85,7 +90,6 @@ CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& s
   add_figures(report, views, floor);
 
   report_progress(progress, "looking for floor holes", 0.6f);
-  report.floor_rays = places.size();
   if (!places.empty()) add_holes(report, find_floor_holes(scene, places), settings.spots_per_kind);
   add_crowds(report, views, TroubleKind::kPhantom, &Sightline::is_phantom, settings.spots_per_kind);
   add_crowds(report, views, TroubleKind::kLeak, &Sightline::is_leak, settings.spots_per_kind);
@@ -119,9 +123,10 @@ std::vector<Overrun> find_overruns(const CheckReport& report, const CheckBudgets
   compare("largest_hole_m2", report.largest_hole_m2, budgets.largest_hole_m2);
   compare("backfaces", report.backfaces, budgets.backfaces);
   compare("triangles", report.triangles, budgets.triangles);
-  compare("defects",
-          defects.degenerate_triangles + defects.duplicate_triangles + defects.non_manifold_edges + defects.flipped_edges,
-          budgets.defects);
+  compare(
+      "defects",
+      defects.degenerate_triangles + defects.duplicate_triangles + defects.non_manifold_edges + defects.flipped_edges,
+      budgets.defects);
   return overruns;
 }
 

@@ -55,7 +55,8 @@ bool is_hole(const TracedScene& scene, Vec3 point, bool is_place) {
 
 std::vector<Vec3> holes_among(const TracedScene& scene, const std::vector<Vec3>& points, bool are_places) {
   std::vector<char> open(points.size());
-  tbb::parallel_for(std::size_t{0}, points.size(), [&](std::size_t i) { open[i] = is_hole(scene, points[i], are_places); });
+  tbb::parallel_for(std::size_t{0}, points.size(),
+                    [&](std::size_t i) { open[i] = is_hole(scene, points[i], are_places); });
   std::vector<Vec3> holes;
   for (std::size_t i = 0; i < points.size(); ++i) {
     if (open[i] != 0) holes.push_back(points[i]);

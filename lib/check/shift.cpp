@@ -40,7 +40,8 @@ Vec3 step_from(const std::vector<Residual>& residuals, Vec3 shift, float scale_m
     if (residual.gap_m == kInfinity) continue;
     const double weight = std::pow(agreement(residual, scale_m), 2);
     push += residual.normal * static_cast<float>(weight * residual.gap_m);
-    for (int i = 0; i < 9; ++i) normal_matrix.rows[i / 3][i % 3] += weight * residual.normal[i / 3] * residual.normal[i % 3];
+    for (int i = 0; i < 9; ++i)
+      normal_matrix.rows[i / 3][i % 3] += weight * residual.normal[i / 3] * residual.normal[i % 3];
   }
   return normal_matrix.inverse().vector(push);
 }

@@ -42,7 +42,8 @@ std::vector<Ray> rays_to_floor(const std::vector<Vec3>& places, const CheckSetti
   for (std::size_t i = 0; i < rays.size(); ++i) {
     const Vec3 place = spread_place(places, i, rays.size(), random);
     const float half = kFloorStepM / 2;
-    rays[i] = {place + Vec3{random.uniform(-half, half), random.uniform(-half, half), kEyeHeightM}, {0, 0, -1}, kReachM};
+    rays[i] = {
+        place + Vec3{random.uniform(-half, half), random.uniform(-half, half), kEyeHeightM}, {0, 0, -1}, kReachM};
   }
   return rays;
 }

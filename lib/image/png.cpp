@@ -33,7 +33,8 @@ Image decode_png(std::string_view bytes, const std::filesystem::path& file) {
   if (!is_png(bytes)) throw Error(ErrorKind::kBadInput, "is not a PNG image", file);
   const auto check = [&](int status) {
     if (status == 0) return;
-    throw Error(ErrorKind::kBadInput, std::string("is a truncated or damaged PNG image: ") + spng_strerror(status), file);
+    throw Error(ErrorKind::kBadInput, std::string("is a truncated or damaged PNG image: ") + spng_strerror(status),
+                file);
   };
   const Context context = new_context(0);
   spng_ihdr header{};
@@ -76,7 +77,8 @@ std::string encode_png(const Image& image) {
   check(spng_encode_image(context.get(), samples.data(), samples.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
   std::size_t size = 0;
   int status = 0;
-  const std::unique_ptr<void, decltype(&std::free)> buffer(spng_get_png_buffer(context.get(), &size, &status), &std::free);
+  const std::unique_ptr<void, decltype(&std::free)> buffer(spng_get_png_buffer(context.get(), &size, &status),
+                                                           &std::free);
   check(status);
   return {static_cast<const char*>(buffer.get()), size};
 }

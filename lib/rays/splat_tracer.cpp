@@ -116,7 +116,8 @@ struct SplatTracer::Data {
     for (const Layer& layer : layers) {
       if (with_colour) {
         const auto& colour = gaussians[layer.splat].colour;
-        sight.colour += Vec3{1.0f * colour[0], 1.0f * colour[1], 1.0f * colour[2]} * (clear * layer.alpha / kColourSteps);
+        sight.colour +=
+            Vec3{1.0f * colour[0], 1.0f * colour[1], 1.0f * colour[2]} * (clear * layer.alpha / kColourSteps);
       }
       clear *= 1 - layer.alpha;
       if (clear <= 0.75f) sight.depth_25 = std::min(sight.depth_25, layer.depth);

@@ -10,14 +10,14 @@ namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
 constexpr Vec3 kEye{0, 0, 1.55f};
-constexpr int kHeadings = 16;
+constexpr int kHeadings = 16, kRaysPerHeading = 12;
 
 Vec3 heading(float angle, float rise) { return normalized({std::cos(angle), std::sin(angle), rise}); }
 
 // Good views show crisp surfaces some metres away, and nothing right before the eye.
 float interest(const TracedScene& scene, const Ray& ray) {
   const SplatSight seen = scene.splats.depths(ray);
-  if (seen.depth_25 < 1) return -4;
+  if (seen.depth_25 < 1.6f) return -15 * (1.6f - seen.depth_25);
   if (seen.depth_75 > ray.reach) return 0;
   return std::min(seen.depth_50, 4.5f) * (seen.depth_75 - seen.depth_25 < 0.25f ? 1 : 0.4f);
 }
@@ -35,14 +35,17 @@ std::vector<Candidate> candidates_on(const TracedScene& scene, const std::vector
     const Vec3 eye = places[static_cast<std::size_t>(share * places.size())] + kEye;
     std::array<float, kHeadings> scores{};
     for (int h = 0; h < kHeadings; ++h) {
-      for (const float rise : {-0.4f, -0.2f, 0.0f, 0.2f}) {
-        scores[h] += interest(scene, {eye, heading(2 * kPi * (h + rise) / kHeadings, rise), 10});
+      for (int ray = 0; ray < kRaysPerHeading; ++ray) {
+        const float angle = 2 * kPi * (h - 0.5f + (ray + 0.5f) / kRaysPerHeading) / kHeadings;
+        scores[h] += interest(scene, {eye, heading(angle, 0.2f - 0.2f * (ray % 4)), 10});
       }
     }
     for (int h = 0; h < kHeadings; ++h) {
       Candidate& candidate = candidates[number * kHeadings + h];
       candidate.camera = {eye, heading(2 * kPi * h / kHeadings, -0.2f)};
-      for (int side = -2; side <= 2; ++side) candidate.score += scores[(h + side + kHeadings) % kHeadings];
+      for (int side = -2; side <= 2; ++side) {
+        candidate.score += scores[(h + side + kHeadings) % kHeadings] * (3 - std::abs(side));
+      }
     }
   });
   return candidates;
@@ -62,7 +65,8 @@ Camera camera_facing(const TracedScene& scene, const std::vector<Vec3>& places, 
   const auto misfit = [&](Vec3 place) { return std::abs(length(place + kEye - target) - 2.8f); };
   std::vector<Vec3> near = places;
   const std::size_t count = std::min<std::size_t>(near.size(), 400);
-  std::partial_sort(near.begin(), near.begin() + count, near.end(), [&](Vec3 a, Vec3 b) { return misfit(a) < misfit(b); });
+  std::partial_sort(near.begin(), near.begin() + count, near.end(),
+                    [&](Vec3 a, Vec3 b) { return misfit(a) < misfit(b); });
   Candidate best{.camera = {}, .score = -kInfinity};
   for (std::size_t i = 0; i < count; ++i) {
     const Vec3 eye = near[i] + kEye, forward = normalized(target - eye), side = normalized(cross(forward, {0, 0, 1}));
@@ -96,7 +100,8 @@ std::vector<Camera> choose_cameras(const TracedScene& scene, const PreviewConten
     return cameras;
   }
 
-  for (std::size_t i = 0; i < aimed; ++i) cameras.push_back(camera_facing(scene, content.standing_places, content.look_at[i]));
+  for (std::size_t i = 0; i < aimed; ++i)
+    cameras.push_back(camera_facing(scene, content.standing_places, content.look_at[i]));
   std::vector<Candidate> candidates = candidates_on(scene, content.standing_places);
   for (std::size_t compared = 0; cameras.size() < wanted;) {
     for (; compared < cameras.size(); ++compared) {
@@ -104,9 +109,10 @@ std::vector<Camera> choose_cameras(const TracedScene& scene, const PreviewConten
         if (candidates[i].score > 0) candidates[i].score *= novelty(scene, cameras[compared], candidates[i].camera);
       });
     }
-    cameras.push_back(std::max_element(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
-                        return a.score < b.score;
-                      })->camera);
+    cameras.push_back(
+        std::max_element(candidates.begin(), candidates.end(), [](const Candidate& a, const Candidate& b) {
+          return a.score < b.score;
+        })->camera);
   }
   return cameras;
 }

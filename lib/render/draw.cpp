@@ -19,7 +19,9 @@ struct Area {
 
 Area area_near(const Segment& segment, float margin, const Image& image) {
   // Written so that NaN gives an empty area.
-  const auto limit = [](float value, int size) { return value > 0 ? static_cast<int>(std::min<float>(value, size)) : 0; };
+  const auto limit = [](float value, int size) {
+    return value > 0 ? static_cast<int>(std::min<float>(value, size)) : 0;
+  };
   return {limit(std::min(segment.from.x, segment.to.x) - margin, image.width),
           limit(std::min(segment.from.y, segment.to.y) - margin, image.height),
           limit(std::max(segment.from.x, segment.to.x) + margin + 1, image.width),
@@ -29,7 +31,9 @@ Area area_near(const Segment& segment, float margin, const Image& image) {
 }  // namespace
 
 Rgba to_rgba(Vec3 colour) {
-  const auto byte = [](float value) { return static_cast<std::uint8_t>(value > 0 ? std::min(value, 1.0f) * 255 + 0.5f : 0); };
+  const auto byte = [](float value) {
+    return static_cast<std::uint8_t>(value > 0 ? std::min(value, 1.0f) * 255 + 0.5f : 0);
+  };
   return {byte(colour.x), byte(colour.y), byte(colour.z)};
 }
 

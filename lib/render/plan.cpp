@@ -9,7 +9,7 @@
 namespace groundwork::render {
 namespace {
 
-constexpr float kSurroundM = 1.5f;  // drawn around the standing places
+constexpr float kSurroundM = 1.5f;                     // drawn around the standing places
 constexpr float kLookFromM = 1.4f, kSectionM = 1.05f;  // above the nearest floor
 
 // Between the ground and the picture, turned a quarter if that fits better.
@@ -127,7 +127,8 @@ void draw_camera(Image& image, const PlanMap& map, const Camera& camera, int num
   const Point eye{std::clamp(exact.x, 14.0f, image.width - 14.0f), std::clamp(exact.y, 14.0f, image.height - 14.0f)};
   std::vector<Segment> wedge;
   for (const float sign : {-1.0f, 1.0f}) {
-    const Point end = map.point(camera.eye + normalized(ahead + side * (sign * camera.half_width)) * (32 / map.pixels_per_m()));
+    const Point end =
+        map.point(camera.eye + normalized(ahead + side * (sign * camera.half_width)) * (32 / map.pixels_per_m()));
     wedge.push_back({eye, {eye.x + end.x - exact.x, eye.y + end.y - exact.y}});
   }
   draw_strokes(image, wedge, 3.5f, kPaper);
@@ -140,13 +141,18 @@ void draw_scale_bar(Image& image, float pixels_per_m) {
   const float length_m = power * (longest_m >= 5 * power ? 5 : longest_m >= 2 * power ? 2 : 1);
   const float left = 14.5f, right = left + length_m * pixels_per_m, y = image.height - 14.5f;
   draw_strokes(image, {{{left, y - 4}, {left, y}}, {{left, y}, {right, y}}, {{right, y}, {right, y - 4}}}, 1.3f, kInk);
-  draw_text(image, {right + 6, y + 1.5f}, to_fixed(length_m, length_m < 0.09f ? 3 : length_m < 0.9f ? 1 : 0) + " m", 10, kInk);
+  draw_text(image, {right + 6, y + 1.5f},
+            to_fixed(length_m, length_m < 0.09f  ? 3
+                               : length_m < 0.9f ? 1
+                                                 : 0) +
+                " m",
+            10, kInk);
 }
 
 }  // namespace
 
-Image render_plan(const TracedScene& scene, const PreviewContent& content, const std::vector<Camera>& cameras, int width,
-                  int height) {
+Image render_plan(const TracedScene& scene, const PreviewContent& content, const std::vector<Camera>& cameras,
+                  int width, int height) {
   const bool is_object = content.standing_places.empty();
   Box area = is_object ? scene.body : Box{};
   for (const Vec3 place : content.standing_places) area.grow(place);
@@ -157,7 +163,8 @@ Image render_plan(const TracedScene& scene, const PreviewContent& content, const
   Image image(width, height, to_rgba(kPanel));
   if (is_object) {
     for_each_pixel(width, height, [&](int x, int y) {
-      image.at(x, y) = to_rgba(colour_from_above(scene, map.ground(x + 0.5f, y + 0.5f, area.max.z + 0.01f), area.size().z + 1));
+      image.at(x, y) =
+          to_rgba(colour_from_above(scene, map.ground(x + 0.5f, y + 0.5f, area.max.z + 0.01f), area.size().z + 1));
     });
   } else {
     draw_floor(image, scene, content, map);

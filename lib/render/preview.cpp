@@ -39,7 +39,8 @@ void draw_heading(Image& sheet, const Layout& layout, const PreviewContent& cont
   draw_within(sheet, {kMargin, 35}, content.title, 18, verdict_left - 2 * kMargin, kInk);
   draw_within(sheet, {verdict_left, 35}, content.verdict, 14, verdict_width + 1, content.passed ? kWalkable : kHole);
   draw_within(sheet, {kMargin, 60}, content.figures, 11, sheet.width - 2 * kMargin, kFaintInk);
-  const char* names[] = {"Splats", "Collision", "Difference", content.standing_places.empty() ? "From above" : "Floor plan"};
+  const char* names[] = {"Splats", "Collision", "Difference",
+                         content.standing_places.empty() ? "From above" : "Floor plan"};
   for (int column = 0; column < 4; ++column) {
     draw_text(sheet, {1.0f * layout.column_left(column), kHeadingHeight - 9}, names[column], 12, kInk);
   }
@@ -48,7 +49,8 @@ void draw_heading(Image& sheet, const Layout& layout, const PreviewContent& cont
 // Lays entries out from left to right, and on in a new line.
 class LegendWriter {
  public:
-  LegendWriter(Image& sheet, float left, float top, float width) : sheet_(sheet), left_(left), right_(left + width), pen_{left, top} {}
+  LegendWriter(Image& sheet, float left, float top, float width)
+      : sheet_(sheet), left_(left), right_(left + width), pen_{left, top} {}
 
   void swatch(Vec3 colour, std::string_view name) { draw_disc(sheet_, add(name), 6, colour); }
   void marker(MarkerKind kind, std::string_view name) { draw_marker(sheet_, add(name), kind); }
@@ -73,7 +75,8 @@ class LegendWriter {
 
 void draw_difference_scale(Image& sheet, int left, int top, int width) {
   for (int x = 0; x < width; ++x) {
-    fill_rectangle(sheet, left + x, top + 2, 1, 11, colour_of_difference(kDifferenceRangeM * ((2.0f * x + 1) / width - 1)));
+    fill_rectangle(sheet, left + x, top + 2, 1, 11,
+                   colour_of_difference(kDifferenceRangeM * ((2.0f * x + 1) / width - 1)));
   }
   const auto label = [&](std::string_view text, float share, float y) {
     draw_text(sheet, {left + share * (width - text_width(text, kSmallText)), top + y}, text, kSmallText, kFaintInk);

@@ -22,7 +22,7 @@ class Lens {
 float brightness(const Ray& ray, const MeshHit& hit) {
   const float facing = -dot(hit.normal, ray.direction);
   const float from_sun = dot(hit.normal, normalized({0.55f, 0.3f, 0.78f})) * (facing < 0 ? -1 : 1);
-  return 0.62f + 0.2f * std::abs(facing) + 0.24f * from_sun;
+  return 0.72f + 0.16f * std::abs(facing) + 0.2f * from_sun;
 }
 
 Vec3 collision_colour(const Ray& ray, const MeshHit& hit, float range_m) {

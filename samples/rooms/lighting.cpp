@@ -40,9 +40,8 @@ Vec3 light_at(Vec3 point, Vec3 normal, const std::vector<Block>& blocks, const s
   for (const float reach_m : {0.12f, 0.45f}) openness += clearance(point + normal * reach_m, blocks) / reach_m / 2;
   const float soft = (0.42f + 0.26f * openness) * (1 + 0.06f * normal.x - 0.1f * normal.y);
 
-  const Vec3 lamp = *std::min_element(lamps.begin(), lamps.end(), [&](Vec3 a, Vec3 b) {
-    return dot(a - point, a - point) < dot(b - point, b - point);
-  });
+  const Vec3 lamp = *std::min_element(
+      lamps.begin(), lamps.end(), [&](Vec3 a, Vec3 b) { return std::abs(a.x - point.x) < std::abs(b.x - point.x); });
   const Vec3 to_lamp = lamp - point;
   float direct = 0.48f * std::max(0.0f, dot(normal, normalized(to_lamp))) / (1 + dot(to_lamp, to_lamp) / 30);
   if (direct > 0 && in_shadow(point + normal * 0.02f, lamp, blocks)) direct *= 0.2f;

@@ -122,7 +122,7 @@ void add_ramp(Rooms& rooms, float coarseness, Random& random) {
 }
 
 void paint(Splats& splats, const std::vector<Block>& blocks, const std::vector<Vec3>& plain_colours, Random& random) {
-  const std::vector<Vec3> lamps{{3.2f, 2.4f, 1.9f}, {8.95f, 2.4f, 3.4f}};  // the wall is halfway between them
+  const std::vector<Vec3> lamps{{3.3f, 2.5f, 1.9f}, {8.82f, 2.5f, 3.2f}};  // the wall is halfway between them
   for (std::size_t i = 0; i < splats.size(); ++i) {
     const Vec3 normal = rotated_axes(splats.rotations[i])[2], light = light_at(splats.means[i], normal, blocks, lamps);
     const Vec3 colour = surface_colour(splats.means[i], normal, plain_colours[i]) * random.uniform(0.985f, 1.015f);

@@ -66,7 +66,8 @@ TEST_F(CheckRooms, PassesTheTruth) {
 
 TEST_F(CheckRooms, MeasuresAShiftInAnyDirection) {
   Random random(1);
-  for (const Vec3 way : {Vec3{1, 0, 0}, Vec3{0, -1, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}, random.direction(), random.direction()}) {
+  for (const Vec3 way :
+       {Vec3{1, 0, 0}, Vec3{0, -1, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}, random.direction(), random.direction()}) {
     const CheckReport report = check(transformed(rooms_.truth, make_transform(way * 0.2f)));
     EXPECT_TRUE(failures(report).contains("shift_cm"));
     EXPECT_LT(length(report.shift - way * 0.2f), 0.01f);
@@ -87,7 +88,9 @@ TEST_F(CheckRooms, FindsAnInvisibleWallAMissingWallAndWrongWinding) {
   EXPECT_NEAR(first_spot(phantom, TroubleKind::kPhantom).x, 10.625f, 0.03f);
 
   Mesh open = rooms_.truth;
-  std::erase_if(open.triangles, [&](const Triangle& t) { return rooms_.landmarks.thin_wall.contains(open.vertices[t[0]]) && area_normal(open, t).z == 0; });
+  std::erase_if(open.triangles, [&](const Triangle& t) {
+    return rooms_.landmarks.thin_wall.contains(open.vertices[t[0]]) && area_normal(open, t).z == 0;
+  });
   const CheckReport leak = check(open);
   EXPECT_GT(leak.leak.value(), 4);
   EXPECT_NEAR(first_spot(leak, TroubleKind::kLeak).x, 8.82f, 0.05f);
@@ -103,7 +106,8 @@ TEST_F(CheckRooms, GivesTheSameFiguresInAnyFrame) {
   const Transform to_stored = make_transform({}, turn, {4, 4, 4});
   std::vector<Vec3> places = places_;
   for (Vec3& place : places) place = to_stored.point(place);
-  const TracedScene scene(turned(rooms_.splats, turn, 4), transformed(lowered, to_stored), {rotated_axes(turn)[2], 0.25});
+  const TracedScene scene(turned(rooms_.splats, turn, 4), transformed(lowered, to_stored),
+                          {rotated_axes(turn)[2], 0.25});
   const CheckReport report = check_collision(scene, places, kQuick);
   EXPECT_NEAR(report.floor_cm.value(), check(lowered).floor_cm.value(), 0.02);
   EXPECT_NEAR(report.floor_cm.value(), 3.1, 0.2);
@@ -117,7 +121,8 @@ TEST(Check, FindsOneSquareMetreAnywhereInALargeFloor) {
   cover(splats, Quad{{}, {30, 0, 0}, {0, 20, 0}}, {.spacing_m = 0.15f}, random);
   std::vector<Vec3> places;
   add_places(places, {{0.3f, 0.3f, 0}, {29.7f, 19.7f, 0}});
-  for (const Vec3 hole : {Vec3{0.5f, 0.5f, 0}, Vec3{random.uniform(1, 29), random.uniform(1, 19), 0}, Vec3{29.5f, 7.03f, 0}}) {
+  for (const Vec3 hole :
+       {Vec3{0.5f, 0.5f, 0}, Vec3{random.uniform(1, 29), random.uniform(1, 19), 0}, Vec3{29.5f, 7.03f, 0}}) {
     Mesh mesh = floor_with_hole(floor, hole);
     // A floor's underside does not make up for its top.
     if (hole.x > 29) append(mesh, mesh_of(Quad{{0, 0, -0.08f}, {0, 20, 0}, {30, 0, 0}}));

@@ -109,7 +109,8 @@ TEST(SampleRooms, SplatsAndLandmarksLieOnTheTruth) {
   EXPECT_NEAR(truth.first_hit({at.door + Vec3{0, 0, 1}, {0, 1, 0}}).depth, 0.4f, 1e-4f);
   EXPECT_FALSE(truth.first_hit({at.window, {0, -1, 0}}));
   EXPECT_NEAR(splats.depths({at.window, {0, -1, 0}}).depth_50, 200, 10);
-  for (const Vec3 floater : at.floaters) EXPECT_GT(splats.look({floater - Vec3{0.3f, 0, 0}, {1, 0, 0}, 0.6f}).opacity, 0.1f);
+  for (const Vec3 floater : at.floaters)
+    EXPECT_GT(splats.look({floater - Vec3{0.3f, 0, 0}, {1, 0, 0}, 0.6f}).opacity, 0.1f);
 }
 
 }  // namespace

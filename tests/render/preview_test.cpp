@@ -70,7 +70,8 @@ TEST(Preview, ShowsAnObjectAndItsVerdict) {
   const Image failed = render_preview(scene, content, {1, 240});
   content.passed = true;
   EXPECT_GT(count_of(failed, kHole), count_of(render_preview(scene, content, {1, 240}), kHole));
-  EXPECT_GT(std::count_if(failed.pixels.begin(), failed.pixels.end(), [](Rgba p) { return p.r > 240 && p.b < 9; }), 8000);
+  EXPECT_GT(std::count_if(failed.pixels.begin(), failed.pixels.end(), [](Rgba p) { return p.r > 240 && p.b < 9; }),
+            8000);
   EXPECT_TRUE(throws(ErrorKind::kUsage, "1 to 8 views", [&] { render_preview(scene, content, {0, 240}); }));
 }
 

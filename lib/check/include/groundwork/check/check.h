@@ -23,7 +23,7 @@ struct TroubleSpot {
 
 // Shares are in percent. A figure is empty if no ray could measure it, such as the floor's for a scan of one object.
 struct CheckReport {
-  std::size_t triangles = 0, sightlines = 0, floor_rays = 0;
+  std::size_t triangles = 0, sightlines = 0;
   std::optional<double> offset_cm, within_5cm, phantom, leak, backfaces;
   std::optional<double> floor_cm, floor_holes, largest_hole_m2;
   // How far the mesh as a whole sits from where it fits best: as a length, and in stored coordinates.

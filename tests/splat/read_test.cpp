@@ -2,8 +2,10 @@
 
 #include "decode.h"
 #include "encoders.h"
+#include "formats.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/random.h"
+#include "support/schema.h"
 #include "support/support.h"
 
 namespace groundwork::test {
@@ -312,6 +314,20 @@ TEST_F(SplatRead, OneLevelIsRead) {
 TEST_F(SplatRead, ASceneThatListsItselfIsRefused) {
   EXPECT_TRUE(refused(replaced(streamed_sog(random_splats(40, 1, 1))["lod-meta.json"], "a/meta.json", "scene"),
                       "levels of its own"));
+}
+
+TEST_F(SplatRead, TheSchemasDescribeWhatIsRead) {
+  const Splats splats = random_splats(40, 3, 14);
+  const std::string sog = encode_sog(splats, 2)["meta.json"], streamed = streamed_sog(splats)["lod-meta.json"];
+  const std::string lcc2_json = splat_io::without_trailing_commas(lcc2(splats)["scene.lcc2"]);
+  for (const auto& [schema, json, key] : {std::tuple("sog-meta", sog, "codebook"),
+                                          {"sog-meta", encode_sog(splats, 1)["meta.json"], "maxs"},
+                                          {"sog-lod-meta", streamed, "offset"},
+                                          {"lcc", encode_lcc(splats)["scene.lcc"], "attributes"},
+                                          {"lcc2", lcc2_json, "start"}}) {
+    EXPECT_TRUE(fits_schema(schema, json));
+    EXPECT_FALSE(fits_schema(schema, replaced(json, key, "other"))) << schema;
+  }
 }
 
 TEST_F(SplatRead, CollisionLivesBesideTheScene) {

@@ -1,4 +1,1 @@
-groundwork_tool(gscollide
-  Groundwork::mesh
-  Groundwork::splat
-  Groundwork::walk)
+groundwork_tool(gscollide Groundwork::collide Groundwork::mesh Groundwork::splat Groundwork::walk)

@@ -4,6 +4,7 @@
 
 namespace groundwork::cli {
 
+void add_generate(Program& program);
 void add_clip(Program& program);
 void add_walk(Program& program);
 void add_info(Program& program);

@@ -3,6 +3,7 @@
 int main(int argc, char** argv) {
   using namespace groundwork::cli;
   Program program("gscollide", "Collision meshes for Gaussian-splat scans");
+  add_generate(program);
   add_info(program);
   add_clip(program);
   add_walk(program);

@@ -1,0 +1,85 @@
+#include "field/density_field.h"
+
+#include <openvdb/io/Stream.h>
+#include <openvdb/openvdb.h>
+
+#include <mutex>
+#include <sstream>
+
+#include "groundwork/core/files.h"
+#include "groundwork/core/hash.h"
+
+namespace groundwork::collide {
+
+using Leaf = openvdb::FloatTree::LeafNodeType;
+static_assert(Leaf::DIM == kLeafSide);
+
+struct DensityField::Grid {
+  openvdb::FloatTree::Ptr tree = std::make_shared<openvdb::FloatTree>(0.0f);
+  std::mutex growing;
+};
+
+DensityField::DensityField(Vec3 size_m, float voxel_m)
+    : voxel_m_(voxel_m),
+      blocks_(extent_covering(size_m, voxel_m * kBlockSide)),
+      grid_(std::make_unique<Grid>()),
+      table_(blocks_.count()) {}
+
+DensityField::DensityField(DensityField&&) noexcept = default;
+DensityField& DensityField::operator=(DensityField&&) noexcept = default;
+DensityField::~DensityField() = default;
+
+std::vector<Int3> DensityField::leaves() const {
+  std::vector<Int3> found;
+  for (std::size_t block = 0; block < table_.size(); ++block) {
+    if (!table_[block]) continue;
+    for (std::size_t slot = 0; slot < kBlockLeaves.count(); ++slot) {
+      if ((*table_[block])[slot] != nullptr) found.push_back(blocks_.at(block) * 4 + kBlockLeaves.at(slot));
+    }
+  }
+  return found;
+}
+
+float* DensityField::touch_leaf(Int3 at) {
+  auto& block = table_[blocks_.index(at >> 2)];
+  if (!block) block = std::make_unique<std::array<float*, kBlockLeaves.count()>>();
+  float*& values = (*block)[kBlockLeaves.index(at & 3)];
+  if (values == nullptr) {
+    const Int3 origin = at * kLeafSide;
+    auto leaf = std::make_unique<Leaf>(openvdb::Coord(origin.x, origin.y, origin.z), 0.0f, true);
+    values = leaf->buffer().data();
+    const std::lock_guard lock(grid_->growing);
+    grid_->tree->addLeaf(leaf.release());
+  }
+  return values;
+}
+
+void DensityField::save(const std::filesystem::path& path, const std::vector<Named>& fields,
+                        const Transform& to_stored) {
+  openvdb::initialize();
+  openvdb::GridCPtrVec grids;
+  for (const Named& named : fields) {
+    const Transform placed = to_stored * make_transform({}, {}, all_axes(named.field->voxel_m_));
+    openvdb::Mat4d matrix = openvdb::Mat4d::identity();  // OpenVDB multiplies row vectors
+    for (int row = 0; row < 3; ++row) {
+      for (int column = 0; column < 4; ++column) matrix(column, row) = placed.rows[row][column];
+    }
+    const auto grid = openvdb::FloatGrid::create(named.field->grid_->tree);
+    grid->setName(named.name);
+    grid->setGridClass(openvdb::GRID_FOG_VOLUME);
+    grid->setTransform(openvdb::math::Transform::createLinearTransform(matrix));
+    grids.push_back(grid);
+  }
+  std::ostringstream bytes(std::ios::binary);
+  openvdb::io::Stream(bytes).write(grids);
+  // OpenVDB gives each file a random UUID. One made from the content lets the bytes repeat.
+  constexpr std::size_t kUuidAt = 21, kUuidLength = 36;
+  std::string file = std::move(bytes).str();
+  const std::string digits = Hasher().add(std::string_view(file).substr(kUuidAt + kUuidLength)).hex();
+  for (std::size_t i = kUuidAt, next = 0; i < kUuidAt + kUuidLength; ++i) {
+    if (file[i] != '-') file[i] = digits.at(next++);
+  }
+  write_file(path, file);
+}
+
+}  // namespace groundwork::collide

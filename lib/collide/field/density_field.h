@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "lattice.h"
+
+namespace groundwork::collide {
+
+// A leaf is OpenVDB's: 8 x 8 x 8 voxels. A block, the unit of parallel work, is 4 x 4 x 4 leaves.
+inline constexpr int kLeafSide = 8;
+inline constexpr int kBlockSide = 32;
+inline constexpr Extent kLeafVoxels{{kLeafSide, kLeafSide, kLeafSide}};
+inline constexpr Extent kBlockLeaves{{4, 4, 4}};
+
+// A negative value marks air that nobody sees into. It counts as solid, so that it gets no surfaces.
+constexpr bool is_solid(float value, float level) { return (value >= level) | (value < 0); }
+
+// Optical depth a voxel, in a sparse OpenVDB grid. Voxel (i, j, k) is centred on (i, j, k) * voxel_m.
+// A table of the leaves' buffers spares the other stages OpenVDB's headers and its tree walks.
+class DensityField {
+ public:
+  // Covers the origin to `size_m`.
+  DensityField(Vec3 size_m, float voxel_m);
+  DensityField(DensityField&&) noexcept;
+  DensityField& operator=(DensityField&&) noexcept;
+  ~DensityField();
+
+  float voxel_m() const { return voxel_m_; }
+  const Extent& blocks() const { return blocks_; }
+
+  // Null where there is no leaf.
+  const float* leaf(Int3 at) const {
+    if (!blocks_.contains(at >> 2)) return nullptr;
+    const auto& block = table_[blocks_.index(at >> 2)];
+    return block ? (*block)[kBlockLeaves.index(at & 3)] : nullptr;
+  }
+  float at(Int3 voxel) const {
+    const float* values = leaf(voxel >> 3);
+    return values != nullptr ? values[kLeafVoxels.index(voxel & 7)] : 0;
+  }
+  // Block by block.
+  std::vector<Int3> leaves() const;
+
+  // The leaf's values, zero if it is new. Threads may call this at once for different blocks.
+  float* touch_leaf(Int3 at);
+
+  struct Named {
+    std::string name;
+    const DensityField* field;
+  };
+  // Writes a .vdb file with a fog volume for each field, placed by `to_stored`.
+  static void save(const std::filesystem::path& path, const std::vector<Named>& fields, const Transform& to_stored);
+
+ private:
+  struct Grid;
+
+  float voxel_m_;
+  Extent blocks_;
+  std::unique_ptr<Grid> grid_;
+  std::vector<std::unique_ptr<std::array<float*, kBlockLeaves.count()>>> table_;
+};
+
+}  // namespace groundwork::collide

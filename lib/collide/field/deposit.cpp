@@ -1,0 +1,138 @@
+#include "field/deposit.h"
+
+#include "field/footprint.h"
+#include "parallel.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "field/deposit.cpp"
+#include <hwy/foreach_target.h>  // before highway.h
+#include <hwy/highway.h>
+
+#include "field/falloff-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace groundwork::collide::HWY_NAMESPACE {
+
+// `sums` is a dense block whose rows are `row_floats` long, which leaves room for a whole vector past a row's end.
+void rasterise_block(const Gaussian* gaussians, const std::uint32_t* chosen, std::size_t count, float voxel_m,
+                     Int3 origin, int row_floats, float* sums) {
+  // Few rows cover more than eight voxels.
+  const hn::CappedTag<float, 8> tag;
+  const int lanes = static_cast<int>(hn::Lanes(tag));
+  constexpr float kLimit = kCutOffSigmas * kCutOffSigmas;
+  constexpr int kLast = kBlockSide - 1;
+  const auto steps = hn::Iota(tag, 0), limit = hn::Set(tag, kLimit);
+
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i + 4 < count) __builtin_prefetch(gaussians + chosen[i + 4]);
+    const Footprint f = footprint_of(gaussians[chosen[i]], voxel_m);
+    const Vec3 centre = f.centre - to_vec3(origin);
+    const float per_x = 1 / f.var_x, per_y = 1 / f.var_y;
+    const auto per_z = hn::Set(tag, 1 / f.var_z), peak = hn::Set(tag, f.peak);
+    const float reach_x = std::sqrt(kLimit * f.var_x);
+    const int last_x = std::min(kLast, floor_int(centre.x + reach_x));
+
+    for (int x = std::max(0, ceil_int(centre.x - reach_x)); x <= last_x; ++x) {
+      const float dx = x - centre.x, used_by_x = dx * dx * per_x, left = std::max(0.f, kLimit - used_by_x);
+      const float centre_y = centre.y + f.y_per_x * dx, reach_y = std::sqrt(left * f.var_y);
+      const float centre_z_at_0 = centre.z + f.z_per_x * dx - f.z_per_y * centre.y, reach_z = std::sqrt(left * f.var_z);
+      const int last_y = std::min(kLast, floor_int(centre_y + reach_y));
+
+      for (int y = std::max(0, ceil_int(centre_y - reach_y)); y <= last_y; ++y) {
+        const float dy = y - centre_y, centre_z = centre_z_at_0 + f.z_per_y * y;
+        const auto used = hn::Set(tag, used_by_x + dy * dy * per_y);
+        float* row = sums + (x * kBlockSide + y) * row_floats;
+        const int last_z = std::min(kLast, static_cast<int>(centre_z + reach_z));
+        for (int z = std::max(0, static_cast<int>(centre_z - reach_z + 1)); z <= last_z; z += lanes) {
+          const auto dz = hn::Sub(hn::Add(steps, hn::Set(tag, static_cast<float>(z))), hn::Set(tag, centre_z));
+          const auto distance = hn::MulAdd(hn::Mul(dz, dz), per_z, used);
+          const auto share = hn::IfThenElseZero(hn::Le(distance, limit), falloff(tag, distance));
+          hn::StoreU(hn::MulAdd(share, peak, hn::LoadU(tag, row + z)), tag, row + z);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace groundwork::collide::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace groundwork::collide {
+HWY_EXPORT(rasterise_block);
+namespace {
+
+constexpr int kRowFloats = kBlockSide + 8;
+
+// Adds one leaf of a block's sums to the field, and lists the leaves that touch its voxels at or above `level`.
+void store_leaf(const float* sums, Int3 leaf, float level, DensityField& field, std::vector<Int3>& touching) {
+  const Int3 first = (leaf & 3) * kLeafSide;
+  const auto row_at = [&](int x, int y) {
+    return sums + ((first.x + x) * kBlockSide + first.y + y) * kRowFloats + first.z;
+  };
+  std::array<float, kLeafSide> most_x{}, most_y{}, most_z{};
+  for (int x = 0; x < kLeafSide; ++x) {
+    for (int y = 0; y < kLeafSide; ++y) {
+      const float* row = row_at(x, y);
+      float most = 0;
+      for (int z = 0; z < kLeafSide; ++z) {
+        most_z[z] = std::max(most_z[z], row[z]);
+        most = std::max(most, row[z]);
+      }
+      most_x[x] = std::max(most_x[x], most);
+      most_y[y] = std::max(most_y[y], most);
+    }
+  }
+  if (*std::max_element(most_z.begin(), most_z.end()) < level / 16) return;
+
+  float* values = field.touch_leaf(leaf);
+  for (int x = 0; x < kLeafSide; ++x) {
+    for (int y = 0; y < kLeafSide; ++y) {
+      const float* row = row_at(x, y);
+      for (int z = 0; z < kLeafSide; ++z) values[kLeafVoxels.index({x, y, z})] += row[z];
+    }
+  }
+  const auto solid_sides = [&](int layer) {
+    return Int3{most_x[layer] >= level, most_y[layer] >= level, most_z[layer] >= level};
+  };
+  for_cells({field.blocks() * 4}, leaf - solid_sides(0), leaf + solid_sides(kLeafSide - 1),
+            [&](Int3 other) { touching.push_back(other); });
+}
+
+}  // namespace
+
+void deposit(std::span<const Gaussian> gaussians, const LeafFilter& wanted, float level, DensityField& field) {
+  const Extent& blocks = field.blocks();
+  std::vector<std::uint64_t> wanted_leaves(blocks.count(), 0);
+  parallel_each(blocks.count(), [&](std::size_t block) {
+    const Int3 first = blocks.at(block) * 4;
+    for (std::size_t slot = 0; slot < kBlockLeaves.count(); ++slot) {
+      wanted_leaves[block] |= std::uint64_t{wanted(first + kBlockLeaves.at(slot))} << slot;
+    }
+  });
+  const float voxel_m = field.voxel_m();
+  const Groups bins = bin_gaussians(gaussians, blocks, voxel_m * kBlockSide, kCutOffSigmas * kBlurVoxels * voxel_m,
+                                    std::vector<bool>(wanted_leaves.begin(), wanted_leaves.end()));
+  const std::vector<std::uint32_t> busy = bins.keys_in_use();
+
+  std::vector<std::vector<Int3>> touching(busy.size());
+  parallel_tasks(busy.size(), [&](std::size_t task) {
+    const std::uint32_t block = busy[task];
+    std::vector<float> sums(std::size_t{kBlockSide} * kBlockSide * kRowFloats, 0);
+    HWY_DYNAMIC_DISPATCH(rasterise_block)
+    (gaussians.data(), bins[block].data(), bins[block].size(), voxel_m, blocks.at(block) * kBlockSide, kRowFloats,
+     sums.data());
+    for (std::size_t slot = 0; slot < kBlockLeaves.count(); ++slot) {
+      if ((wanted_leaves[block] >> slot & 1) == 0) continue;
+      store_leaf(sums.data(), blocks.at(block) * 4 + kBlockLeaves.at(slot), level, field, touching[task]);
+    }
+  });
+  for (const std::vector<Int3>& leaves : touching) {
+    for (const Int3 leaf : leaves) {
+      if (field.leaf(leaf) == nullptr && wanted(leaf)) field.touch_leaf(leaf);
+    }
+  }
+}
+
+}  // namespace groundwork::collide
+#endif

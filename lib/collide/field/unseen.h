@@ -1,0 +1,15 @@
+#pragma once
+
+#include "field/density_field.h"
+#include "space/bit_grid.h"
+
+namespace groundwork::collide {
+
+// Marks the air outside the `open` cells as unseen (see is_solid). Backs of walls and the insides of bushes then get
+// no surface, and holes that lead nowhere are plugged.
+void fill_unseen(const BitGrid& open, float cell_m, float level, DensityField& field);
+
+// Whether a marching-cubes vertex lies on matter, and not on the edge of unseen air.
+bool touches_matter(const DensityField& field, float level, Vec3 vertex);
+
+}  // namespace groundwork::collide

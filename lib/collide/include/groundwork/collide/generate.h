@@ -1,0 +1,60 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "groundwork/collide/survey.h"
+#include "groundwork/core/progress.h"
+#include "groundwork/mesh/edits.h"
+
+namespace groundwork {
+
+struct CollisionSettings : SurveySettings {
+  std::optional<float> voxel_m;              // if absent, it follows the splats: 0.05 to 0.08 for a place
+  std::optional<float> tolerance_m;          // of simplification; it grows with distance from standing places
+  std::optional<std::size_t> max_triangles;  // a hard cap
+  bool keep_all = false;                     // also surfaces that can't be seen from a standing place
+  bool barrier = false;                      // fence the edges where the floor ends
+  Edits edits;                               // applied last, in stored coordinates
+  std::filesystem::path field_path;          // if set, the density field is written there as .vdb
+};
+
+// What did not become collision.
+struct LeftOut {
+  std::size_t faint_splats = 0;
+  std::size_t huge_splats = 0;     // sky and haze
+  std::size_t outside_splats = 0;  // beyond the bounds
+  std::size_t floaters = 0;        // islands of surface that touch nothing
+};
+
+struct StageTime {
+  std::string stage;
+  double seconds = 0;
+};
+
+struct Collision : Orientation {
+  Mesh mesh;               // in the scene's stored coordinates, without degenerate triangles
+  bool is_object = false;  // no floor was found, so the mesh is the closed outer surface
+  // The unit that the lengths below, and those of the settings, were taken in. It is the suggested one, and not the
+  // frame's, if none was given and a unit of 1 would leave nowhere to stand.
+  double working_metres_per_unit = 1;
+  float voxel_m = 0;
+  float tolerance_m = 0;  // larger than was asked if max_triangles took that
+  double floor_m2 = 0;
+  double sealed_m2 = 0;
+  LeftOut left_out;
+  std::vector<StageTime> stages;
+};
+
+// Gaussians to a density field, to marching cubes, to the visible surface, to few triangles. The same splats and
+// settings give the same mesh on any number of threads. Throws as survey_scene does, kBadInput if there is no surface,
+// kCheckFailed if the edits or the budget leave none, and kResource if the voxels are too small for the scene.
+Collision generate_collision(const Splats& splats, const CollisionSettings& settings = {},
+                             const Progress& progress = {});
+
+// Text that differs whenever the settings, or the method of this release, could give another mesh: for cache keys.
+std::string fingerprint(const CollisionSettings& settings);
+
+}  // namespace groundwork

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "groundwork/core/agent.h"
+#include "groundwork/core/frame.h"
+#include "groundwork/splat/splats.h"
+
+namespace groundwork {
+
+// Positions are in the scene's stored coordinates.
+struct SurveySettings {
+  std::optional<Vec3> up;                 // found from the scene if absent
+  std::optional<double> metres_per_unit;  // 1 if absent
+  float min_opacity = 0.02f;              // fainter splats are ignored
+  std::optional<Box> bounds;              // if absent, they follow the scene's detail
+  std::optional<Vec3> start;              // keeps only the floor that can be walked to from here
+  Agent agent;
+};
+
+struct Orientation {
+  Frame frame;
+  bool up_is_sure = true;  // false if up was found, and another direction fits almost as well
+  // Set if the scene looks like a place of a size that nobody walks in: a rough unit that would cure that.
+  std::optional<double> suggested_metres_per_unit;
+};
+
+// Finds up, sign included, and judges the scale. Base colours help, but are not needed.
+// Takes some tens of milliseconds on a scene of any size.
+Orientation orient_scene(const Splats& splats, const SurveySettings& settings = {});
+
+struct Survey : Orientation {
+  // Points on the floor, about 10 cm apart, where the agent can stand in or near the scan's detail.
+  // Empty for a scan of one object.
+  std::vector<Vec3> standing_places;
+};
+
+// Throws kUsage for settings out of range or a start with no floor, and kBadInput if no splat is left to use.
+Survey survey_scene(const Splats& splats, const SurveySettings& settings = {});
+
+}  // namespace groundwork

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "groundwork/core/geometry.h"
+
+// All stages work in one frame: metres, Z up, and the origin at the low corner of the working bounds.
+namespace groundwork::collide {
+
+struct Int3 {
+  int x = 0, y = 0, z = 0;
+
+  friend constexpr bool operator==(const Int3&, const Int3&) = default;
+  friend constexpr Int3 operator+(Int3 a, Int3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  friend constexpr Int3 operator-(Int3 a, Int3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  friend constexpr Int3 operator*(Int3 a, int s) { return {a.x * s, a.y * s, a.z * s}; }
+  friend constexpr Int3 operator>>(Int3 a, int bits) { return {a.x >> bits, a.y >> bits, a.z >> bits}; }
+  friend constexpr Int3 operator&(Int3 a, int mask) { return {a.x & mask, a.y & mask, a.z & mask}; }
+};
+
+// std::floor is a library call without SSE4.1, which a portable build can't assume.
+constexpr int floor_int(float value) {
+  const int whole = static_cast<int>(value);
+  return whole - (value < static_cast<float>(whole));
+}
+constexpr int ceil_int(float value) { return -floor_int(-value); }
+constexpr Int3 floor_int(Vec3 v) { return {floor_int(v.x), floor_int(v.y), floor_int(v.z)}; }
+constexpr Int3 nearest_int(Vec3 v) { return floor_int(v + Vec3{0.5f, 0.5f, 0.5f}); }
+constexpr Vec3 to_vec3(Int3 v) { return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)}; }
+constexpr Vec3 all_axes(float value) { return {value, value, value}; }
+
+// The size of a 3D array whose Z index runs fastest.
+struct Extent : Int3 {
+  constexpr std::size_t count() const { return static_cast<std::size_t>(x) * y * z; }
+  constexpr bool contains(Int3 at) const {
+    return static_cast<unsigned>(at.x) < static_cast<unsigned>(x) &&
+           static_cast<unsigned>(at.y) < static_cast<unsigned>(y) &&
+           static_cast<unsigned>(at.z) < static_cast<unsigned>(z);
+  }
+  constexpr std::size_t index(Int3 at) const { return (static_cast<std::size_t>(at.x) * y + at.y) * z + at.z; }
+  constexpr Int3 at(std::size_t index) const {
+    return {static_cast<int>(index / z / y), static_cast<int>(index / z % y), static_cast<int>(index % z)};
+  }
+  constexpr Int3 clamp(Int3 at) const {
+    return {std::clamp(at.x, 0, x - 1), std::clamp(at.y, 0, y - 1), std::clamp(at.z, 0, z - 1)};
+  }
+};
+
+// Enough cells of that size to hold every point from the origin to `size`.
+constexpr Extent extent_covering(Vec3 size, float cell) { return {floor_int(size / cell) + Int3{1, 1, 1}}; }
+
+// Visits the cells from `low` to `high`, both included, that lie in the extent.
+template <typename Visit>
+void for_cells(const Extent& extent, Int3 low, Int3 high, const Visit& visit) {
+  for (int x = std::max(low.x, 0); x <= std::min(high.x, extent.x - 1); ++x) {
+    for (int y = std::max(low.y, 0); y <= std::min(high.y, extent.y - 1); ++y) {
+      for (int z = std::max(low.z, 0); z <= std::min(high.z, extent.z - 1); ++z) visit(Int3{x, y, z});
+    }
+  }
+}
+
+// A list of numbers for each key, all in one array.
+class Groups {
+ public:
+  Groups() = default;
+  // `list(add)` calls add(key, item) for every pair. It runs twice, and each group keeps its order.
+  template <typename List>
+  Groups(std::size_t keys, const List& list) : starts_(keys + 2, 0) {
+    list([&](std::size_t key, std::uint32_t) { ++starts_[key + 2]; });
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    items_.resize(starts_.back());
+    list([&](std::size_t key, std::uint32_t item) { items_[starts_[key + 1]++] = item; });
+    starts_.pop_back();
+  }
+
+  std::size_t size() const { return starts_.size() - 1; }
+  std::span<const std::uint32_t> operator[](std::size_t key) const {
+    return {items_.data() + starts_[key], items_.data() + starts_[key + 1]};
+  }
+  std::vector<std::uint32_t> keys_in_use() const {
+    std::vector<std::uint32_t> keys;
+    for (std::uint32_t key = 0; key < size(); ++key) {
+      if (starts_[key] != starts_[key + 1]) keys.push_back(key);
+    }
+    return keys;
+  }
+
+ private:
+  std::vector<std::uint32_t> starts_{0};
+  std::vector<std::uint32_t> items_;
+};
+
+// Union-find. A set's name is its lowest member.
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::size_t count) : parent_(count) { std::iota(parent_.begin(), parent_.end(), 0); }
+
+  std::uint32_t find(std::uint32_t item) {
+    while (parent_[item] != item) item = parent_[item] = parent_[parent_[item]];
+    return item;
+  }
+  void join(std::uint32_t a, std::uint32_t b) {
+    a = find(a);
+    b = find(b);
+    parent_[std::max(a, b)] = std::min(a, b);
+  }
+
+ private:
+  std::vector<std::uint32_t> parent_;
+};
+
+}  // namespace groundwork::collide

@@ -1,0 +1,102 @@
+#include "field/deposit.h"
+#include "field/unseen.h"
+#include "job.h"
+#include "space/sight.h"
+#include "surface/cull.h"
+#include "surface/fit.h"
+#include "surface/marching_cubes.h"
+#include "surface/parts.h"
+
+namespace groundwork::collide {
+namespace {
+
+// The cells that show from outside, and the first solid ones behind them. Gaps of a cell or two count as closed.
+BitGrid open_to_outside(const Workspace& space, float cell_m) {
+  DensityField coarse(space.size_m, cell_m);
+  deposit(
+      space.gaussians, [](Int3) { return true; }, surface_level(), coarse);
+  const BitGrid solid = solid_cells(coarse, 2 * surface_level());
+  const Extent& cells = solid.cells();
+  BitGrid shell(cells);
+  for_cells(cells, {}, cells, [&](Int3 cell) {
+    if (!cells.contains(cell - Int3{1, 1, 1}) || !cells.contains(cell + Int3{1, 1, 1})) shell.set(cell);
+  });
+  BitGrid open = std::move(cells_in_sight(solid, shell, 2).back());
+  spread(solid, 3, open);
+  dilate(open);
+  return open;
+}
+
+// Gives leaves to all that is not open, so that the surface around it closes, and clears the field's rim for the same
+// end.
+void close_off(const BitGrid& open, float cell_m, Vec3 size_m, DensityField& field) {
+  const Extent leaves{field.blocks() * 4};
+  const float leaf_m = field.voxel_m() * kLeafSide;
+  for_cells(leaves, {}, leaves, [&](Int3 leaf) {
+    bool enclosed = false;
+    for_cells(open.cells(), floor_int((to_vec3(leaf) * leaf_m - all_axes(field.voxel_m())) / cell_m),
+              floor_int(to_vec3(leaf + Int3{1, 1, 1}) * leaf_m / cell_m) + Int3{1, 1, 1},
+              [&](Int3 cell) { enclosed |= !open.at(cell); });
+    if (enclosed) field.touch_leaf(leaf);
+  });
+  fill_unseen(open, cell_m, surface_level(), field);
+  const Extent inner{floor_int(size_m / field.voxel_m()) - Int3{1, 1, 1}};
+  for (const Int3 leaf : field.leaves()) {
+    float* values = field.touch_leaf(leaf);
+    for_cells(kLeafVoxels, {}, kLeafVoxels, [&](Int3 voxel) {
+      if (!inner.contains(leaf * kLeafSide + voxel - Int3{1, 1, 1})) values[kLeafVoxels.index(voxel)] = 0;
+    });
+  }
+}
+
+}  // namespace
+
+Simplifiable surface_of_object(const Job& job) {
+  const Workspace& space = job.space;
+  const float longest_m = std::max({space.size_m.x, space.size_m.y, space.size_m.z});
+  const float usual_m = std::clamp(1.5f * space.grain_m, longest_m / 250, longest_m / 50);
+  const float voxel_m = job.result.voxel_m = job.settings.voxel_m.value_or(usual_m);
+  job.result.tolerance_m = job.settings.tolerance_m.value_or(voxel_m / 5);
+  const Vec3 size = space.size_m;
+  // The inside is filled, so a voxel costs by volume too.
+  require_room(size,
+               2 * (size.x * size.y + size.y * size.z + size.z * size.x) + size.x * size.y * size.z / voxel_m / 50,
+               voxel_m);
+
+  job.stages.begin("deposit", 0.2f);
+  DensityField field(size, voxel_m);
+  deposit(
+      space.gaussians, [](Int3) { return true; }, surface_level(), field);
+  if (!job.settings.field_path.empty()) {
+    DensityField::save(job.settings.field_path, {{"density", &field}}, space.from_stored.inverse());
+  }
+
+  job.stages.begin("march", 0.4f);
+  const float cell_m = 2 * std::max(voxel_m, usual_m);
+  if (!job.settings.keep_all) close_off(open_to_outside(space, cell_m), cell_m, size, field);
+  Mesh mesh = march_cubes(field, surface_level());
+  const Parts parts = find_parts(mesh);
+  double largest_m2 = 0;
+  for (const Parts::Part& part : parts.all) largest_m2 = std::max(largest_m2, part.area_m2);
+  const auto is_cavity = [&](const Parts::Part& part) { return part.volume_m3 < 0 && !job.settings.keep_all; };
+  const auto is_floater = [&](const Parts::Part& part) {
+    return part.triangles > 0 && part.area_m2 < largest_m2 / 300;
+  };
+  std::vector<std::uint8_t> kept(mesh.vertices.size());
+  for (std::size_t v = 0; v < kept.size(); ++v) {
+    const Parts::Part& part = parts.all[parts.of_vertex[v]];
+    kept[v] = !is_cavity(part) && !is_floater(part);
+  }
+  for (const Parts::Part& part : parts.all) job.result.left_out.floaters += is_floater(part) && !is_cavity(part);
+  keep_around(mesh, std::move(kept), 0, 0);
+
+  job.stages.begin("fit", 0.5f);
+  const Rings rings(mesh);
+  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, surface_level(), space.gaussians);
+
+  job.stages.begin("simplify", 0.7f);
+  const std::vector<float> tolerances_m(mesh.vertices.size(), job.result.tolerance_m);
+  return simplified(std::move(mesh), rings, normals, tolerances_m, voxel_m);
+}
+
+}  // namespace groundwork::collide

@@ -1,0 +1,140 @@
+// A place gets two surfaces that overlap a little: a fine one within reach of where the scanner went, and a coarse
+// one for all else that can be seen from there.
+#include "field/deposit.h"
+#include "field/unseen.h"
+#include "job.h"
+#include "parallel.h"
+#include "space/reach.h"
+#include "surface/cull.h"
+#include "surface/fit.h"
+#include "surface/flatten.h"
+#include "surface/floaters.h"
+#include "surface/marching_cubes.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr float kNearM = 3.5f;
+constexpr float kSmallestFarPartM2 = 8;
+constexpr float kFarthestPartM = 6;  // a part that comes no closer than this to anyone is background
+
+enum class Tier { kNear, kFar };
+
+class PlaceBuilder {
+ public:
+  PlaceBuilder(const Job& job, const Place& place)
+      : job_(job), place_(place), cell_m_(place.footholds.cell_m()), reach_(place, job.space.size_m, job.settings) {
+    double area_m2 = 0;
+    for (std::size_t i = 0; i < place.footholds.size(); ++i) {
+      // Walls, ceilings and leaves come to about three times what faces up.
+      if (reach_.distance_from_close_m(place.footholds.position(i)) < kNearM) area_m2 += 3 * cell_m_ * cell_m_;
+    }
+    // Voxels much smaller than the splats show nothing more.
+    const float usual_m = std::clamp(std::round(200 * job.space.grain_m) / 100, 0.05f, 0.08f);
+    job.result.voxel_m =
+        job.settings.voxel_m.value_or(std::max(usual_m, smallest_voxel_m(job.space.size_m, 2 * area_m2)));
+    job.result.tolerance_m = job.settings.tolerance_m.value_or(0.25f * job.result.voxel_m);
+    require_room(job.space.size_m, area_m2, job.result.voxel_m);
+  }
+
+  Simplifiable build() {
+    job_.stages.begin("deposit", 0.3f);
+    DensityField near = field_of(Tier::kNear), far = field_of(Tier::kFar);
+    if (!job_.settings.field_path.empty()) {
+      DensityField::save(job_.settings.field_path, {{"density", &near}, {"density_far", &far}},
+                         job_.space.from_stored.inverse());
+    }
+    Simplifiable surface = surface_of(Tier::kNear, std::move(near), 0.45f, 0.9f);
+    surface.append(surface_of(Tier::kFar, std::move(far), 0.9f, 0.98f));
+    return surface;
+  }
+
+ private:
+  const BitGrid& open_cells(Tier tier) const { return tier == Tier::kNear ? reach_.seen() : reach_.glimpsed(); }
+
+  DensityField field_of(Tier tier) const {
+    const float near_voxel_m = job_.result.voxel_m;
+    const float voxel_m = tier == Tier::kNear ? near_voxel_m : std::max(3 * cell_m_, 1.5f * near_voxel_m);
+    const LeafFilter wanted = [&](Int3 leaf) {
+      const Vec3 low = to_vec3(leaf * kLeafSide - Int3{1, 1, 1}) * voxel_m,
+                 high = low + all_axes((kLeafSide + 2) * voxel_m);
+      const float distance_m = reach_.distance_from_close_m((low + high) / 2),
+                  margin_m = kLeafSide * voxel_m + 4 * cell_m_;
+      if (tier == Tier::kNear ? distance_m > kNearM + margin_m : distance_m < kNearM - margin_m) return false;
+      return job_.settings.keep_all || open_cells(tier).any(nearest_int(low / cell_m_), nearest_int(high / cell_m_));
+    };
+    DensityField field(job_.space.size_m, voxel_m);
+    deposit(job_.space.gaussians, wanted, surface_level(), field);
+    if (tier == Tier::kNear) deposit(underlay(), wanted, surface_level(), field);
+    return field;
+  }
+
+  // A faint sheet just under the floors closes holes that are too small for the survey's cells. Fitting ignores it.
+  Gaussians underlay() const {
+    Gaussians tiles;
+    for (std::size_t i = 0; i < place_.footholds.size(); ++i) {
+      if (place_.floors.footing[i] != Footing::kClose) continue;
+      tiles.push_back(floor_tile(place_.footholds.position(i) - Vec3{0, 0, 0.02f}, cell_m_, 0.35f));
+    }
+    return tiles;
+  }
+
+  // Drops floaters, background, the other tier's share, and the edges of unseen air but where they plug a hole.
+  void cull(Tier tier, const DensityField& field, Mesh& mesh) const {
+    const Parts parts = find_parts(mesh);
+    std::vector<bool> dropped = find_floaters(parts, job_.space.gaussians, place_.solid, cell_m_);
+    std::vector<float> closest_m(parts.all.size(), kInfinity);
+    for (std::size_t v = 0; v < mesh.vertices.size(); v += 4) {
+      float& closest = closest_m[parts.of_vertex[v]];
+      closest = std::min(closest, reach_.distance_from_any_m(mesh.vertices[v]));
+    }
+    for (std::size_t i = 0; i < parts.all.size(); ++i) {
+      job_.result.left_out.floaters += tier == Tier::kNear && dropped[i] && parts.all[i].volume_m3 > 0;
+      if (tier == Tier::kNear || job_.settings.keep_all) continue;
+      dropped[i] = dropped[i] || parts.all[i].area_m2 < kSmallestFarPartM2 || closest_m[i] > kFarthestPartM;
+    }
+    std::vector<std::uint8_t> marked(mesh.vertices.size());
+    parallel_each(marked.size(), [&](std::size_t v) {
+      const Vec3 at = mesh.vertices[v];
+      marked[v] = !dropped[parts.of_vertex[v]] &&
+                  (reach_.distance_from_close_m(at) <= kNearM) == (tier == Tier::kNear) &&
+                  touches_matter(field, surface_level(), at);
+    });
+    keep_around(mesh, std::move(marked), tier == Tier::kNear ? 3 : 1, tier == Tier::kNear ? 400 : 30);
+  }
+
+  float tolerance_at(Tier tier, Vec3 point) const {
+    const float slack = tier == Tier::kNear ? 1 + 0.3f * std::max(0.f, reach_.distance_from_close_m(point) - 1.2f)
+                                            : 3 + std::min(20.f, 2 * reach_.distance_from_any_m(point));
+    return job_.result.tolerance_m * slack;
+  }
+
+  Simplifiable surface_of(Tier tier, DensityField field, float from, float to) const {
+    const auto begin = [&](const char* stage, float share) { job_.stages.begin(stage, from + share * (to - from)); };
+    begin("march", 0);
+    if (!job_.settings.keep_all) fill_unseen(open_cells(tier), cell_m_, surface_level(), field);
+    Mesh mesh = march_cubes(field, surface_level());
+    cull(tier, field, mesh);
+
+    begin("fit", 0.2f);
+    const Rings rings(mesh);
+    std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, surface_level(), job_.space.gaussians);
+    if (tier == Tier::kNear) flatten(mesh, rings, normals, job_.result.tolerance_m);
+
+    begin("simplify", 0.6f);
+    std::vector<float> tolerances_m(mesh.vertices.size());
+    parallel_each(tolerances_m.size(), [&](std::size_t v) { tolerances_m[v] = tolerance_at(tier, mesh.vertices[v]); });
+    return simplified(std::move(mesh), rings, normals, tolerances_m, field.voxel_m());
+  }
+
+  const Job& job_;
+  const Place& place_;
+  float cell_m_;
+  Reach reach_;
+};
+
+}  // namespace
+
+Simplifiable surface_of_place(const Job& job, const Place& place) { return PlaceBuilder(job, place).build(); }
+
+}  // namespace groundwork::collide

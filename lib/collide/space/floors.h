@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "space/footholds.h"
+
+namespace groundwork::collide {
+
+// What a foothold is to someone who walks the scan.
+enum class Footing : std::uint8_t {
+  kNone,
+  kFringe,   // floor beside a standing place: along walls, under furniture
+  kDistant,  // a standing place that was scanned only from afar
+  kClose,    // a standing place in or near the scan's detail
+};
+
+struct Floors {
+  std::vector<Footing> footing;  // by foothold
+  float close_area_m2 = 0;
+
+  bool stands(std::uint32_t foothold) const { return footing[foothold] >= Footing::kDistant; }
+};
+
+// Picks the floors that belong to the place: those where the scanner went, which small splats betray, and all that
+// joins them. With `start`, only the floor there; the result has no area if there is none.
+Floors choose_floors(const Footholds& footholds, const BitGrid& solid, std::span<const Gaussian> gaussians,
+                     std::optional<Vec3> start);
+
+}  // namespace groundwork::collide

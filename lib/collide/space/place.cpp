@@ -1,0 +1,61 @@
+#include "space/place.h"
+
+#include <numbers>
+
+#include "field/deposit.h"
+#include "groundwork/core/error.h"
+#include "space/seal.h"
+#include "space/sight.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr float kCellM = 0.1f;
+constexpr double kMostCells = 2e9;
+constexpr float kSolidDepth = 0.3f;  // optical depth a cell
+constexpr float kSmallestFloorM2 = 1.5f;
+
+Place examine(const DensityField& field, std::span<const Gaussian> gaussians, const Agent& agent,
+              std::optional<Vec3> start) {
+  BitGrid solid = solid_cells(field, kSolidDepth);
+  Footholds footholds(field, solid, agent);
+  Floors floors = choose_floors(footholds, solid, gaussians, start);
+  return {std::move(solid), std::move(footholds), std::move(floors)};
+}
+
+}  // namespace
+
+Gaussian floor_tile(Vec3 centre, float cell_m, float optical_depth) {
+  constexpr float kWidthCells = 0.7f;
+  return make_gaussian(centre, rotated_axes({}), Vec3{kWidthCells, kWidthCells, 0} * cell_m,
+                       optical_depth / (2 * std::numbers::pi_v<float> * kWidthCells * kWidthCells));
+}
+
+std::optional<Place> survey_place(Workspace& space, const SurveySettings& settings) {
+  space.size_m.z += settings.agent.height_m;
+  const double volume_m3 = double{space.size_m.x} * space.size_m.y * std::max(space.size_m.z, 64 * kCellM);
+  const float cell_m = std::max(kCellM, static_cast<float>(std::cbrt(volume_m3 / kMostCells)));
+  const auto everywhere = [](Int3) { return true; };
+  DensityField field(space.size_m, cell_m);
+  deposit(space.gaussians, everywhere, kSolidDepth, field);
+
+  const auto start = settings.start ? std::optional(space.from_stored.point(*settings.start)) : std::nullopt;
+  Place place = examine(field, space.gaussians, settings.agent, std::nullopt);
+  Gaussians patches;
+  for (const Vec3 hole : find_floor_holes(place.footholds, place.floors, place.solid)) {
+    patches.push_back(floor_tile(hole, cell_m, 1.5f));
+  }
+  if (!patches.empty() || start) {
+    deposit(patches, everywhere, kSolidDepth, field);
+    place = examine(field, space.gaussians, settings.agent, start);
+  }
+  if (start && place.floors.close_area_m2 == 0) {
+    throw Error(ErrorKind::kUsage, "there is no floor to stand on at the start, or below it");
+  }
+  if (!start && place.floors.close_area_m2 < kSmallestFloorM2) return std::nullopt;
+  space.gaussians.insert(space.gaussians.end(), patches.begin(), patches.end());
+  place.sealed_m2 = patches.size() * cell_m * cell_m;
+  return place;
+}
+
+}  // namespace groundwork::collide

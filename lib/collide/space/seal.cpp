@@ -1,0 +1,120 @@
+#include "space/seal.h"
+
+#include <tuple>
+
+#include "parallel.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr int kWidestHoleCells = 40;
+constexpr int kLinesThatMustAgree = 3;
+// Heading h and heading h + 4 lie on one line.
+constexpr std::array<Int3, 8> kCompass{
+    {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}, {-1, 0, 0}, {-1, -1, 0}, {0, -1, 0}, {1, -1, 0}}};
+
+// One line across a gap says how high the floor would be at one column.
+struct Vote {
+  int x, y;
+  float height_m;
+  int line;
+  float weight;
+};
+
+class Bridger {
+ public:
+  Bridger(const Footholds& footholds, const Floors& floors, const BitGrid& solid)
+      : footholds_(footholds), floors_(floors), solid_(solid), cell_m_(footholds.cell_m()) {}
+
+  // Looks across whatever gap begins just beyond a standing place.
+  void bridge(std::uint32_t from, int heading, std::vector<Vote>& votes) const {
+    const Int3 step = kCompass[heading];
+    const Foothold& start = footholds_[from];
+    if (const std::uint32_t next = level_with(start.cell + step, start.height_m, 0);
+        next != kNoFoothold && floors_.stands(next))
+      return;
+    // A floor sags towards its ragged edge, so the level is taken further back.
+    float level_m = start.height_m;
+    const std::uint32_t behind = level_with(start.cell - step * 2, level_m, 0);
+    if (behind != kNoFoothold && floors_.stands(behind)) level_m = footholds_[behind].height_m;
+
+    int rim = 1;
+    while (rim < 6 && level_with(start.cell + step * rim, level_m, 0) != kNoFoothold) ++rim;
+    if (level_with(start.cell + step * rim, level_m, 0) != kNoFoothold) return;
+    for (int across = rim; across <= kWidestHoleCells; ++across) {
+      const Int3 cell = start.cell + step * across;
+      const std::uint32_t landing = level_with(cell, level_m, across);
+      if (landing != kNoFoothold || is_wall(cell)) {
+        float end_m = level_m;
+        if (landing != kNoFoothold) {
+          const std::uint32_t beyond = level_with(cell + step * 2, footholds_[landing].height_m, 0);
+          if (beyond != kNoFoothold && floors_.stands(beyond)) end_m = footholds_[beyond].height_m;
+        }
+        for (int i = rim; i < across; ++i) {
+          const Int3 gap = start.cell + step * i;
+          const float trust = (landing != kNoFoothold ? 1.f : 0.2f) / across;
+          votes.push_back({gap.x, gap.y, level_m + (end_m - level_m) * i / across, heading % 4, trust});
+        }
+        return;
+      }
+      if (has_floor_below(cell, level_m)) return;
+    }
+  }
+
+ private:
+  // The ground may slope a little over the cells in between.
+  std::uint32_t level_with(Int3 cell, float level_m, int cells_between) const {
+    return footholds_.nearest(cell, level_m, (1.5f + 0.05f * cells_between) * cell_m_);
+  }
+  bool is_wall(Int3 cell) const { return solid_.any(cell, cell + Int3{0, 0, 4}); }
+  bool has_floor_below(Int3 cell, float level_m) const {
+    for (auto [i, end] = footholds_.column(cell); i < end; ++i) {
+      const float drop_m = level_m - footholds_[i].height_m;
+      if (drop_m > 0 && floors_.footing[i] != Footing::kNone && footholds_[i].headroom_m > drop_m) return true;
+    }
+    return false;
+  }
+
+  const Footholds& footholds_;
+  const Floors& floors_;
+  const BitGrid& solid_;
+  float cell_m_;
+};
+
+}  // namespace
+
+std::vector<Vec3> find_floor_holes(const Footholds& footholds, const Floors& floors, const BitGrid& solid) {
+  constexpr std::size_t kBatch = 1 << 14;
+  const Bridger bridger(footholds, floors, solid);
+  std::vector<std::vector<Vote>> batches(footholds.size() / kBatch + 1);
+  parallel_tasks(batches.size(), [&](std::size_t batch) {
+    for (std::uint32_t i = batch * kBatch; i < std::min(footholds.size(), (batch + 1) * kBatch); ++i) {
+      for (int heading = 0; heading < 8 && floors.stands(i); ++heading) bridger.bridge(i, heading, batches[batch]);
+    }
+  });
+  std::vector<Vote> votes;
+  for (const auto& batch : batches) votes.insert(votes.end(), batch.begin(), batch.end());
+  std::stable_sort(votes.begin(), votes.end(), [](const Vote& a, const Vote& b) {
+    return std::tie(a.x, a.y, a.height_m) < std::tie(b.x, b.y, b.height_m);
+  });
+
+  const float cell_m = footholds.cell_m();
+  std::vector<Vec3> holes;
+  for (std::size_t first = 0, end = 0; first < votes.size(); first = end) {
+    const Vote& lowest = votes[first];
+    int lines = 0;
+    float weight = 0, rise_m = 0;
+    for (; end < votes.size() && votes[end].x == lowest.x && votes[end].y == lowest.y &&
+           votes[end].height_m < lowest.height_m + 3 * cell_m;
+         ++end) {
+      lines |= 1 << votes[end].line;
+      weight += votes[end].weight;
+      rise_m += votes[end].weight * (votes[end].height_m - lowest.height_m);
+    }
+    if (__builtin_popcount(lines) < kLinesThatMustAgree) continue;
+    holes.push_back({lowest.x * cell_m, lowest.y * cell_m, lowest.height_m + rise_m / weight});
+  }
+  return holes;
+}
+
+}  // namespace groundwork::collide

@@ -1,0 +1,229 @@
+#include "surface/collapse.h"
+
+#include <utility>
+
+#include "lattice.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr std::uint32_t kGone = ~0u;
+
+struct Merger {
+  Vec3 position;
+  float cost;
+};
+
+class Collapser {
+ public:
+  Collapser(Simplifiable& surface, const std::vector<bool>& locked)
+      : positions_(surface.mesh.vertices),
+        triangles_(surface.mesh.triangles),
+        quadrics_(surface.quadrics),
+        vertices_(positions_.size()),
+        triangle_count_(triangles_.size()) {
+    for (const Triangle& triangle : triangles_) {
+      for (const std::uint32_t vertex : triangle) ++vertices_[vertex].count;
+    }
+    std::uint32_t used = 0;
+    for (std::uint32_t v = 0; v < vertices_.size(); ++v) {
+      vertices_[v].first = used;
+      used += std::exchange(vertices_[v].count, 0);
+      vertices_[v].locked = locked[v];
+      if (!locked[v]) active_.push_back(v);
+    }
+    fans_.reserve(std::size_t{used} * 3);
+    fans_.resize(used);
+    for (std::uint32_t t = 0; t < triangles_.size(); ++t) {
+      for (const std::uint32_t vertex : triangles_[t]) fans_[vertices_[vertex].first + vertices_[vertex].count++] = t;
+    }
+  }
+
+  void run(const CollapseLimits& limits) {
+    for (float allowed = limits.first_cost;; allowed = std::min(limits.last_cost, allowed * 2.5f)) {
+      const bool last = allowed >= limits.last_cost;
+      // A sweep that still achieves much is repeated, so that cheap edges go before dear ones.
+      for (std::size_t done = 0;
+           (done = sweep(allowed, limits.fewest_triangles)) > active_.size() / (last ? 500 : 6);) {
+      }
+      if (last || triangle_count_ <= limits.fewest_triangles) break;
+    }
+    std::erase_if(triangles_, [](const Triangle& triangle) { return triangle[0] == kGone; });
+  }
+
+ private:
+  struct Vertex {
+    std::uint32_t first = 0, count = 0;  // its triangles in fans_; some may be gone
+    float cheapest = 0;                  // no edge of it was worth trying below this cost, when last looked at
+    std::uint32_t merged_in = 0;         // the sweep
+    std::uint32_t mark = 0;
+    bool locked = false;
+  };
+  // A triangle at a vertex, and its other two corners in order.
+  struct Wing {
+    std::uint32_t triangle, next, last;
+  };
+
+  std::size_t sweep(float allowed, std::size_t fewest_triangles) {
+    ++sweep_;
+    std::size_t done = 0;
+    for (const std::uint32_t v : active_) {
+      if (triangle_count_ <= fewest_triangles) break;
+      const Vertex& vertex = vertices_[v];
+      if (vertex.cheapest <= allowed && vertex.count > 0 && vertex.merged_in != sweep_)
+        done += merge_a_neighbour(v, allowed);
+    }
+    std::erase_if(active_, [&](std::uint32_t v) { return vertices_[v].count == 0; });
+    return done;
+  }
+
+  void gather(std::uint32_t v, std::vector<Wing>& wings) const {
+    wings.clear();
+    for (std::uint32_t i = 0; i < vertices_[v].count; ++i) {
+      const std::uint32_t t = fans_[vertices_[v].first + i];
+      const auto [a, b, c] = triangles_[t];
+      if (a != kGone) wings.push_back({t, a == v ? b : b == v ? c : a, a == v ? c : b == v ? a : b});
+    }
+  }
+
+  bool merge_a_neighbour(std::uint32_t v, float allowed) {
+    gather(v, wings_);
+    options_.clear();
+    float cheapest = kInfinity;
+    for (const Wing& wing : wings_) {
+      const Vertex& other = vertices_[wing.next];
+      if (other.locked) continue;
+      if (other.merged_in == sweep_) {
+        cheapest = 0;  // its turn comes in the next sweep, which keeps triangles even in size
+        continue;
+      }
+      const Merger merger = plan(v, wing.next);
+      if (merger.cost <= allowed) {
+        options_.emplace_back(wing.next, merger);
+      } else {
+        cheapest = std::min(cheapest, merger.cost);
+      }
+    }
+    if (!options_.empty()) cheapest = std::min(cheapest, allowed * 1.01f);
+    while (!options_.empty()) {
+      const auto best = std::min_element(options_.begin(), options_.end(),
+                                         [](const auto& a, const auto& b) { return a.second.cost < b.second.cost; });
+      gather(best->first, other_wings_);
+      if (keeps_manifold(v, best->first) && keeps_facing(v, best->first, best->second.position)) {
+        merge(v, best->first, best->second.position);
+        return true;
+      }
+      options_.erase(best);
+    }
+    vertices_[v].cheapest = cheapest;
+    return false;
+  }
+
+  Quadric joint_quadric(std::uint32_t v, std::uint32_t w, Vec3 about) const {
+    Quadric joint = quadrics_[v], other = quadrics_[w];
+    joint.move_by(about - positions_[v]);
+    other.move_by(about - positions_[w]);
+    joint.add(other);
+    return joint;
+  }
+
+  Merger plan(std::uint32_t v, std::uint32_t w) const {
+    const Vec3 edge = positions_[w] - positions_[v], middle = positions_[v] + edge * 0.5f;
+    const Quadric q = joint_quadric(v, w, middle);
+    // A weak pull to the middle decides where the planes don't.
+    const float trace = q.xx + q.yy + q.zz + 1e-20f, scale = 1 / trace, pull = 0.004f;
+    const Vec3 a{q.xx * scale + pull, q.xy * scale, q.xz * scale}, b{a.y, q.yy * scale + pull, q.yz * scale};
+    const Vec3 c{a.z, b.z, q.zz * scale + pull}, bc = cross(b, c);
+    const Vec3 offset = (bc * q.slope.x + cross(c, a) * q.slope.y + cross(a, b) * q.slope.z) * (-scale / dot(a, bc));
+    const float error = std::max(0.f, q.error + dot(offset, q.times(offset) + q.slope * 2));
+    // The mean square error would let a wide floor swallow a kerb, and the sum would never let a wide floor go:
+    // this lies between them, and equals the mean square over a patch of this area.
+    constexpr float kPatchArea = 36;
+    const float over = std::sqrt(q.area * kPatchArea);
+    return {middle + offset, (error + 1e-6f * trace * dot(edge, edge)) / over};
+  }
+
+  // The two vertices may share no neighbours but the tips of the triangles on their edge.
+  bool keeps_manifold(std::uint32_t v, std::uint32_t w) {
+    const std::uint32_t beside_v = ++mark_, counted = ++mark_;
+    int neighbours_v = 0, on_edge = 0, shared = 0, only_w = 0;
+    for (const Wing& wing : wings_) {
+      on_edge += wing.next == w || wing.last == w;
+      for (const std::uint32_t n : {wing.next, wing.last})
+        neighbours_v += std::exchange(vertices_[n].mark, beside_v) != beside_v;
+    }
+    for (const Wing& wing : other_wings_) {
+      for (const std::uint32_t n : {wing.next, wing.last}) {
+        const std::uint32_t mark = std::exchange(vertices_[n].mark, counted);
+        shared += mark == beside_v;
+        only_w += mark != beside_v && mark != counted && n != v;
+      }
+    }
+    const bool v_on_border = neighbours_v != std::ssize(wings_),
+               w_on_border = shared + only_w + 1 != std::ssize(other_wings_);
+    if (shared != on_edge || (on_edge == 2 && v_on_border && w_on_border)) return false;
+    const int left = std::ssize(wings_) + std::ssize(other_wings_) - 2 * on_edge;
+    return left >= (v_on_border || w_on_border ? 1 : 3) && left <= kMostTrianglesAtVertex;
+  }
+
+  // No triangle may turn over or become a needle. One that is folded may be unfolded.
+  bool keeps_facing(std::uint32_t v, std::uint32_t w, Vec3 to) const {
+    const auto stays_sound = [&](std::uint32_t moved, std::uint32_t other, const Wing& wing) {
+      if (wing.next == other || wing.last == other) return true;
+      const Vec3 next = positions_[wing.next], last = positions_[wing.last], from = positions_[moved];
+      const Vec3 before = cross(next - from, last - from), after = cross(next - to, last - to);
+      const auto sides = [&](Vec3 tip) { return dot(next - tip, next - tip) + dot(last - tip, last - tip); };
+      const float size = dot(after, after), size_before = dot(before, before), span = sides(to) * sides(to);
+      if (size < 2e-4f * span && size * sides(from) * sides(from) <= size_before * span) return false;
+      const float kept = dot(before, after), turn = 0.3f;
+      if (kept > 0 && kept * kept > turn * turn * size * size_before) return true;
+      const Vec3 facing = quadrics_[moved].facing + quadrics_[wing.next].facing + quadrics_[wing.last].facing;
+      const float agrees = dot(facing, after);
+      return agrees > 0 && agrees * agrees > 0.4f * size * dot(facing, facing);
+    };
+    return std::all_of(wings_.begin(), wings_.end(), [&](const Wing& wing) { return stays_sound(v, w, wing); }) &&
+           std::all_of(other_wings_.begin(), other_wings_.end(),
+                       [&](const Wing& wing) { return stays_sound(w, v, wing); });
+  }
+
+  void merge(std::uint32_t v, std::uint32_t w, Vec3 to) {
+    quadrics_[v] = joint_quadric(v, w, to);
+    positions_[v] = to;
+    const auto first = static_cast<std::uint32_t>(fans_.size());
+    for (const Wing& wing : wings_) {
+      if (wing.next == w || wing.last == w) {
+        triangles_[wing.triangle][0] = kGone;
+        --triangle_count_;
+      } else {
+        fans_.push_back(wing.triangle);
+      }
+    }
+    for (const Wing& wing : other_wings_) {
+      if (wing.next == v || wing.last == v) continue;
+      triangles_[wing.triangle] = {v, wing.next, wing.last};
+      fans_.push_back(wing.triangle);
+    }
+    vertices_[w].count = 0;
+    vertices_[v] = {.first = first, .count = static_cast<std::uint32_t>(fans_.size()) - first, .merged_in = sweep_};
+  }
+
+  static constexpr int kMostTrianglesAtVertex = 24;
+
+  std::vector<Vec3>& positions_;
+  std::vector<Triangle>& triangles_;
+  std::vector<Quadric>& quadrics_;
+  std::vector<Vertex> vertices_;
+  std::size_t triangle_count_;
+  std::vector<std::uint32_t> fans_, active_;
+  std::vector<Wing> wings_, other_wings_;
+  std::vector<std::pair<std::uint32_t, Merger>> options_;
+  std::uint32_t sweep_ = 0, mark_ = 0;
+};
+
+}  // namespace
+
+void collapse_edges(Simplifiable& surface, const std::vector<bool>& locked, const CollapseLimits& limits) {
+  Collapser(surface, locked).run(limits);
+}
+
+}  // namespace groundwork::collide

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "surface/simplify.h"
+
+namespace groundwork::collide {
+
+struct CollapseLimits {
+  float first_cost = 0;  // the costs allowed rise from this in steps
+  float last_cost = 1;   // 1 is the vertices' tolerance
+  std::size_t fewest_triangles = 0;
+};
+
+// Edge collapses on one thread. Removes triangles but no vertices; `locked` vertices neither move nor merge.
+void collapse_edges(Simplifiable& surface, const std::vector<bool>& locked, const CollapseLimits& limits);
+
+}  // namespace groundwork::collide

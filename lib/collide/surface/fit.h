@@ -1,0 +1,14 @@
+#pragma once
+
+#include "field/density_field.h"
+#include "field/gaussian.h"
+#include "surface/rings.h"
+
+namespace groundwork::collide {
+
+// Moves a surface of `field` at `level`, which blur holds off the scene, onto what a viewer sees, and smooths it.
+// Two sides of one sheet keep apart. Returns the normals.
+std::vector<Vec3> fit_to_visible(Mesh& mesh, const Rings& rings, const DensityField& field, float level,
+                                 std::span<const Gaussian> gaussians);
+
+}  // namespace groundwork::collide

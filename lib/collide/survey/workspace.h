@@ -1,0 +1,21 @@
+#pragma once
+
+#include "field/gaussian.h"
+#include "groundwork/collide/generate.h"
+#include "survey/appraisal.h"
+
+namespace groundwork::collide {
+
+// The part of a scene that is worked on, in the working frame.
+struct Workspace {
+  Transform from_stored;
+  Vec3 size_m;
+  float grain_m = 0;  // the median width of a splat, as a standard deviation
+  Gaussians gaussians;
+  LeftOut left_out;
+};
+
+// Bounds come from where the detail is, never from the extremes. Throws kBadInput if no splat is left.
+Workspace make_workspace(const Splats& splats, const SurveySettings& settings, const Appraisal& appraisal);
+
+}  // namespace groundwork::collide

@@ -1,0 +1,173 @@
+#include "groundwork/collide/generate.h"
+
+#include <chrono>
+
+#include "commands.h"
+#include "common/agent_flags.h"
+#include "common/edit_flags.h"
+#include "common/frame_flags.h"
+#include "common/json_values.h"
+#include "common/mesh_output.h"
+#include "generate_report.h"
+#include "groundwork/core/files.h"
+#include "groundwork/core/hash.h"
+#include "groundwork/splat/read.h"
+#include "orientation.h"
+
+namespace groundwork::cli {
+namespace {
+namespace fs = std::filesystem;
+
+struct Options {
+  std::vector<fs::path> inputs;
+  SplatReadSettings reading{SplatDetail::kBaseColour};  // helps to tell floor from ceiling
+  CollisionSettings settings;
+  FrameFlags frame;
+  EditFlags edits;
+  MeshOutputFlags output;
+};
+
+class Stopwatch {
+ public:
+  // Seconds since the last lap.
+  double lap() {
+    const auto now = std::chrono::steady_clock::now();
+    return std::chrono::duration<double>(now - std::exchange(started_, now)).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+};
+
+// Content and settings, but no names or dates, so that it survives a checkout.
+std::string cache_key(const std::vector<fs::path>& sources, const CollisionSettings& settings, const Options& options) {
+  Hasher hasher;
+  for (const fs::path& source : sources) hasher.add(InputFile(source).bytes());
+  const int engine = options.output.engine ? static_cast<int>(*options.output.engine) : -1;
+  return hasher.add(fingerprint(settings)).add(std::to_string(options.reading.level)).add(std::to_string(engine)).hex();
+}
+
+std::string hash_of(const fs::path& path) { return Hasher().add(InputFile(path).bytes()).hex(); }
+
+// The report that an earlier run left in its output, if that run made all that is asked for now.
+std::optional<Json> cached_report(const std::optional<CacheStamp>& stamp, const std::string& key,
+                                  const fs::path& field) {
+  if (!stamp || stamp->key != key) return std::nullopt;
+  Json report = Json::parse(stamp->note, nullptr, false);
+  if (!report.is_object()) return std::nullopt;
+  if (!field.empty() && (!fs::is_regular_file(field) || report.value("field_hash", "") != hash_of(field)))
+    return std::nullopt;
+  return report;
+}
+
+// The library sees splats, and can't name the file that they came from.
+Collision generate_naming(const fs::path& input, const Splats& splats, const CollisionSettings& settings,
+                          Console& console) {
+  try {
+    return generate_collision(splats, settings, console.progress());
+  } catch (const Error& error) {
+    if (!error.file().empty()) throw;
+    throw Error(error.kind(), error.cause(), input);
+  }
+}
+
+void refuse_clashes(const fs::path& mesh, const fs::path& field, std::vector<fs::path> inputs, const Edits& edits) {
+  inputs.insert(inputs.end(), edits.files.begin(), edits.files.end());
+  refuse_to_overwrite(mesh, inputs);
+  if (field.empty()) return;
+  if (to_lower(field.extension().string()) != ".vdb")
+    throw Error(ErrorKind::kUsage, "--save-field writes a .vdb file", field);
+  refuse_to_overwrite(field, inputs);
+}
+
+ExitCode generate(const Options& options, Console& console) {
+  Stopwatch stopwatch;
+  CollisionSettings settings = options.settings;
+  settings.up = options.frame.up;
+  settings.metres_per_unit = options.frame.metres_per_unit;
+  settings.edits = load_edits(options.edits);
+  const fs::path path = mesh_output_path(options.output, collision_path_for(options.inputs.front()));
+  const std::vector<fs::path> sources = splat_source_files(options.inputs, options.reading);
+  refuse_clashes(path, settings.field_path, sources, settings.edits);
+  const std::optional<CacheStamp> stamp = claim_mesh_output(path, options.output, true);
+  const std::string key = cache_key(sources, settings, options);
+  std::optional<Json> report = console.flags().force ? std::nullopt : cached_report(stamp, key, settings.field_path);
+  const bool cached = report.has_value();
+  std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
+
+  Transform from_scan;
+  if (cached) {
+    from_scan = read_mesh(path).from_scan;
+  } else {
+    // Fails now, and not after the work, if the output can't be written.
+    static_cast<void>(OutputFile(path));
+    const SplatScene scene = read_splats(options.inputs, options.reading);
+    stages.push_back({"read", stopwatch.lap()});
+    const Collision collision = generate_naming(options.inputs.front(), scene.splats, settings, console);
+    stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
+    stopwatch.lap();
+    report = report_of(scene, collision);
+    if (!settings.field_path.empty()) (*report)["field_hash"] = hash_of(settings.field_path);
+    MeshWriteSettings writing;
+    writing.frame = collision.frame;
+    writing.stamp = CacheStamp{key, report->dump()};
+    from_scan = write_mesh_output(path, collision.mesh, writing, options.output, console);
+    stages.push_back({"write", stopwatch.lap()});
+  }
+
+  Json& json = *report;
+  json.erase("field_hash");
+  json["output"] = path.string();
+  json["cached"] = cached;
+  add_seconds(stages, json, console);
+  warn_of_doubts(json, console);
+  std::string text = describe_report(json);
+  report_placement(from_scan, options.output, json, text);
+  console.result(json, text);
+  return kDone;
+}
+
+Box box_of(const std::string& text) {
+  const std::vector<double> numbers = numbers_of(text, 6);
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    box.min[axis] = static_cast<float>(numbers[axis]);
+    box.max[axis] = static_cast<float>(numbers[3 + axis]);
+    if (box.min[axis] >= box.max[axis]) throw Error(ErrorKind::kUsage, "give the lowest corner, then the highest");
+  }
+  return box;
+}
+
+}  // namespace
+
+void add_generate(Program& program) {
+  Command& command =
+      program.add("generate", "Make a collision mesh for a splat scene",
+                  {"gscollide generate Flat.sog", "gscollide generate yard.spz --metres-per-unit 3.5 --engine godot",
+                   "gscollide generate site.ply --barrier --max-triangles 100000 -o site.obj --json"});
+  auto& options = command.options<Options>();
+  CollisionSettings& settings = options.settings;
+  command.positionals("SCENE", options.inputs, "Splat files or scene folders, read as one scene");
+  add_mesh_output_flags(command, options.output, "<Name>.collision.ply");
+  add_frame_flags(command, options.frame);
+  command.number("--level", "N", options.reading.level, {0, 63}, "Level of detail to read; 0 is the finest");
+  command.number("--voxel", "M", settings.voxel_m, {1e-5, 100},
+                 "Voxel size (default: 0.05 to 0.08, by the splats' size)");
+  command.number("--tolerance", "M", settings.tolerance_m, {0, 100},
+                 "How far simplification may stray near floors (default: a quarter voxel)");
+  command.number("--max-triangles", "N", settings.max_triangles, {1, 4e9}, "A hard cap on the triangles");
+  command.number("--min-opacity", "A", settings.min_opacity, {0, 1}, "Ignore fainter splats");
+  command.option("--bounds", "X0,Y0,Z0,X1,Y1,Z1",
+                 "Work within this box, in the file's coordinates (default: around the detail)",
+                 [&settings](const std::string& text) { settings.bounds = box_of(text); });
+  command.option("--start", "X,Y,Z", "Keep only what is seen from the floor that can be walked to from here",
+                 [&settings](const std::string& text) { settings.start = point_of(text); });
+  command.flag("--keep-all", settings.keep_all, "Keep surfaces that can't be seen from any floor too");
+  command.flag("--barrier", settings.barrier, "Fence the edges where the floor ends");
+  add_agent_flags(command, settings.agent);
+  add_edit_flags(command, options.edits);
+  command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
+  command.on_run([&options](Console& console) { return generate(options, console); });
+}
+
+}  // namespace groundwork::cli

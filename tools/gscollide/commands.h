@@ -7,6 +7,8 @@ namespace groundwork::cli {
 void add_generate(Program& program);
 void add_clip(Program& program);
 void add_walk(Program& program);
+void add_check(Program& program);
+void add_preview(Program& program);
 void add_info(Program& program);
 
 }  // namespace groundwork::cli

@@ -5,6 +5,8 @@ int main(int argc, char** argv) {
   Program program("gscollide", "Collision meshes for Gaussian-splat scans");
   add_generate(program);
   add_info(program);
+  add_check(program);
+  add_preview(program);
   add_clip(program);
   add_walk(program);
   return program.run(argc, argv);

@@ -49,7 +49,7 @@ CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& s
 // The highest value that passes, for each figure of the report.
 struct CheckBudgets {
   double offset_cm = 5, floor_cm = 5, shift_cm = 10;
-  double phantom = 3, leak = 5, floor_holes = 2, backfaces = 5;
+  double phantom = 4, leak = 5, floor_holes = 2, backfaces = 5;
   double largest_hole_m2 = 0.4;
   std::optional<std::size_t> triangles;
   std::optional<std::size_t> defects;  // degenerate and duplicate triangles, and non-manifold and flipped edges

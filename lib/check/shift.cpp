@@ -46,6 +46,17 @@ Vec3 step_from(const std::vector<Residual>& residuals, Vec3 shift, float scale_m
   return normal_matrix.inverse().vector(push);
 }
 
+// The gain, ray by ray, must stand well out of its own noise, and come from more than a few stray rays.
+bool is_clearly_better(const std::vector<Residual>& with, const std::vector<Residual>& without) {
+  double gain = 0, squares = 0;
+  for (std::size_t i = 0; i < with.size(); ++i) {
+    const double change = agreement(with[i], 0.05f) - agreement(without[i], 0.05f);
+    gain += change;
+    squares += change * change;
+  }
+  return gain > 3 * std::sqrt(squares) && gain > 0.005 * static_cast<double>(with.size());
+}
+
 }  // namespace
 
 Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines) {
@@ -65,15 +76,12 @@ Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines
     }
   }
 
-  // The gain, ray by ray, must stand well out of its own noise.
-  const std::vector<Residual> before = residuals_at(mesh, samples, {}), after = residuals_at(mesh, samples, shift);
-  double gain = 0, squares = 0;
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const double change = agreement(after[i], 0.05f) - agreement(before[i], 0.05f);
-    gain += change;
-    squares += change * change;
+  // Apart, so that a true rise over a bare floor does not vouch for a sideways drift.
+  for (const Vec3 part : {Vec3{shift.x, shift.y, 0}, Vec3{0, 0, shift.z}}) {
+    if (!is_clearly_better(residuals_at(mesh, samples, shift), residuals_at(mesh, samples, shift - part)))
+      shift -= part;
   }
-  return gain > 3 * std::sqrt(squares) ? shift : Vec3{};
+  return shift;
 }
 
 }  // namespace groundwork::check

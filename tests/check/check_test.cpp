@@ -144,6 +144,19 @@ TEST(Check, FindsAHoleInAFloorTooFaintToSee) {
   EXPECT_NEAR(check_collision({splats, mesh, {}}, places, kQuick).largest_hole_m2.value(), 1, 0.01);
 }
 
+TEST(Check, InventsNoSidewaysShiftOverABareFloor) {
+  Random random(5);
+  Splats splats;
+  cover(splats, Quad{{}, {4, 0, 0}, {0, 4, 0}}, {}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{0.3f, 0.3f, 0}, {3.7f, 3.7f, 0}});
+  // Slightly tilted, so that sliding it far enough would fit as well as lowering it.
+  const Mesh mesh = mesh_of(Quad{{-1, -1, 0.02f}, {6, 0, 0.02f}, {0, 6, 0}});
+  const Vec3 shift = check_collision({splats, mesh, {}}, places, kQuick).shift;
+  EXPECT_EQ(shift.x, 0);
+  EXPECT_NEAR(shift.z, 0.03f, 0.005f);
+}
+
 TEST(Check, ViewsAnObjectFromAllAround) {
   const Box crate{{10, 0, 0}, {11, 0.8f, 0.6f}};
   Random random(4);

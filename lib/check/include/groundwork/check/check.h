@@ -50,7 +50,7 @@ CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& s
 struct CheckBudgets {
   double offset_cm = 5, floor_cm = 5, shift_cm = 10;
   double phantom = 4, leak = 5, floor_holes = 2, backfaces = 5;
-  double largest_hole_m2 = 0.4;
+  double largest_hole_m2 = 0.3;
   std::optional<std::size_t> triangles;
   std::optional<std::size_t> defects;  // degenerate and duplicate triangles, and non-manifold and flipped edges
 };

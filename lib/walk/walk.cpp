@@ -7,6 +7,7 @@
 #include "groundwork/mesh/repair.h"
 #include "islands.h"
 #include "route_walker.h"
+#include "seams.h"
 
 namespace groundwork {
 using namespace walking;
@@ -67,7 +68,11 @@ NavigationMesh::NavigationMesh(const Mesh& mesh, const Frame& frame, const Agent
 
 Mesh NavigationMesh::surface() const {
   Mesh mesh;
-  for (const Island& island : data_->islands) append(mesh, island.surface);
+  const Agent& agent = data_->agent;
+  for (const Island& island : data_->islands) {
+    append(mesh, with_tile_seams_joined(island.surface, TileGrid(agent).tile_m,
+                                        std::max(agent.step_height_m, agent.radius_m)));
+  }
   mesh = transformed(std::move(mesh), data_->to_stored);
   weld_vertices(mesh);
   remove_degenerate_triangles(mesh);

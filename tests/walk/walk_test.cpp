@@ -5,6 +5,7 @@
 
 #include "groundwork/core/random.h"
 #include "groundwork/mesh/clip.h"
+#include "groundwork/mesh/repair.h"
 #include "groundwork/samples/rooms.h"
 #include "support/support.h"
 
@@ -137,6 +138,16 @@ TEST(Navigation, RoutesAreFarApartAndSpreadByArea) {
   // The middle of the smaller island is within 5 m of all the rest of it.
   EXPECT_NEAR(on_the_largest / 2000, islands[0] / (islands[0] + 0.7 * islands[1]), 0.04);
   EXPECT_NE(navigation.random_routes(1, 2)[0].from, routes[0].from);
+}
+
+TEST(Navigation, TheSavedSurfaceHasNoCracksBetweenTiles) {
+  Mesh mesh = transformed(with_bank(20, 0.5f), make_transform({}, rotation_from_degrees({5, 0, 30}), {3, 7, 3}));
+  const NavigationMesh navigation(mesh, {});
+  mesh = navigation.surface();
+  // A surface without holes or cracks has as many vertices and faces as edges, and one more.
+  const std::size_t edges = (3 * mesh.triangles.size() + count_defects(mesh).boundary_edges) / 2;
+  EXPECT_EQ(mesh.vertices.size() + mesh.triangles.size(), edges + 1);
+  EXPECT_NEAR(surface_area(mesh) / area_of(navigation), 1.02, 0.02);
 }
 
 TEST(Navigation, RefusesWhatCannotBeBuilt) {

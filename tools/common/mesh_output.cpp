@@ -8,6 +8,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kMostUnrealHulls = 4096;
+constexpr float kSnugHullM = 0.05f;
 
 bool is_left_handed(Engine engine) { return engine == Engine::kUnity || engine == Engine::kUnreal; }
 
@@ -33,7 +34,11 @@ Json json_of(const Placement& placement) {
           {"scale", cli::json_of(placement.scale)}};
 }
 
-std::string text_of(const Placement& placement) {
+std::string text_of(Placement placement) {
+  // Without a minus sign before a rounded zero.
+  for (int axis = 0; axis < 3; ++axis) {
+    placement.rotation_degrees[axis] = std::round(placement.rotation_degrees[axis] * 1000) / 1000 + 0.0f;
+  }
   return "\n  location " + cli::text_of(placement.location) + "\n  rotation " +
          cli::text_of(placement.rotation_degrees) + " degrees\n  scale    " + cli::text_of(placement.scale, 5);
 }
@@ -79,8 +84,14 @@ Transform write_mesh_output(const fs::path& path, const Mesh& mesh, MeshWriteSet
     for (Mesh& piece : slabs.pieces) {
       settings.stand_ins.push_back({unreal_hull_name(settings.name, settings.stand_ins.size()), std::move(piece)});
     }
-    console.info(with_commas(slabs.pieces.size()) + " UCX_ hulls stand " + to_fixed(100 * slabs.mean_offset_m, 1) +
-                 " cm before the triangles on average, and " + to_fixed(100 * slabs.worst_offset_m, 1) + " cm at most");
+    const std::string fit = with_commas(slabs.pieces.size()) + " UCX_ hulls stand " +
+                            to_fixed(100 * slabs.mean_offset_m, 1) + " cm before the triangles on average, and " +
+                            to_fixed(100 * slabs.worst_offset_m, 1) + " cm at most";
+    if (slabs.worst_offset_m > kSnugHullM) {
+      console.warn(fit + "; they may block doors until Unreal is set to use the complex collision");
+    } else {
+      console.info(fit);
+    }
   }
   return write_mesh(path, mesh, settings);
 }

@@ -25,7 +25,7 @@ if(GROUNDWORK_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 find_program(GROUNDWORK_MOLD mold)
 if(GROUNDWORK_MOLD)
-  add_link_options(-fuse-ld=mold)
+  add_link_options(-fuse-ld=mold LINKER:--no-fork) # else it returns while the binary is still open
 endif()
 
 find_package(PkgConfig REQUIRED)

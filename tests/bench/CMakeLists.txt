@@ -1,0 +1,2 @@
+# scripts/bench.sh builds these on demand.
+groundwork_add_subfolders()

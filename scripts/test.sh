@@ -19,4 +19,8 @@ build_and_test() {
 build_and_test build -DGROUNDWORK_WERROR=ON
 if [[ ${1:-} == --full ]]; then
   build_and_test build-sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=address,undefined
+  # The streamer's tests alone: the rest use libraries whose locks ThreadSanitizer can't see.
+  cmake -S . -B build-threads -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=thread
+  cmake --build build-threads -j "$(nproc)" --target streaming_tests
+  build-threads/tests/bin/streaming_tests
 fi

@@ -45,7 +45,5 @@ struct LevelPart {
 };
 std::vector<LevelPart> streamed_sog_parts(const JsonValue& lod_meta, int level);
 std::vector<LevelPart> lcc2_parts(const JsonValue& description, int level);
-// JSON as a parser accepts it. LCC2 files have commas before closing brackets.
-std::string without_trailing_commas(std::string_view json);
 
 }  // namespace groundwork::splat_io

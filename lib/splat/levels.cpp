@@ -76,20 +76,4 @@ std::vector<LevelPart> lcc2_parts(const JsonValue& description, int level) {
   return list.parts();
 }
 
-std::string without_trailing_commas(std::string_view json) {
-  std::string text(json);
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (in_string && text[i] == '\\') {
-      ++i;
-    } else if (text[i] == '"') {
-      in_string = !in_string;
-    } else if (!in_string && text[i] == ',') {
-      const std::size_t next = text.find_first_not_of(" \t\r\n", i + 1);
-      if (next != std::string::npos && (text[next] == '}' || text[next] == ']')) text[i] = ' ';
-    }
-  }
-  return text;
-}
-
 }  // namespace groundwork::splat_io

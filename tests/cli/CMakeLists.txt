@@ -1,7 +1,11 @@
 groundwork_tests(cli
   nlohmann_json::nlohmann_json
+  PkgConfig::SPLAT_CODECS
+  Groundwork::containers
   Groundwork::image
   Groundwork::mesh
   Groundwork::sample_rooms
+  Groundwork::sample_terrain
   Groundwork::splat)
-add_dependencies(cli_tests gscollide)
+target_sources(cli_tests PRIVATE ../splat/encoders.cpp)
+add_dependencies(cli_tests gscollide lci-pack stream-collision)

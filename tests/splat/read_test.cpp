@@ -319,7 +319,7 @@ TEST_F(SplatRead, ASceneThatListsItselfIsRefused) {
 TEST_F(SplatRead, TheSchemasDescribeWhatIsRead) {
   const Splats splats = random_splats(40, 3, 14);
   const std::string sog = encode_sog(splats, 2)["meta.json"], streamed = streamed_sog(splats)["lod-meta.json"];
-  const std::string lcc2_json = splat_io::without_trailing_commas(lcc2(splats)["scene.lcc2"]);
+  const std::string lcc2_json = without_trailing_commas(lcc2(splats)["scene.lcc2"]);
   for (const auto& [schema, json, key] : {std::tuple("sog-meta", sog, "codebook"),
                                           {"sog-meta", encode_sog(splats, 1)["meta.json"], "maxs"},
                                           {"sog-lod-meta", streamed, "offset"},

@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "common/agent_flags.h"
+#include "common/chunk_report.h"
 #include "common/edit_flags.h"
 #include "common/frame_flags.h"
 #include "common/json_values.h"
@@ -12,6 +13,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/hash.h"
 #include "groundwork/splat/read.h"
+#include "lci_output.h"
 #include "orientation.h"
 
 namespace groundwork::cli {
@@ -25,6 +27,7 @@ struct Options {
   FrameFlags frame;
   EditFlags edits;
   MeshOutputFlags output;
+  std::optional<float> cell_m;
 };
 
 class Stopwatch {
@@ -86,18 +89,21 @@ ExitCode generate(const Options& options, Console& console) {
   settings.up = options.frame.up;
   settings.metres_per_unit = options.frame.metres_per_unit;
   settings.edits = load_edits(options.edits);
-  const fs::path path = mesh_output_path(options.output, collision_path_for(options.inputs.front()));
+  const std::optional<LciOutput> lci = LciOutput::if_named(options.output, options.inputs.front(), options.cell_m);
+  if (lci && lci->is_beside_vendor_scene() && !settings.up) settings.up = Vec3{0, 0, 1};
+  const fs::path path =
+      lci ? options.output.path : mesh_output_path(options.output, collision_path_for(options.inputs.front()));
   const std::vector<fs::path> sources = splat_source_files(options.inputs, options.reading);
   refuse_clashes(path, settings.field_path, sources, settings.edits);
-  const std::optional<CacheStamp> stamp = claim_mesh_output(path, options.output, true);
-  const std::string key = cache_key(sources, settings, options);
+  const std::optional<CacheStamp> stamp = lci ? lci->claim() : claim_mesh_output(path, options.output, true);
+  const std::string key = cache_key(sources, settings, options) + (lci ? lci->fingerprint() : "");
   std::optional<Json> report = console.flags().force ? std::nullopt : cached_report(stamp, key, settings.field_path);
   const bool cached = report.has_value();
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
 
   Transform from_scan;
   if (cached) {
-    from_scan = read_mesh(path).from_scan;
+    if (!lci) from_scan = read_mesh(path).from_scan;
   } else {
     // Fails now, and not after the work, if the output can't be written.
     static_cast<void>(OutputFile(path));
@@ -108,10 +114,14 @@ ExitCode generate(const Options& options, Console& console) {
     stopwatch.lap();
     report = report_of(scene, collision);
     if (!settings.field_path.empty()) (*report)["field_hash"] = hash_of(settings.field_path);
-    MeshWriteSettings writing;
-    writing.frame = collision.frame;
-    writing.stamp = CacheStamp{key, report->dump()};
-    from_scan = write_mesh_output(path, collision.mesh, writing, options.output, console);
+    if (lci) {
+      lci->write(collision.mesh, collision.frame, key, *report);
+    } else {
+      MeshWriteSettings writing;
+      writing.frame = collision.frame;
+      writing.stamp = CacheStamp{key, report->dump()};
+      from_scan = write_mesh_output(path, collision.mesh, writing, options.output, console);
+    }
     stages.push_back({"write", stopwatch.lap()});
   }
 
@@ -122,7 +132,11 @@ ExitCode generate(const Options& options, Console& console) {
   add_seconds(stages, json, console);
   warn_of_doubts(json, console);
   std::string text = describe_report(json);
-  report_placement(from_scan, options.output, json, text);
+  if (lci) {
+    text += describe_chunks(json, console);
+  } else {
+    report_placement(from_scan, options.output, json, text);
+  }
   console.result(json, text);
   return kDone;
 }
@@ -144,11 +158,13 @@ void add_generate(Program& program) {
   Command& command =
       program.add("generate", "Make a collision mesh for a splat scene",
                   {"gscollide generate Flat.sog", "gscollide generate yard.spz --metres-per-unit 3.5 --engine godot",
-                   "gscollide generate site.ply --barrier --max-triangles 100000 -o site.obj --json"});
+                   "gscollide generate site.ply --barrier --max-triangles 100000 -o site.obj --json",
+                   "gscollide generate Site/Site.lcc -o Site/collision.lci"});
   auto& options = command.options<Options>();
   CollisionSettings& settings = options.settings;
   command.positionals("SCENE", options.inputs, "Splat files or scene folders, read as one scene");
-  add_mesh_output_flags(command, options.output, "<Name>.collision.ply");
+  add_mesh_output_flags(command, options.output, "<Name>.collision.ply; an .lci is split into chunks");
+  command.number("--cell", "M", options.cell_m, kCellRangeM, "For an .lci, the cell size (default: an .lcc's, or 30)");
   add_frame_flags(command, options.frame);
   command.number("--level", "N", options.reading.level, {0, 63}, "Level of detail to read; 0 is the finest");
   command.number("--voxel", "M", settings.voxel_m, {1e-5, 100},

@@ -70,6 +70,9 @@ class JsonValue {
 // Whether the text starts as a JSON object does.
 bool looks_like_json_object(std::string_view text);
 
+// JSON as a parser accepts it. LCC2 files have commas before closing brackets.
+std::string without_trailing_commas(std::string_view json);
+
 // `text` as a JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);
 

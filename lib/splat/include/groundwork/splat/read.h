@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "groundwork/core/collision_path.h"
 #include "groundwork/splat/splats.h"
 
 namespace groundwork {
@@ -32,9 +33,5 @@ SplatScene read_splats(const std::vector<std::filesystem::path>& inputs, const S
 // .gltf with its buffers in other files).
 std::vector<std::filesystem::path> splat_source_files(const std::vector<std::filesystem::path>& inputs,
                                                       const SplatReadSettings& settings = {});
-
-// Where a scene's collision lives: `<Name>.collision.ply` beside the file, or beside the folder of a folder scene
-// (also when the input names its meta.json or lod-meta.json).
-std::filesystem::path collision_path_for(const std::filesystem::path& input);
 
 }  // namespace groundwork

@@ -1,0 +1,1 @@
+groundwork_module(chunk_map PUBLIC Groundwork::chunks Groundwork::image)

@@ -1,0 +1,62 @@
+#include "groundwork/chunks/lci.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/files.h"
+#include "layout.h"
+
+namespace groundwork {
+namespace {
+
+template <typename Item>
+std::string_view raw(const Item* items, std::size_t count) {
+  return {reinterpret_cast<const char*>(items), count * sizeof(Item)};
+}
+
+std::uint32_t in_32_bits(std::size_t value) {
+  if (value > UINT32_MAX) throw Error(ErrorKind::kUsage, "too many chunks, or too large a chunk, for an .lci");
+  return static_cast<std::uint32_t>(value);
+}
+
+}  // namespace
+
+void chunks::encode(const ChunkSet& set, const std::function<void(std::string_view)>& write) {
+  std::vector<const Chunk*> filled;
+  for (const Chunk& chunk : set.chunks) {
+    if (!chunk.mesh.triangles.empty()) filled.push_back(&chunk);
+  }
+  const Header header{kMagic, 2, in_32_bits(sizeof(Header) + filled.size() * sizeof(Record)), set.grid,
+                      in_32_bits(filled.size())};
+  write(raw(&header, 1));
+  std::uint64_t offset = header.bytes_with_records;
+  for (const Chunk* chunk : filled) {
+    const Record record{chunk->cell,
+                        offset,
+                        chunk->bytes() + kBvhPrefixBytes,
+                        in_32_bits(chunk->mesh.vertices.size()),
+                        in_32_bits(chunk->mesh.triangles.size()),
+                        in_32_bits(kBvhPrefixBytes + chunk->bvh.size() * sizeof(BvhNode))};
+    write(raw(&record, 1));
+    offset += record.bytes;
+  }
+  constexpr std::array<char, kBvhPrefixBytes> kPrefix{};
+  for (const Chunk* chunk : filled) {
+    write(raw(chunk->mesh.vertices.data(), chunk->mesh.vertices.size()));
+    write(raw(chunk->mesh.triangles.data(), chunk->mesh.triangles.size()));
+    write(raw(kPrefix.data(), kPrefix.size()));
+    write(raw(chunk->bvh.data(), chunk->bvh.size()));
+  }
+}
+
+void write_lci(const std::filesystem::path& path, const ChunkSet& set) {
+  constexpr std::size_t kBufferBytes = 1 << 20;
+  OutputFile file(path);
+  std::string buffer;
+  chunks::encode(set, [&](std::string_view part) {
+    if (buffer.append(part).size() < kBufferBytes) return;
+    file.write(buffer);
+    buffer.clear();
+  });
+  file.write(buffer);
+  file.commit();
+}
+
+}  // namespace groundwork

@@ -1,0 +1,2 @@
+add_executable(stream-collision main.cpp)
+target_link_libraries(stream-collision PRIVATE Groundwork::chunks)

@@ -1,0 +1,1 @@
+groundwork_module(sample_terrain PUBLIC Groundwork::mesh)

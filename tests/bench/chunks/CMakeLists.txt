@@ -1,0 +1,2 @@
+add_executable(bench_chunks EXCLUDE_FROM_ALL write_terrain.cpp)
+target_link_libraries(bench_chunks PRIVATE Groundwork::sample_terrain)

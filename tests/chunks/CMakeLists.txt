@@ -1,0 +1,1 @@
+groundwork_tests(chunks Groundwork::chunk_map Groundwork::chunks Groundwork::sample_terrain)

@@ -1,0 +1,1 @@
+groundwork_tool(lci-pack Groundwork::chunk_map Groundwork::chunks)

@@ -8,7 +8,7 @@
 namespace groundwork::collide {
 
 // The optical depth a voxel at which the surface is drawn. Higher levels open holes in floors.
-inline float surface_level() { return 0.12f; }
+inline constexpr float kSurfaceLevel = 0.13f;
 
 // What the steps of generate_collision share.
 struct Job {

@@ -14,8 +14,8 @@ namespace {
 BitGrid open_to_outside(const Workspace& space, float cell_m) {
   DensityField coarse(space.size_m, cell_m);
   deposit(
-      space.gaussians, [](Int3) { return true; }, surface_level(), coarse);
-  const BitGrid solid = solid_cells(coarse, 2 * surface_level());
+      space.gaussians, [](Int3) { return true; }, kSurfaceLevel, coarse);
+  const BitGrid solid = solid_cells(coarse, 2 * kSurfaceLevel);
   const Extent& cells = solid.cells();
   BitGrid shell(cells);
   for_cells(cells, {}, cells, [&](Int3 cell) {
@@ -23,7 +23,7 @@ BitGrid open_to_outside(const Workspace& space, float cell_m) {
   });
   BitGrid open = std::move(cells_in_sight(solid, shell, 2).back());
   spread(solid, 3, open);
-  dilate(open);
+  open_to_surfaces(solid_cells(coarse, 9 * kSurfaceLevel), open);
   return open;
 }
 
@@ -39,7 +39,7 @@ void close_off(const BitGrid& open, float cell_m, Vec3 size_m, DensityField& fie
               [&](Int3 cell) { enclosed |= !open.at(cell); });
     if (enclosed) field.touch_leaf(leaf);
   });
-  fill_unseen(open, cell_m, surface_level(), field);
+  fill_unseen(open, cell_m, kSurfaceLevel, field);
   const Extent inner{floor_int(size_m / field.voxel_m()) - Int3{1, 1, 1}};
   for (const Int3 leaf : field.leaves()) {
     float* values = field.touch_leaf(leaf);
@@ -66,7 +66,7 @@ Simplifiable surface_of_object(const Job& job) {
   job.stages.begin("deposit", 0.2f);
   DensityField field(size, voxel_m);
   deposit(
-      space.gaussians, [](Int3) { return true; }, surface_level(), field);
+      space.gaussians, [](Int3) { return true; }, kSurfaceLevel, field);
   if (!job.settings.field_path.empty()) {
     DensityField::save(job.settings.field_path, {{"density", &field}}, space.from_stored.inverse());
   }
@@ -74,7 +74,7 @@ Simplifiable surface_of_object(const Job& job) {
   job.stages.begin("march", 0.4f);
   const float cell_m = 2 * std::max(voxel_m, usual_m);
   if (!job.settings.keep_all) close_off(open_to_outside(space, cell_m), cell_m, size, field);
-  Mesh mesh = march_cubes(field, surface_level());
+  Mesh mesh = march_cubes(field, kSurfaceLevel);
   const Parts parts = find_parts(mesh);
   double largest_m2 = 0;
   for (const Parts::Part& part : parts.all) largest_m2 = std::max(largest_m2, part.area_m2);
@@ -92,7 +92,7 @@ Simplifiable surface_of_object(const Job& job) {
 
   job.stages.begin("fit", 0.5f);
   const Rings rings(mesh);
-  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, surface_level(), space.gaussians);
+  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, space.gaussians);
 
   job.stages.begin("simplify", 0.7f);
   const std::vector<float> tolerances_m(mesh.vertices.size(), job.result.tolerance_m);

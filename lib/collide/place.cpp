@@ -29,11 +29,12 @@ class PlaceBuilder {
       // Walls, ceilings and leaves come to about three times what faces up.
       if (reach_.distance_from_close_m(place.footholds.position(i)) < kNearM) area_m2 += 3 * cell_m_ * cell_m_;
     }
-    // Voxels much smaller than the splats show nothing more.
-    const float usual_m = std::clamp(std::round(200 * job.space.grain_m) / 100, 0.05f, 0.08f);
+    // A wide place saves time with larger voxels, as far as its splats are too large to show the difference.
+    const float affordable_m = std::min(2 * job.space.grain_m, static_cast<float>(std::sqrt(area_m2 / 6e5)));
+    const float usual_m = std::clamp(std::round(100 * affordable_m) / 100, 0.05f, 0.08f);
     job.result.voxel_m =
         job.settings.voxel_m.value_or(std::max(usual_m, smallest_voxel_m(job.space.size_m, 2 * area_m2)));
-    job.result.tolerance_m = job.settings.tolerance_m.value_or(0.25f * job.result.voxel_m);
+    job.result.tolerance_m = job.settings.tolerance_m.value_or(std::max(0.0125f, job.result.voxel_m / 6.4f));
     require_room(job.space.size_m, area_m2, job.result.voxel_m);
   }
 
@@ -64,8 +65,8 @@ class PlaceBuilder {
       return job_.settings.keep_all || open_cells(tier).any(nearest_int(low / cell_m_), nearest_int(high / cell_m_));
     };
     DensityField field(job_.space.size_m, voxel_m);
-    deposit(job_.space.gaussians, wanted, surface_level(), field);
-    if (tier == Tier::kNear) deposit(underlay(), wanted, surface_level(), field);
+    deposit(job_.space.gaussians, wanted, kSurfaceLevel, field);
+    if (tier == Tier::kNear) deposit(underlay(), wanted, kSurfaceLevel, field);
     return field;
   }
 
@@ -98,13 +99,13 @@ class PlaceBuilder {
       const Vec3 at = mesh.vertices[v];
       marked[v] = !dropped[parts.of_vertex[v]] &&
                   (reach_.distance_from_close_m(at) <= kNearM) == (tier == Tier::kNear) &&
-                  touches_matter(field, surface_level(), at);
+                  touches_matter(field, kSurfaceLevel, at);
     });
     keep_around(mesh, std::move(marked), tier == Tier::kNear ? 3 : 1, tier == Tier::kNear ? 400 : 30);
   }
 
   float tolerance_at(Tier tier, Vec3 point) const {
-    const float slack = tier == Tier::kNear ? 1 + 0.3f * std::max(0.f, reach_.distance_from_close_m(point) - 1.2f)
+    const float slack = tier == Tier::kNear ? 1 + 1.1f * std::max(0.f, reach_.distance_from_close_m(point) - 1.2f)
                                             : 3 + std::min(20.f, 2 * reach_.distance_from_any_m(point));
     return job_.result.tolerance_m * slack;
   }
@@ -112,19 +113,23 @@ class PlaceBuilder {
   Simplifiable surface_of(Tier tier, DensityField field, float from, float to) const {
     const auto begin = [&](const char* stage, float share) { job_.stages.begin(stage, from + share * (to - from)); };
     begin("march", 0);
-    if (!job_.settings.keep_all) fill_unseen(open_cells(tier), cell_m_, surface_level(), field);
-    Mesh mesh = march_cubes(field, surface_level());
+    if (!job_.settings.keep_all) fill_unseen(open_cells(tier), cell_m_, kSurfaceLevel, field);
+    Mesh mesh = march_cubes(field, kSurfaceLevel);
     cull(tier, field, mesh);
 
     begin("fit", 0.2f);
     const Rings rings(mesh);
-    std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, surface_level(), job_.space.gaussians);
-    if (tier == Tier::kNear) flatten(mesh, rings, normals, job_.result.tolerance_m);
+    std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, job_.space.gaussians);
+    const float band_m = 1.8f * job_.result.tolerance_m;
+    const FlatRegions flats =
+        tier == Tier::kNear ? flatten(mesh, rings, normals, band_m, field.voxel_m()) : FlatRegions{};
 
     begin("simplify", 0.6f);
     std::vector<float> tolerances_m(mesh.vertices.size());
     parallel_each(tolerances_m.size(), [&](std::size_t v) { tolerances_m[v] = tolerance_at(tier, mesh.vertices[v]); });
-    return simplified(std::move(mesh), rings, normals, tolerances_m, field.voxel_m());
+    Simplifiable surface = simplified(std::move(mesh), rings, normals, tolerances_m, field.voxel_m(), flats.of_vertex);
+    lay_flat(surface, flats.planes, band_m);
+    return surface;
   }
 
   const Job& job_;

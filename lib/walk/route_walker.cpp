@@ -116,7 +116,10 @@ RouteResult RouteWalker::walk(const Route& route) {
     if (on_the_path) result.end = foot;
 
     corridor_.movePosition(floats(foot), &query_, &filter_);
-    const Vec3 on_navmesh = vec3_at(corridor_.getPos());
+    // Along a polygon's edge the corridor keeps its last height, which would make a way downstairs a fall.
+    std::array<float, 3> closest{};
+    query_.closestPointOnPoly(corridor_.getFirstPoly(), corridor_.getPos(), closest.data(), nullptr);
+    const Vec3 on_navmesh = vec3_at(closest.data());
     if (foot.y < on_navmesh.y - kFallDepthM) return {RouteOutcome::kFell, last_stood, result.walked_m};
     const bool at_the_end = length(level(to.position - foot)) < kArrival * radius &&
                             std::abs(to.position.y - foot.y) < std::max(kFallDepthM, agent_.height_m / 3);

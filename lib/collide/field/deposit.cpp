@@ -111,7 +111,7 @@ void deposit(std::span<const Gaussian> gaussians, const LeafFilter& wanted, floa
     }
   });
   const float voxel_m = field.voxel_m();
-  const Groups bins = bin_gaussians(gaussians, blocks, voxel_m * kBlockSide, kCutOffSigmas * kBlurVoxels * voxel_m,
+  const Groups bins = bin_gaussians(gaussians, blocks, voxel_m * kBlockSide, footprint_margin(voxel_m),
                                     std::vector<bool>(wanted_leaves.begin(), wanted_leaves.end()));
   const std::vector<std::uint32_t> busy = bins.keys_in_use();
 

@@ -19,11 +19,22 @@ struct Footprint {
 // Most splats are far thinner than a voxel, and point samples would miss them: each is blurred by this much.
 inline constexpr float kBlurVoxels = 0.5f;
 
+// Wide splats keep some thickness, which merges the layered leaves of a bush into one body.
+inline constexpr float kThicknessPerWidth = 0.4f, kMostThicknessVoxels = 0.85f;
+
+// How far a footprint can reach past its Gaussian.
+inline Margin footprint_margin(float voxel_m) {
+  return {kCutOffSigmas * kBlurVoxels * voxel_m, kCutOffSigmas * kThicknessPerWidth,
+          kCutOffSigmas * std::hypot(kBlurVoxels, kMostThicknessVoxels) * voxel_m};
+}
+
 inline Footprint footprint_of(const Gaussian& gaussian, float voxel_m) {
   const float per_metre = 1 / voxel_m;
   const Vec3 sigma = gaussian.sigma * per_metre;
-  // A renderer draws a splat at its middle, however thick it is, so the flatter ones are pressed flatter still.
-  const float thickness = sigma.z * (0 + 1 * sigma.z / sigma.y);
+  // A renderer draws a splat at its middle, however thick it is, so all but round ones are pressed flat.
+  const float roundness = sigma.z * sigma.z / (sigma.y * sigma.y);
+  const float thickness =
+      std::max(sigma.z * roundness * roundness, std::min(kThicknessPerWidth * sigma.y, kMostThicknessVoxels));
   const Vec3 a = gaussian.major * sigma.x, b = gaussian.minor() * sigma.y, c = gaussian.normal * thickness;
   const auto covariance = [&](int i, int j) { return double{a[i]} * a[j] + double{b[i]} * b[j] + double{c[i]} * c[j]; };
   const double blur = kBlurVoxels * kBlurVoxels;

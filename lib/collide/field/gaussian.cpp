@@ -23,17 +23,17 @@ Gaussian make_gaussian(Vec3 mean, const std::array<Vec3, 3>& axes, Vec3 sigma, f
           .opacity = opacity};
 }
 
-Groups bin_gaussians(std::span<const Gaussian> gaussians, const Extent& cells, float cell_m, float margin_m,
+Groups bin_gaussians(std::span<const Gaussian> gaussians, const Extent& cells, float cell_m, Margin margin,
                      const std::vector<bool>& wanted) {
   constexpr std::size_t kBatch = 1 << 15;
   std::vector<std::vector<std::array<std::uint32_t, 2>>> batches((gaussians.size() + kBatch - 1) / kBatch);
   const float per_metre = 1 / cell_m;
-  const Vec3 cell_reach = all_axes(cell_m / 2 + margin_m);
   parallel_tasks(batches.size(), [&](std::size_t batch) {
     auto& pairs = batches[batch];
     for (std::uint32_t i = batch * kBatch; i < std::min(gaussians.size(), (batch + 1) * kBatch); ++i) {
       const Gaussian& gaussian = gaussians[i];
-      const Vec3 reach = gaussian.half_size + all_axes(margin_m);
+      const float margin_m = margin.of(gaussian);
+      const Vec3 reach = gaussian.half_size + all_axes(margin_m), cell_reach = all_axes(cell_m / 2 + margin_m);
       const Int3 low = floor_int((gaussian.mean - reach) * per_metre);
       const Int3 high = floor_int((gaussian.mean + reach) * per_metre);
       for_cells(cells, low, high, [&](Int3 cell) {

@@ -29,8 +29,17 @@ using Gaussians = std::vector<Gaussian>;
 // `axes` are orthonormal and go with `sigma`, in any order.
 Gaussian make_gaussian(Vec3 mean, const std::array<Vec3, 3>& axes, Vec3 sigma, float opacity);
 
-// For each cube of side `cell_m` that is `wanted`, the Gaussians that come within `margin_m` of it, in their order.
-Groups bin_gaussians(std::span<const Gaussian> gaussians, const Extent& cells, float cell_m, float margin_m,
+// How far past its cut-off a Gaussian still matters. It may grow with the Gaussian's width.
+struct Margin {
+  float least_m = 0;
+  float per_sigma = 0;
+  float most_m = kInfinity;
+
+  float of(const Gaussian& gaussian) const { return std::min(most_m, least_m + per_sigma * gaussian.sigma.y); }
+};
+
+// For each cube of side `cell_m` that is `wanted`, the Gaussians that come within their margin of it, in their order.
+Groups bin_gaussians(std::span<const Gaussian> gaussians, const Extent& cells, float cell_m, Margin margin,
                      const std::vector<bool>& wanted);
 
 // False only if the cut-off ellipsoid misses the box.

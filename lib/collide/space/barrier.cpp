@@ -35,7 +35,7 @@ std::vector<Side> open_sides(const Place& place, const Agent& agent) {
       const Int3 step = kHeadings[heading], cell = here.cell + step;
       std::uint32_t landing = here.beside[heading];
       if (landing == kNoFoothold || !entered[landing]) {
-        if (place.solid.any(cell + Int3{0, 0, knee}, cell + Int3{0, 0, chest})) continue;
+        if (place.solid.any(cell + Int3{0, 0, landing == kNoFoothold ? 0 : knee}, cell + Int3{0, 0, chest})) continue;
       }
       for (auto [i, end] = footholds.column(cell); here.beside[heading] == kNoFoothold && i < end; ++i) {
         const float drop_m = here.height_m - footholds[i].height_m;

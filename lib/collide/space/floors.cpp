@@ -11,8 +11,9 @@ namespace {
 constexpr int kPlotSideLog2 = 4;
 constexpr int kSmallestPlot = 40;
 constexpr int kSmallestFloor = 60;
+constexpr int kSmallestOtherGround = 1000;
 constexpr float kAmpleSplatsPerCell = 0.4f;  // a floor this dense was seen from close by, whatever else the scan holds
-constexpr int kCloseCells = 70;              // how far past the detail a floor still gets full resolution
+constexpr int kCloseCells = 45;              // how far past the detail a floor still gets full resolution
 constexpr int kFringeCells = 12;
 constexpr int kThickestDoor = 14;  // from the last standing place before it to the first behind it
 constexpr int kNarrowestDoor = 4;
@@ -139,10 +140,14 @@ class Chooser {
   }
 
   Floors floors() {
-    Floors floors{std::vector<Footing>(footholds_.size(), Footing::kNone)};
+    Floors floors{std::vector<Footing>(footholds_.size(), Footing::kNone), std::vector<bool>(footholds_.size())};
     Ids close, standing;
     for (std::uint32_t i = 0; i < footholds_.size(); ++i) {
-      if (!footholds_[i].standable || !candidate_of(i).chosen) continue;
+      if (!footholds_[i].standable) continue;
+      if (const Candidate& c = candidate_of(i); !c.chosen) {
+        floors.other_ground[i] = c.cells >= kSmallestOtherGround && 3 * c.smooth >= c.cells && !c.is_roof();
+        continue;
+      }
       standing.push_back(i);
       floors.footing[i] = detailed_[i] ? Footing::kClose : Footing::kDistant;
       if (detailed_[i]) close.push_back(i);
@@ -152,7 +157,7 @@ class Chooser {
     const auto is_level = [&](std::uint32_t from, std::uint32_t to) {
       return std::abs(footholds_[to].height_m - footholds_[from].height_m) < cell_m / 2;
     };
-    grow(footholds_, std::move(close), 45, Footing::kClose, stands, floors);
+    grow(footholds_, std::move(close), kCloseCells, Footing::kClose, stands, floors);
     grow(footholds_, std::move(standing), kFringeCells, Footing::kFringe, is_level, floors);
     floors.close_area_m2 = std::count(floors.footing.begin(), floors.footing.end(), Footing::kClose) * cell_m * cell_m;
     return floors;
@@ -167,7 +172,7 @@ class Chooser {
     bool chosen = false;
 
     // From above, a ceiling looks like a floor. A terrace differs by its railing.
-    bool is_roof() const { return 8 * lids > detailed && 2 * railed < rim; }
+    bool is_roof() const { return 4 * lids > detailed && 2 * railed < rim; }
   };
 
   Candidate& candidate_of(std::uint32_t foothold) { return candidates_[groups_.group_of[foothold]]; }

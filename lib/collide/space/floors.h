@@ -15,7 +15,8 @@ enum class Footing : std::uint8_t {
 };
 
 struct Floors {
-  std::vector<Footing> footing;  // by foothold
+  std::vector<Footing> footing;    // by foothold
+  std::vector<bool> other_ground;  // standable, wide and smooth, but not chosen: a lawn below a terrace
   float close_area_m2 = 0;
 
   bool stands(std::uint32_t foothold) const { return footing[foothold] >= Footing::kDistant; }

@@ -13,6 +13,7 @@ namespace {
 constexpr float kCellM = 0.1f;
 constexpr double kMostCells = 2e9;
 constexpr float kSolidDepth = 0.3f;  // optical depth a cell
+constexpr float kDenseDepth = 1.2f;
 constexpr float kSmallestFloorM2 = 1.5f;
 
 Place examine(const DensityField& field, std::span<const Gaussian> gaussians, const Agent& agent,
@@ -20,7 +21,7 @@ Place examine(const DensityField& field, std::span<const Gaussian> gaussians, co
   BitGrid solid = solid_cells(field, kSolidDepth);
   Footholds footholds(field, solid, agent);
   Floors floors = choose_floors(footholds, solid, gaussians, start);
-  return {std::move(solid), std::move(footholds), std::move(floors)};
+  return {std::move(solid), solid_cells(field, kDenseDepth), std::move(footholds), std::move(floors)};
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ std::optional<Place> survey_place(Workspace& space, const SurveySettings& settin
   const auto start = settings.start ? std::optional(space.from_stored.point(*settings.start)) : std::nullopt;
   Place place = examine(field, space.gaussians, settings.agent, std::nullopt);
   Gaussians patches;
-  for (const Vec3 hole : find_floor_holes(place.footholds, place.floors, place.solid)) {
+  for (const Vec3 hole : find_floor_holes(place.footholds, place.floors, place.solid, field)) {
     patches.push_back(floor_tile(hole, cell_m, 1.5f));
   }
   if (!patches.empty() || start) {

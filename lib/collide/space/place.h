@@ -10,6 +10,7 @@ namespace groundwork::collide {
 // A scene's free space and floors, on a grid of about 10 cm, with the holes in the floors sealed.
 struct Place {
   BitGrid solid;
+  BitGrid dense;  // the core of the solid cells, without the halo that blur gives to opaque things
   Footholds footholds;
   Floors floors;
   double sealed_m2 = 0;

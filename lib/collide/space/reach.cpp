@@ -4,6 +4,31 @@
 #include "space/sight.h"
 
 namespace groundwork::collide {
+namespace {
+
+// Whoever jumps down onto ground that they can see must not fall through its shadows.
+void add_shadowed_ground(const Place& place, BitGrid& seen) {
+  constexpr int kShadowCells = 30;
+  const Footholds& footholds = place.footholds;
+  std::vector<bool> left = place.floors.other_ground;
+  std::vector<std::uint32_t> front;
+  for (std::uint32_t i = 0; i < footholds.size(); ++i) {
+    if (left[i] && seen.at(footholds[i].cell)) front.push_back(i);
+  }
+  for (int step = 0; step < kShadowCells; ++step) {
+    for (const std::uint32_t i : std::exchange(front, {})) {
+      for (const std::uint32_t next : footholds[i].beside) {
+        if (!left[next]) continue;
+        left[next] = false;
+        front.push_back(next);
+        for_cells(seen.cells(), footholds[next].cell, footholds[next].cell + Int3{0, 0, 2},
+                  [&](Int3 cell) { seen.set(cell); });
+      }
+    }
+  }
+}
+
+}  // namespace
 
 Reach::Reach(const Place& place, Vec3 size_m, const SurveySettings& settings)
     : from_close_(size_m, 8 * place.footholds.cell_m()), from_any_(from_close_) {
@@ -23,13 +48,15 @@ Reach::Reach(const Place& place, Vec3 size_m, const SurveySettings& settings)
     }
   }
   parallel_tasks(2, [&](std::size_t task) { (task == 0 ? from_close_ : from_any_).measure(); });
-  std::vector<BitGrid> by_directions = cells_in_sight(solid, bodies, 3);
+  std::vector<BitGrid> by_directions = cells_in_sight(solid, bodies, 2);
   glimpsed_ = std::move(by_directions.front());
   seen_ = std::move(by_directions.back());
-  // The grid's 26 directions miss what shows only in between them.
+  add_shadowed_ground(place, seen_);
+  add_shadowed_ground(place, glimpsed_);
+  // The lines miss what shows only in between them.
   spread(solid, 2, seen_);
-  dilate(seen_);
-  dilate(glimpsed_);
+  open_to_surfaces(place.dense, seen_);
+  open_to_surfaces(place.dense, glimpsed_);
 }
 
 }  // namespace groundwork::collide

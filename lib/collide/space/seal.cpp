@@ -23,8 +23,8 @@ struct Vote {
 
 class Bridger {
  public:
-  Bridger(const Footholds& footholds, const Floors& floors, const BitGrid& solid)
-      : footholds_(footholds), floors_(floors), solid_(solid), cell_m_(footholds.cell_m()) {}
+  Bridger(const Footholds& footholds, const Floors& floors, const BitGrid& solid, const DensityField& field)
+      : footholds_(footholds), floors_(floors), solid_(solid), field_(field), cell_m_(footholds.cell_m()) {}
 
   // Looks across whatever gap begins just beyond a standing place.
   void bridge(std::uint32_t from, int heading, std::vector<Vote>& votes) const {
@@ -57,7 +57,7 @@ class Bridger {
         }
         return;
       }
-      if (has_floor_below(cell, level_m)) return;
+      if (has_floor_below(cell, level_m) && !has_sheen(cell, level_m)) return;
     }
   }
 
@@ -67,6 +67,11 @@ class Bridger {
     return footholds_.nearest(cell, level_m, (1.5f + 0.05f * cells_between) * cell_m_);
   }
   bool is_wall(Int3 cell) const { return solid_.any(cell, cell + Int3{0, 0, 4}); }
+  // A glossy floor leaves a faint sheet over its reflection, which may look just like another storey.
+  bool has_sheen(Int3 cell, float level_m) const {
+    cell.z = floor_int(level_m / cell_m_);
+    return field_.at(cell) + field_.at(cell + Int3{0, 0, 1}) > 0.04f;
+  }
   bool has_floor_below(Int3 cell, float level_m) const {
     for (auto [i, end] = footholds_.column(cell); i < end; ++i) {
       const float drop_m = level_m - footholds_[i].height_m;
@@ -78,14 +83,16 @@ class Bridger {
   const Footholds& footholds_;
   const Floors& floors_;
   const BitGrid& solid_;
+  const DensityField& field_;
   float cell_m_;
 };
 
 }  // namespace
 
-std::vector<Vec3> find_floor_holes(const Footholds& footholds, const Floors& floors, const BitGrid& solid) {
+std::vector<Vec3> find_floor_holes(const Footholds& footholds, const Floors& floors, const BitGrid& solid,
+                                   const DensityField& field) {
   constexpr std::size_t kBatch = 1 << 14;
-  const Bridger bridger(footholds, floors, solid);
+  const Bridger bridger(footholds, floors, solid, field);
   std::vector<std::vector<Vote>> batches(footholds.size() / kBatch + 1);
   parallel_tasks(batches.size(), [&](std::size_t batch) {
     for (std::uint32_t i = batch * kBatch; i < std::min(footholds.size(), (batch + 1) * kBatch); ++i) {

@@ -26,10 +26,11 @@ void count_in(std::vector<BitGrid>& seen, int x, int y, int word, Word bits) {
     bits = merge(entry->column(x, y)[word], bits);
 }
 
-// Carries level, rising and falling lines across the grid by (dx, dy) a step, a whole column of each at a time.
+// Carries level lines, and steep and shallow ones that rise and fall, across the grid by (dx, dy) a step, a whole
+// column of each at a time.
 void sweep(const BitGrid& solid, const BitGrid& sources, int dx, int dy, std::vector<BitGrid>& seen) {
   const Extent& cells = solid.cells();
-  const int words = solid.column_words(), stride = 3 * words;
+  const int words = solid.column_words(), stride = 5 * words;
   std::vector<Word> row((cells.y + 2) * static_cast<std::size_t>(stride)), last_row = row;
   for (int i = 0; i < cells.x; ++i) {
     const int x = dx < 0 ? cells.x - 1 - i : i;
@@ -39,14 +40,19 @@ void sweep(const BitGrid& solid, const BitGrid& sources, int dx, int dy, std::ve
       const Word* before = (dx == 0 ? row : last_row).data() + (y + 1 - dy) * stride;
       const Word *blocked = solid.column(x, y), *source = sources.column(x, y);
       Word* lines = row.data() + (y + 1) * stride;
+      const bool shallow_steps = (dx == 0 ? y : x) % 3 == 0;
       for (int w = 0; w < words; ++w) {
-        const Word level = (before[w] | source[w]) & ~blocked[w];
-        const Word rising = (raised(before + words, w) | source[w]) & ~blocked[w];
-        const Word falling = (lowered(before + 2 * words, w, words) | source[w]) & ~blocked[w];
-        lines[w] = level;
-        lines[words + w] = rising;
-        lines[2 * words + w] = falling;
-        for (const Word line : {level, rising, falling}) count_in(seen, x, y, w, line);
+        const std::array<Word, 5> carried{
+            before[w], raised(before + words, w), lowered(before + 2 * words, w, words),
+            shallow_steps ? raised(before + 3 * words, w) : before[3 * words + w],
+            shallow_steps ? lowered(before + 4 * words, w, words) : before[4 * words + w]};
+        // By bit: at least one, two and three of these lines.
+        std::array<Word, kMostSightCounts> counts{};
+        for (int slope = 0; slope < 5; ++slope) {
+          const Word line = lines[slope * words + w] = (carried[slope] | source[w]) & ~blocked[w];
+          counts = {counts[0] | line, counts[1] | (counts[0] & line), counts[2] | (counts[1] & line)};
+        }
+        for (const Word bits : counts) count_in(seen, x, y, w, bits);
       }
     }
   }
@@ -96,24 +102,30 @@ std::vector<BitGrid> cells_in_sight(const BitGrid& solid, const BitGrid& sources
   return seen;
 }
 
-void dilate(BitGrid& cells) {
+void open_to_surfaces(const BitGrid& dense, BitGrid& cells) {
   const Extent& size = cells.cells();
   const int words = cells.column_words();
   BitGrid grown(size);
-  parallel_tasks(size.x, [&](std::size_t task) {
-    const int x = static_cast<int>(task);
-    std::vector<Word> around(words);
-    for (int y = 0; y < size.y; ++y) {
-      std::fill(around.begin(), around.end(), 0);
-      for_cells(size, {x - 1, y - 1, 0}, {x + 1, y + 1, 0}, [&](Int3 other) {
-        for (int w = 0; w < words; ++w) around[w] |= cells.column(other.x, other.y)[w];
-      });
-      for (int w = 0; w < words; ++w) {
-        grown.column(x, y)[w] = around[w] | raised(around.data(), w) | lowered(around.data(), w, words);
+  for (const bool into_dense : {false, true}) {
+    parallel_tasks(size.x, [&](std::size_t task) {
+      const int x = static_cast<int>(task);
+      // The rows before, at and after x, as one.
+      std::vector<Word> rows((size.y + 2) * static_cast<std::size_t>(words)), around(words);
+      for (int row = std::max(x - 1, 0); row <= std::min(x + 1, size.x - 1); ++row) {
+        const Word *open = cells.column(row, 0), *core = dense.column(row, 0);
+        for (int i = 0; i < size.y * words; ++i) rows[words + i] |= open[i] & ~core[i];
       }
-    }
-  });
-  cells = std::move(grown);
+      for (int y = 0; y < size.y; ++y) {
+        for (int w = 0; w < words; ++w)
+          around[w] = rows[y * words + w] | rows[(y + 1) * words + w] | rows[(y + 2) * words + w];
+        for (int w = 0; w < words; ++w) {
+          const Word beside = around[w] | raised(around.data(), w) | lowered(around.data(), w, words);
+          grown.column(x, y)[w] = cells.column(x, y)[w] | (into_dense ? beside & dense.column(x, y)[w] : beside);
+        }
+      }
+    });
+    std::swap(cells, grown);
+  }
 }
 
 void spread(const BitGrid& solid, int steps, BitGrid& cells) {

@@ -40,6 +40,7 @@ class Collapser {
   }
 
   void run(const CollapseLimits& limits) {
+    widest_rim_m_ = limits.widest_rim_m;
     for (float allowed = limits.first_cost;; allowed = std::min(limits.last_cost, allowed * 2.5f)) {
       const bool last = allowed >= limits.last_cost;
       // A sweep that still achieves much is repeated, so that cheap edges go before dear ones.
@@ -130,17 +131,14 @@ class Collapser {
   Merger plan(std::uint32_t v, std::uint32_t w) const {
     const Vec3 edge = positions_[w] - positions_[v], middle = positions_[v] + edge * 0.5f;
     const Quadric q = joint_quadric(v, w, middle);
-    // A weak pull to the middle decides where the planes don't.
-    const float trace = q.xx + q.yy + q.zz + 1e-20f, scale = 1 / trace, pull = 0.004f;
-    const Vec3 a{q.xx * scale + pull, q.xy * scale, q.xz * scale}, b{a.y, q.yy * scale + pull, q.yz * scale};
-    const Vec3 c{a.z, b.z, q.zz * scale + pull}, bc = cross(b, c);
-    const Vec3 offset = (bc * q.slope.x + cross(c, a) * q.slope.y + cross(a, b) * q.slope.z) * (-scale / dot(a, bc));
-    const float error = std::max(0.f, q.error + dot(offset, q.times(offset) + q.slope * 2));
+    const Vec3 offset = q.best_offset(0.004f);
+    const float error = std::max(0.f, q.error_at(offset));
     // The mean square error would let a wide floor swallow a kerb, and the sum would never let a wide floor go:
     // this lies between them, and equals the mean square over a patch of this area.
     constexpr float kPatchArea = 36;
     const float over = std::sqrt(q.area * kPatchArea);
-    return {middle + offset, (error + 1e-6f * trace * dot(edge, edge)) / over};
+    // Where there is no error, short edges go first, which keeps triangles stout.
+    return {middle + offset, (error + 1e-6f * q.weight() * dot(edge, edge)) / over};
   }
 
   // The two vertices may share no neighbours but the tips of the triangles on their edge.
@@ -168,6 +166,7 @@ class Collapser {
 
   // No triangle may turn over or become a needle. One that is folded may be unfolded.
   bool keeps_facing(std::uint32_t v, std::uint32_t w, Vec3 to) const {
+    const std::uint32_t region = quadrics_[quadrics_[w].area > quadrics_[v].area ? w : v].region;
     const auto stays_sound = [&](std::uint32_t moved, std::uint32_t other, const Wing& wing) {
       if (wing.next == other || wing.last == other) return true;
       const Vec3 next = positions_[wing.next], last = positions_[wing.last], from = positions_[moved];
@@ -175,6 +174,11 @@ class Collapser {
       const auto sides = [&](Vec3 tip) { return dot(next - tip, next - tip) + dot(last - tip, last - tip); };
       const float size = dot(after, after), size_before = dot(before, before), span = sides(to) * sides(to);
       if (size < 2e-4f * span && size * sides(from) * sides(from) <= size_before * span) return false;
+      if (size > size_before &&
+          size > widest_rim_m_ * widest_rim_m_ * std::max(sides(to) / 2, dot(next - last, next - last)) &&
+          (quadrics_[wing.next].region != region || quadrics_[wing.last].region != region)) {
+        return false;
+      }
       const float kept = dot(before, after), turn = 0.3f;
       if (kept > 0 && kept * kept > turn * turn * size * size_before) return true;
       const Vec3 facing = quadrics_[moved].facing + quadrics_[wing.next].facing + quadrics_[wing.last].facing;
@@ -214,6 +218,7 @@ class Collapser {
   std::vector<Quadric>& quadrics_;
   std::vector<Vertex> vertices_;
   std::size_t triangle_count_;
+  float widest_rim_m_ = kInfinity;
   std::vector<std::uint32_t> fans_, active_;
   std::vector<Wing> wings_, other_wings_;
   std::vector<std::pair<std::uint32_t, Merger>> options_;

@@ -9,34 +9,17 @@ namespace {
 // Lengths here are in voxels.
 constexpr float kStandOff = 0.5f;  // a probe starts this far outside the surface
 constexpr int kDeepestHalfVoxels = 16;
+constexpr float kHalfThinnest = 0.38f;  // two sides of a sheet stay this far from its middle, to survive simplification
+// A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing,
+// and rays would pass them. A convex place sinks by at most this share of its radius.
+constexpr float kMostOfRadius = 0.19f;
 
-std::vector<Vec3> smooth_normals(const Mesh& mesh, const Rings& rings, int rounds) {
-  std::vector<Vec3> normals(mesh.vertices.size()), next(normals.size());
-  parallel_each(normals.size(), [&](std::size_t v) { normals[v] = rings.area_normal(mesh.vertices, v); });
-  for (int round = 0; round < rounds; ++round) {
-    parallel_each(normals.size(), [&](std::size_t v) {
-      next[v] = normals[v];
-      for (const Rings::Edge& edge : rings[v]) next[v] += normals[edge.from];
-    });
-    normals.swap(next);
-  }
-  parallel_each(normals.size(), [&](std::size_t v) {
-    normals[v] = length(normals[v]) > 0 ? normalized(normals[v]) : Vec3{0, 0, 1};
-  });
-  return normals;
-}
-
-// Moves each vertex towards the middle of its neighbours: fully along the surface, and by `across` across it.
-void relax(Mesh& mesh, const Rings& rings, std::span<const Vec3> normals, float along, float across) {
-  std::vector<Vec3> moved(mesh.vertices.size());
-  parallel_each(moved.size(), [&](std::size_t v) {
-    const Vec3 at = mesh.vertices[v];
-    Vec3 pull;
-    for (const Rings::Edge& edge : rings[v]) pull += (mesh.vertices[edge.from] - at) + (mesh.vertices[edge.to] - at);
-    pull = pull / (2.f * rings[v].size());
-    moved[v] = at + pull * along + normals[v] * (dot(pull, normals[v]) * (across - along));
-  });
-  mesh.vertices.swap(moved);
+// Replaces each value by `update(vertex, old values)`.
+template <typename Value, typename Update>
+void update_all(std::vector<Value>& values, std::vector<Value>& spare, const Update& update) {
+  spare.resize(values.size());
+  parallel_each(values.size(), [&](std::size_t v) { spare[v] = update(v, values); });
+  values.swap(spare);
 }
 
 // The blurred matter behind a vertex, from the field.
@@ -46,83 +29,150 @@ struct Body {
   bool two_sided = false;
 };
 
-Body measure_body(const DensityField& field, float level, Vec3 at, Vec3 inward) {
-  std::array<float, kDeepestHalfVoxels + 1> passed{};
-  int steps = 0;
-  float density = 0;
-  for (bool inside = true; inside && steps < kDeepestHalfVoxels; ++steps) {
-    density = field.at(nearest_int(at + inward * (0.5f * steps + 0.25f)));
-    passed[steps + 1] = passed[steps] + std::abs(density) / 2;
-    inside = density >= level || steps < 2;
+// How far a vertex should move inward, how much that is to be trusted, and how far it may.
+struct Goal {
+  float depth, trust, deepest;
+};
+
+class Fitter {
+ public:
+  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level)
+      : positions_(mesh.vertices), rings_(rings), field_(field), level_(level), voxel_m_(field.voxel_m()) {}
+
+  std::vector<Vec3> run(std::span<const Gaussian> gaussians) {
+    find_normals(2);
+    relax(0.7f, 0.5f, 0.25f);
+    const std::vector<Goal> goals = find_goals(gaussians);
+    const std::vector<float> depths = agree_on_depths(goals);
+    parallel_each(depths.size(), [&](std::size_t v) { positions_[v] -= normals_[v] * (depths[v] * voxel_m_); });
+    // Sinking crowds the vertices at edges into folds. Filling hollows is safer than wearing down ridges.
+    for (int round = 0; round < 3; ++round) relax(0.6f, 0.25f, 0.1f);
+    find_normals(1);
+    return std::move(normals_);
   }
-  const float target = std::min(0.69f, passed[steps] / 2);
-  int step = 0;
-  while (step + 1 < steps && passed[step + 1] < target) ++step;
-  const float within = (target - passed[step]) / std::max(passed[step + 1] - passed[step], 1e-9f);
-  return {0.5f * steps - 0.5f, 0.5f * (step + within), !is_solid(density, level)};
-}
+
+ private:
+  void find_normals(int smoothing_rounds) {
+    normals_.resize(positions_.size());
+    parallel_each(normals_.size(), [&](std::size_t v) { normals_[v] = rings_.area_normal(positions_, v); });
+    for (int round = 1; round <= smoothing_rounds; ++round) {
+      update_all(normals_, spare_, [&](std::size_t v, const std::vector<Vec3>& normals) {
+        Vec3 sum = normals[v];
+        for (const Rings::Edge& edge : rings_[v]) sum += normals[edge.from];
+        return round < smoothing_rounds ? sum : dot(sum, sum) > 0 ? normalized(sum) : Vec3{0, 0, 1};
+      });
+    }
+  }
+
+  // Moves each vertex by these shares of the way to the middle of its neighbours.
+  void relax(float along, float outward, float inward) {
+    update_all(positions_, spare_, [&](std::size_t v, const std::vector<Vec3>& positions) {
+      Vec3 pull;
+      for (const Rings::Edge& edge : rings_[v]) pull += positions[edge.from] - positions[v];
+      // A border stays where it is, or the overlap of two meshes would shrink.
+      pull = pull * (rings_.on_border(v) ? 0 : 1.f / rings_[v].size());
+      const float rise = dot(pull, normals_[v]);
+      return positions[v] + pull * along + normals_[v] * (rise * ((rise > 0 ? outward : inward) - along));
+    });
+  }
+
+  Body measure_body(std::size_t v) const {
+    const Vec3 step = normals_[v] * -0.5f, start = positions_[v] / voxel_m_ + step * 0.5f + all_axes(0.5f);
+    std::array<float, kDeepestHalfVoxels + 1> passed{};
+    int steps = 0;
+    float density = 0;
+    for (bool inside = true; inside && steps < kDeepestHalfVoxels; ++steps) {
+      density = field_.at(floor_int(start + step * static_cast<float>(steps)));
+      passed[steps + 1] = passed[steps] + std::abs(density) / 2;
+      inside = density >= level_ || steps < 2;
+    }
+    const float target = std::min(0.69f, passed[steps] / 2);
+    int before = 0;
+    while (before + 1 < steps && passed[before + 1] < target) ++before;
+    const float within = (target - passed[before]) / std::max(passed[before + 1] - passed[before], 1e-9f);
+    return {0.5f * steps - 0.5f, 0.5f * (before + within), !is_solid(density, level_)};
+  }
+
+  // Positive where the surface is convex.
+  float curvature(std::size_t v) const {
+    float turn = 0, span = 1e-20f;
+    for (const Rings::Edge& edge : rings_[v]) {
+      const Vec3 apart = positions_[edge.from] - positions_[v];
+      turn += dot(normals_[edge.from] - normals_[v], apart);
+      span += dot(apart, apart);
+    }
+    return voxel_m_ * turn / span;
+  }
+
+  // The unblurred Gaussians tell the depth exactly. Where a probe meets little, the field's estimate stands in.
+  std::vector<Goal> find_goals(std::span<const Gaussian> gaussians) const {
+    std::vector<Body> bodies(positions_.size());
+    std::vector<Probe> probes(positions_.size());
+    parallel_each(probes.size(), [&](std::size_t v) {
+      const Body& body = bodies[v] = measure_body(v);
+      probes[v] = {positions_[v] + normals_[v] * (kStandOff * voxel_m_), -normals_[v],
+                   (kStandOff + std::min(body.depth + 0.25f, body.half_dark + 3)) * voxel_m_};
+    });
+    const std::vector<Sounding> soundings =
+        sound(gaussians, probes, to_vec3(field_.blocks() * kBlockSide) * voxel_m_, kLeafSide * voxel_m_);
+    std::vector<Goal> goals(probes.size());
+    parallel_each(goals.size(), [&](std::size_t v) {
+      const Body& body = bodies[v];
+      const Sounding& found = soundings[v];
+      const float sure = std::min(1.f, found.opacity / 0.4f);
+      const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
+      float deepest = kMostOfRadius / std::max(curvature(v), 1e-3f);
+      if (body.two_sided) {
+        const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOff;
+        const float middle =
+            probed_through ? blend(body.depth / 2, found.middle_m / voxel_m_ - kStandOff) : body.depth / 2;
+        deepest = std::min(deepest, middle - kHalfThinnest);
+      }
+      const float seen = std::min(found.depth_m / voxel_m_ - kStandOff, body.half_dark + 1.15f);
+      goals[v] = {std::min(blend(body.half_dark + 0.3f, seen), deepest), 0.05f + sure, deepest};
+    });
+    return goals;
+  }
+
+  // One probe is a noisy sample, so neighbours vote. Each offers the depth that would continue its own surface.
+  std::vector<float> agree_on_depths(const std::vector<Goal>& goals) const {
+    // The part of the votes that doesn't change from round to round.
+    std::vector<float> depths(goals.size()), spare, rises(goals.size());
+    parallel_each(goals.size(), [&](std::size_t v) {
+      depths[v] = goals[v].depth;
+      float sum = 0;
+      for (const Rings::Edge& edge : rings_[v]) {
+        const Vec3 between = normals_[v] + normals_[edge.from];
+        sum += goals[edge.from].trust * dot(positions_[v] - positions_[edge.from], between) /
+               std::max(0.5f, dot(between, normals_[v]));
+      }
+      rises[v] = sum / voxel_m_;
+    });
+    for (int round = 0; round < 3; ++round) {
+      update_all(depths, spare, [&](std::size_t v, const std::vector<float>& old) {
+        float sum = goals[v].trust * old[v] + rises[v], weight = goals[v].trust;
+        for (const Rings::Edge& edge : rings_[v]) {
+          sum += goals[edge.from].trust * old[edge.from];
+          weight += goals[edge.from].trust;
+        }
+        return std::min(sum / weight, goals[v].deepest + 0.1f);
+      });
+    }
+    return depths;
+  }
+
+  std::vector<Vec3>& positions_;
+  const Rings& rings_;
+  const DensityField& field_;
+  float level_, voxel_m_;
+  std::vector<Vec3> normals_, spare_;
+};
 
 }  // namespace
 
 std::vector<Vec3> fit_to_visible(Mesh& mesh, const Rings& rings, const DensityField& field, float level,
                                  std::span<const Gaussian> gaussians) {
-  const std::size_t count = mesh.vertices.size();
-  const float voxel_m = field.voxel_m();
-  std::vector<Vec3> normals = smooth_normals(mesh, rings, 1);
-  for (int i = 0; i < 1; ++i) relax(mesh, rings, normals, 0.7f, 0.5f);
-
-  std::vector<Body> bodies(count);
-  std::vector<Probe> probes(count);
-  parallel_each(count, [&](std::size_t v) {
-    Body& body = bodies[v] = measure_body(field, level, mesh.vertices[v] / voxel_m, -normals[v]);
-    probes[v] = {mesh.vertices[v] + normals[v] * (kStandOff * voxel_m), -normals[v],
-                 (kStandOff + std::min(body.depth + 0.25f, body.half_dark + 4)) * voxel_m};
-  });
-  const std::vector<Sounding> soundings =
-      sound(gaussians, probes, to_vec3(field.blocks() * kBlockSide) * voxel_m, kLeafSide * voxel_m);
-
-  // How far each vertex sinks, how much that is to be trusted, and how far it may.
-  std::vector<float> sink(count), trust(count), most(count);
-  parallel_each(count, [&](std::size_t v) {
-    const Body& body = bodies[v];
-    const Sounding& found = soundings[v];
-    const float sure = std::min(1.f, found.opacity / 0.4f);
-    const float guess = body.half_dark + 0.3f;
-    const float seen = std::min(found.depth_m / voxel_m - kStandOff, body.half_dark + 1.2f);
-    sink[v] = guess + (seen - guess) * sure - 0;
-    float convex = 0;
-    for (const Rings::Edge& edge : rings[v]) {
-      const Vec3 apart = mesh.vertices[edge.from] - mesh.vertices[v];
-      convex += dot(normals[edge.from] - normals[v], apart) / (dot(apart, apart) + 0.1f * voxel_m * voxel_m);
-    }
-    convex *= voxel_m / rings[v].size();
-    sink[v] -= 0.7f * std::clamp(convex, 0.f, 0.5f);
-    trust[v] = 0.05f + sure;
-    const float middle = body.depth / 2 + (found.middle_m / voxel_m - kStandOff - body.depth / 2) * sure;
-    most[v] = body.two_sided ? middle - 0.3f : kInfinity;
-    sink[v] = std::min(sink[v], most[v]);
-  });
-
-  // Neighbours vote on each vertex's depth, each with the plane that it found.
-  std::vector<float> next(count);
-  for (int round = 0; round < 2; ++round) {
-    parallel_each(count, [&](std::size_t v) {
-      float sum = trust[v] * sink[v] * 1, weight = trust[v] * 1;
-      for (const Rings::Edge& edge : rings[v]) {
-        const std::uint32_t n = edge.from;
-        const Vec3 between = normals[v] + normals[n];
-        const float rise =
-            dot(mesh.vertices[v] - mesh.vertices[n], between) / (voxel_m * std::max(0.5f, dot(between, normals[v])));
-        sum += trust[n] * (sink[n] + rise);
-        weight += trust[n];
-      }
-      next[v] = std::min(sum / weight, most[v] + 0.1f);
-    });
-    sink.swap(next);
-  }
-  parallel_each(count, [&](std::size_t v) { mesh.vertices[v] -= normals[v] * (sink[v] * voxel_m); });
-  for (int i = 0; i < 1; ++i) relax(mesh, rings, normals, 0.6f, 0.2f);
-  return smooth_normals(mesh, rings, 1);
+  return Fitter(mesh, rings, field, level).run(gaussians);
 }
 
 }  // namespace groundwork::collide

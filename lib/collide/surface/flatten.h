@@ -1,10 +1,25 @@
 #pragma once
 
-#include "surface/rings.h"
+#include "surface/simplify.h"
 
 namespace groundwork::collide {
 
-// Finds wide regions that are flat but for noise of about `tolerance_m`, and makes them exactly flat.
-inline void flatten(Mesh&, const Rings&, std::vector<Vec3>&, float) {}
+struct Plane {
+  Vec3 point, normal;
+
+  float height_of(Vec3 position) const { return dot(position - point, normal); }
+};
+
+struct FlatRegions {
+  std::vector<std::uint32_t> of_vertex;  // or kNoRegion
+  std::vector<Plane> planes;
+};
+
+// Finds wide regions that stay within `band_m` of a plane, and puts them exactly on it, so that a capsule doesn't
+// judder and a crate doesn't rock. Their surroundings follow smoothly. `edge_m` is about the length of an edge.
+FlatRegions flatten(Mesh& mesh, const Rings& rings, std::vector<Vec3>& normals, float band_m, float edge_m);
+
+// Simplifying leaves a region's wide triangles hanging from the rounded edge around it. This lays them on its plane.
+void lay_flat(Simplifiable& surface, std::span<const Plane> planes, float band_m);
 
 }  // namespace groundwork::collide

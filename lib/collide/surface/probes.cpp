@@ -92,7 +92,7 @@ Sounding read_steps(const float* through, float length_m) {
     for (const float light : clear) passed += light > target;
     return (passed + 0.5f) * length_m / kDepthSteps;
   };
-  return {1 - so_far, depth_at(std::max(0.58f, std::sqrt(so_far))), depth_at(std::sqrt(so_far))};
+  return {1 - so_far, depth_at(std::max(kClearAtSurface, std::sqrt(so_far))), depth_at(std::sqrt(so_far))};
 }
 
 void sound_cell(std::span<const Gaussian> gaussians, std::span<const std::uint32_t> nearby,
@@ -130,7 +130,7 @@ std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const
   for (const std::uint32_t block : busy) wanted[block] = true;
   float margin_m = 0;
   for (const Probe& probe : probes) margin_m = std::max(margin_m, probe.length_m / 2);
-  const Groups bins = bin_gaussians(gaussians, blocks, 4 * cell_m, margin_m, wanted);
+  const Groups bins = bin_gaussians(gaussians, blocks, 4 * cell_m, {margin_m}, wanted);
 
   std::vector<Sounding> soundings(probes.size());
   parallel_tasks(busy.size(), [&](std::size_t task) {

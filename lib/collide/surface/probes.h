@@ -17,10 +17,14 @@ struct Probe {
 // What a probe meets, with each Gaussian blended where it peaks along the ray, as a renderer does.
 struct Sounding {
   float opacity = 0;  // over the whole length
-  // Where the opacity reaches one half; in a fainter sheet, its middle, so that its two sides agree.
+  // Where kClearAtSurface of the light is left; in a fainter sheet, its middle, so that its two sides agree.
   float depth_m = 0;
   float middle_m = 0;  // where half of the optical depth has passed
 };
+
+// A viewer sees a surface where half of the light is gone. A slanted view crosses more of it, and gets there earlier
+// than a probe along the normal does.
+inline constexpr float kClearAtSurface = 0.57f;
 
 // Depths are found to one part in this many of a probe's length.
 inline constexpr int kDepthSteps = 32;

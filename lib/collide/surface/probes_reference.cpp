@@ -23,7 +23,7 @@ Sounding sound_reference(std::span<const Gaussian> gaussians, const Probe& probe
     }
     return 0.f;
   };
-  return {1 - clear, depth_at(std::max(0.5f, std::sqrt(clear))), depth_at(std::sqrt(clear))};
+  return {1 - clear, depth_at(std::max(kClearAtSurface, std::sqrt(clear))), depth_at(std::sqrt(clear))};
 }
 
 }  // namespace groundwork::collide

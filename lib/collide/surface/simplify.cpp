@@ -110,7 +110,7 @@ void Simplifiable::append(const Simplifiable& other) {
 }
 
 Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals,
-                        std::span<const float> tolerances_m, float edge_m) {
+                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions) {
   std::vector<Quadric> quadrics(mesh.vertices.size());
   parallel_each(quadrics.size(), [&](std::size_t v) {
     Quadric& quadric = quadrics[v];
@@ -120,23 +120,24 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
     for (const Rings::Edge& edge : rings[v])
       twice_area += length(cross(mesh.vertices[edge.from] - at, mesh.vertices[edge.to] - at));
     quadric.area = twice_area / (6 * edge_m * edge_m) + 1e-6f;
+    if (!regions.empty()) quadric.region = regions[v];
     quadric.facing = normals[v] * quadric.area;
     quadric.add_plane(normals[v], weight * quadric.area);
     if (rings.on_border(v))
       add_border_planes(mesh, rings[v], v, normals[v], weight * 0.25f / (edge_m * edge_m), quadric);
   });
   Simplifiable surface{std::move(mesh), std::move(quadrics)};
-  const float block_m = 48 * edge_m;
-  collapse_in_blocks(surface, block_m, 0, {0.01f, 0.2f});
-  collapse_in_blocks(surface, 3 * block_m, block_m / 2, {0.03f, 0.6f});
-  collapse_whole(surface, {0.3f, 1});
+  const float block_m = 48 * edge_m, rim_m = 4.5f * edge_m;
+  collapse_in_blocks(surface, block_m, 0, {0.01f, 0.2f, 0, rim_m});
+  collapse_in_blocks(surface, 3 * block_m, block_m / 2, {0.03f, 0.6f, 0, rim_m});
+  collapse_whole(surface, {0.3f, 1, 0, rim_m});
   // A best fit is behind the true surface as often as before it. Being behind is the worse fault: rays slip past
   // edges, and the two sides of a thin thing cross. So each vertex comes forward by its own error.
   for (std::size_t v = 0; v < surface.quadrics.size(); ++v) {
-    Quadric& quadric = surface.quadrics[v];
-    const float error_m = std::sqrt(std::max(0.f, quadric.error) / (quadric.xx + quadric.yy + quadric.zz));
-    const Vec3 forward = normalized(quadric.facing) * (0.6f * error_m);
-    surface.mesh.vertices[v] += forward;
+    const Quadric& quadric = surface.quadrics[v];
+    const float error_m = std::sqrt(std::max(0.f, quadric.error) / quadric.weight());
+    const Vec3 forward = normalized(quadric.facing) * (0.35f * error_m);
+    surface.move(v, forward);
   }
   return surface;
 }

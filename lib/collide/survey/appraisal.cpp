@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kUsualRoomHeightM = 2.7, kLowestRoomM = 1.85, kHighestRoomM = 25;
 constexpr double kUsualOutdoorHeightM = 5, kHighestOutdoorM = 150;
-constexpr double kSmallestOpenPlaceM2 = 9;
+constexpr double kSmallestRoomM2 = 4.5, kSmallestOpenPlaceM2 = 9;
 
 void validate(const SurveySettings& settings) {
   if (settings.up) require_range("the length of up", length(*settings.up), 1e-6, 1e6);
@@ -26,9 +26,11 @@ void validate(const SurveySettings& settings) {
   }
 }
 
-// A crate has a floor and a ceiling too, but is about as tall as it is wide.
-bool is_interior(const Stance& stance) {
-  return stance.roofed() > 0.25f && stance.floor_share > 0.05f &&
+bool has_ceiling(const Stance& stance) { return stance.roofed() > 0.25f && stance.floor_share > 0.04f; }
+
+// Whatever its size. A crate or a guitar has a floor and a ceiling too, but is empty, or has little level floor.
+bool is_furnished_interior(const Stance& stance) {
+  return has_ceiling(stance) && stance.one_level > 0.06f && stance.furniture > 0.02f &&
          stance.floor_area > 1.3f * stance.room_height * stance.room_height;
 }
 
@@ -63,10 +65,12 @@ Appraisal appraise(const Splats& splats, const SurveySettings& settings) {
   const double floor_m2 = stance.floor_area * unit_m * unit_m;
   auto& suggested = result.orientation.suggested_metres_per_unit;
   bool unusable = false;
-  if (is_interior(stance)) {
+  const bool room_fits = room_m >= kLowestRoomM && room_m <= kHighestRoomM;
+  if (has_ceiling(stance) && room_fits && floor_m2 > kSmallestRoomM2) {
     result.may_be_place = true;
-    unusable = room_m < kLowestRoomM || room_m > kHighestRoomM;
-    if (unusable) suggested = two_digits(kUsualRoomHeightM / stance.room_height);
+  } else if (is_furnished_interior(stance)) {
+    result.may_be_place = unusable = true;
+    suggested = two_digits(kUsualRoomHeightM / stance.room_height);
   } else if (has_ground(stance)) {
     result.may_be_place = floor_m2 > kSmallestOpenPlaceM2;
     unusable = top_m > kHighestOutdoorM;

@@ -152,6 +152,7 @@ class StanceBuilder {
       const float share = static_cast<float>(i - floor.middle) / (ceiling.middle - floor.middle);
       const float lowness =
           std::clamp(4 - 8 * share, -1.f, 1.f) * std::clamp(8 * std::min(share, 1 - share) - 0.4f, 0.f, 1.f);
+      stance_.furniture += layers[i].level + layers[i].slanted;
       stance_.low_furniture += layers[i].level * lowness;
       stance_.low_clutter += layers[i].slanted * lowness;
     }
@@ -166,11 +167,13 @@ class StanceBuilder {
 
 }  // namespace
 
-// Floors and ceilings are the broadest sheets. Of the two, the floor has the furniture, and is the darker.
+// Floors and ceilings are the broadest sheets. Of the two, the floor has the furniture, is the darker, and keeps to
+// one level. Which is the larger tells nothing: furniture hides floor.
 float Stance::evidence() const {
-  const float closed = std::min(floor_share, ceiling_share);
-  const float right_way_up = 5 * low_furniture + 4 * low_clutter + std::clamp(brighter_above, -0.3f, 0.3f);
-  return closed * (1 + std::clamp(right_way_up, -0.5f, 0.5f)) + 0.7f * (floor_share - closed) + 0.3f * one_level;
+  if (floor_share == 0) return 0;
+  const float right_way_up = 4 * low_furniture + 4 * low_clutter + roofed() * std::clamp(brighter_above, -0.3f, 0.3f);
+  return (floor_share + ceiling_share) * (0.5f + 0.5f * one_level / floor_share) *
+         (1 + std::clamp(right_way_up, -0.5f, 0.5f));
 }
 
 Stance stance_for(const std::vector<Facet>& facets, Vec3 up) {
@@ -183,16 +186,16 @@ FoundUp find_up(const std::vector<Facet>& facets) {
   std::vector<Stance> stances(2 * axes.size());
   parallel_tasks(stances.size(),
                  [&](std::size_t i) { stances[i] = stance_for(facets, axes[i / 2] * (i % 2 == 0 ? 1 : -1)); });
-  // Where nothing else tells, as for a bare plane, most files have +z or -y up.
-  const auto score = [](const Stance& stance) {
-    return stance.evidence() + 0.002f * std::max(stance.up.z, -stance.up.y);
+  // Where the scene itself hardly tells, it counts that most files have +z or -y up, and next to none -z.
+  const auto score = [](const Stance& s) {
+    return s.evidence() * (s.up.z > kCos5 || s.up.y < -kCos5 ? 1.06f : s.up.z < -kCos5 ? 0.94f : 1);
   };
   std::stable_sort(stances.begin(), stances.end(),
                    [&](const Stance& a, const Stance& b) { return score(a) > score(b); });
   const Stance& best = stances[0];
   const auto rival =
       std::find_if(stances.begin(), stances.end(), [&](const Stance& s) { return dot(s.up, best.up) < kCos12; });
-  return {best, best.floor_share > 0.06f && rival->evidence() < 0.9f * best.evidence()};
+  return {best, best.floor_share > 0.06f && rival->evidence() < 0.86f * best.evidence()};
 }
 
 }  // namespace groundwork::collide

@@ -11,6 +11,7 @@ struct Stance {
   Vec3 up{0, 0, 1};
   float floor_share = 0;     // level, with little below
   float ceiling_share = 0;   // level, with little above, and well over a floor
+  float furniture = 0;       // all in between that is not upright
   float low_furniture = 0;   // level things in between, counted from +1 at the floor to -1 at the ceiling
   float low_clutter = 0;     // the same for what is neither level nor upright
   float brighter_above = 0;  // from floor to ceiling, -1 to 1

@@ -1,0 +1,3 @@
+find_package(TBB REQUIRED)
+find_package(hwy REQUIRED)
+groundwork_tests(collide Groundwork::collide Groundwork::rays Groundwork::sample_rooms Groundwork::walk TBB::tbb hwy::hwy)

@@ -1,0 +1,175 @@
+#include <hwy/targets.h>
+
+#include "field/deposit.h"
+#include "groundwork/mesh/repair.h"
+#include "scenes.h"
+#include "space/distance_grid.h"
+#include "space/sight.h"
+#include "surface/marching_cubes.h"
+#include "surface/parts.h"
+#include "surface/probes.h"
+#include "surface/simplify.h"
+
+namespace groundwork::test {
+namespace {
+using namespace collide;
+
+constexpr Vec3 kSize{3, 3, 3};
+const LeafFilter kEverywhere = [](Int3) { return true; };
+
+// Discs, needles and blobs, from far under a voxel to many voxels wide.
+Gaussians random_gaussians(int count, Random& random) {
+  Gaussians gaussians;
+  for (int i = 0; i < count; ++i) {
+    const auto sigma = [&] { return 0.2f * std::exp(random.uniform(-5, 0)); };
+    const Vec3 mean{random.uniform(1, 2), random.uniform(1, 2), random.uniform(1, 2)};
+    gaussians.push_back(
+        make_gaussian(mean, rotated_axes(random_turn(random)), {sigma(), sigma(), sigma()}, random.uniform(0.05f, 1)));
+  }
+  return gaussians;
+}
+
+// Runs `check` once for each instruction set that this processor has.
+void on_every_target(const std::function<void()>& check) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+Mesh ball(float radius_m) {
+  DensityField field(kSize, 0.05f);
+  for_cells({{56, 56, 56}}, {}, {55, 55, 55}, [&](Int3 voxel) {
+    field.touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] =
+        std::exp(10 * (radius_m - length(to_vec3(voxel) * 0.05f - kSize / 2)));
+  });
+  return march_cubes(field, 1);
+}
+
+Simplifiable simplify(Mesh mesh, float tolerance_m) {
+  const Rings rings(mesh);
+  std::vector<Vec3> normals(mesh.vertices.size());
+  for (std::size_t v = 0; v < normals.size(); ++v) normals[v] = normalized(rings.area_normal(mesh.vertices, v));
+  return simplified(std::move(mesh), rings, normals, std::vector<float>(normals.size(), tolerance_m), 0.05f);
+}
+
+TEST(Deposit, AgreesWithTheScalarReference) {
+  Random random(1);
+  const Gaussians gaussians = random_gaussians(2000, random);
+  DensityField reference(kSize, 0.05f);
+  deposit_reference(gaussians, reference);
+  on_every_target([&] {
+    DensityField field(kSize, 0.05f);
+    deposit(gaussians, kEverywhere, 1e-6f, field);
+    double total = 0, error = 0;
+    for_cells({{60, 60, 60}}, {}, {59, 59, 59}, [&](Int3 voxel) {
+      total += reference.at(voxel);
+      error += std::abs(field.at(voxel) - reference.at(voxel));
+    });
+    EXPECT_GT(total, 100);
+    EXPECT_LT(error, 5e-4 * total);
+  });
+}
+
+TEST(Deposit, ASheetOfAnyThinnessKeepsItsOpticalDepthWhereverItLies) {
+  for (const float height_m : {1.5f, 1.512f, 1.525f}) {
+    const Gaussian disc = make_gaussian({1.5f, 1.5f, height_m}, rotated_axes({}), {0.3f, 0.3f, 0}, 0.1f);
+    DensityField field(kSize, 0.05f);
+    deposit({&disc, 1}, kEverywhere, 1e-6f, field);
+    float depth = 0;
+    for (int z = 0; z < 60; ++z) depth += field.at({30, 30, z});
+    EXPECT_NEAR(depth, -std::log(1 - 0.1f), 0.006f) << height_m;
+  }
+}
+
+TEST(Probes, AgreeWithTheScalarReference) {
+  Random random(2);
+  const Gaussians gaussians = random_gaussians(1000, random);
+  std::vector<Probe> probes(500);
+  for (Probe& probe : probes)
+    probe = {kSize / 2 + random.direction() * random.uniform(0, 0.6f), random.direction(), random.uniform(0.1f, 0.4f)};
+  on_every_target([&] {
+    const std::vector<Sounding> found = sound(gaussians, probes, kSize, 0.4f);
+    int opaque = 0, astray = 0;
+    for (std::size_t i = 0; i < probes.size(); ++i) {
+      const Sounding expected = sound_reference(gaussians, probes[i]);
+      EXPECT_NEAR(found[i].opacity, expected.opacity, 0.002f);
+      if (expected.opacity < 0.3f) continue;
+      ++opaque;
+      const float step_m = probes[i].length_m / kDepthSteps;
+      astray += std::abs(found[i].depth_m - expected.depth_m) > step_m ||
+                std::abs(found[i].middle_m - expected.middle_m) > step_m;
+    }
+    EXPECT_GT(opaque, 100);
+    EXPECT_LE(astray, 2);  // rounding can tip a tie between two hits
+  });
+}
+
+TEST(MarchingCubes, NoiseGivesAClosedOrientedManifold) {
+  Random random(3);
+  DensityField field(kSize, 0.05f);
+  for_cells({{40, 40, 40}}, {}, {39, 39, 39}, [&](Int3 voxel) {
+    const bool inside = Extent{{38, 38, 38}}.contains(voxel - Int3{1, 1, 1});
+    field.touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] = inside ? random.uniform() : 0;
+  });
+  const Mesh mesh = march_cubes(field, 0.5f);
+  EXPECT_GT(mesh.triangles.size(), 100'000u);
+  EXPECT_EQ(count_defects(mesh), MeshDefects{});
+}
+
+TEST(MarchingCubes, ABallFacesOutwardAndHasItsVolume) {
+  const Parts parts = find_parts(ball(1));
+  ASSERT_EQ(parts.all.size(), 1u);
+  EXPECT_NEAR(parts.all[0].volume_m3, 4.18879, 0.02);
+}
+
+TEST(Simplify, StaysClosedAndNearTheTolerance) {
+  const Mesh dense = ball(1);
+  std::size_t last_count = dense.triangles.size() / 4;
+  for (const float tolerance_m : {0.003f, 0.01f, 0.03f}) {
+    const Mesh mesh = simplify(dense, tolerance_m).mesh;
+    EXPECT_LT(mesh.triangles.size(), std::exchange(last_count, mesh.triangles.size()));
+    EXPECT_EQ(count_defects(mesh), MeshDefects{});
+    for (const Vec3 vertex : mesh.vertices) EXPECT_NEAR(length(vertex - kSize / 2), 1, 3 * tolerance_m);
+  }
+}
+
+TEST(Simplify, AnyCountIsMet) {
+  Simplifiable surface = simplify(ball(1), 0.003f);
+  for (const std::size_t most : {501, 50, 4, 1}) {
+    simplify_to_count(surface, most, 1);
+    EXPECT_LE(surface.mesh.triangles.size(), most);
+    EXPECT_GE(surface.mesh.triangles.size() + 2, most);
+  }
+}
+
+TEST(Sight, AWallCastsAShadowAndAWindowLetsLinesThrough) {
+  const Extent cells{{20, 9, 130}};
+  BitGrid solid(cells), sources(cells);
+  for_cells(cells, {10, 0, 0}, {10, 8, 129}, [&](Int3 cell) {
+    if (cell != Int3{10, 4, 68}) solid.set(cell);
+  });
+  sources.set({2, 4, 60});
+  const BitGrid seen = cells_in_sight(solid, sources, 1).front();
+  EXPECT_TRUE(seen.at({9, 4, 60}));
+  EXPECT_TRUE(seen.at({2, 4, 129}));
+  EXPECT_FALSE(seen.at({11, 4, 60}));
+  EXPECT_TRUE(seen.at({15, 4, 73}));
+}
+
+TEST(DistanceGrid, IsCloseToTheTruth) {
+  DistanceGrid grid({20, 20, 20}, 0.5f);
+  const Vec3 source{7.25f, 9.25f, 12.25f};
+  grid.add(source);
+  grid.measure();
+  Random random(4);
+  for (int i = 0; i < 200; ++i) {
+    const float distance_m = random.uniform(0, 7);
+    EXPECT_NEAR(grid.at(source + random.direction() * distance_m), distance_m, 0.5f + 0.13f * distance_m);
+  }
+}
+
+}  // namespace
+}  // namespace groundwork::test

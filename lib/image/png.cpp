@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 #include "groundwork/core/error.h"
@@ -23,6 +24,31 @@ Context new_context(int flags) {
   Context context(spng_ctx_new(flags), &spng_ctx_free);
   if (!context) throw std::bad_alloc();
   return context;
+}
+
+void check_encoding(int status) {
+  if (status != 0) throw Error(ErrorKind::kResource, std::string("cannot encode a PNG: ") + spng_strerror(status));
+}
+
+Context new_encoder(int width, int height, bool opaque) {
+  spng_ihdr header{};
+  header.width = width;
+  header.height = height;
+  header.bit_depth = 8;
+  header.color_type = opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+  Context context = new_context(SPNG_CTX_ENCODER);
+  check_encoding(spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1));
+  check_encoding(spng_set_ihdr(context.get(), &header));
+  return context;
+}
+
+std::string encoded_bytes(const Context& context) {
+  std::size_t size = 0;
+  int status = 0;
+  const std::unique_ptr<void, decltype(&std::free)> buffer(spng_get_png_buffer(context.get(), &size, &status),
+                                                           &std::free);
+  check_encoding(status);
+  return {static_cast<const char*>(buffer.get()), size};
 }
 
 }  // namespace
@@ -62,25 +88,29 @@ std::string encode_png(const Image& image) {
     for (const std::uint8_t sample : {pixel.r, pixel.g, pixel.b}) samples.push_back(sample);
     if (!opaque) samples.push_back(pixel.a);
   }
-  spng_ihdr header{};
-  header.width = image.width;
-  header.height = image.height;
-  header.bit_depth = 8;
-  header.color_type = opaque ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+  const Context context = new_encoder(image.width, image.height, opaque);
+  check_encoding(spng_encode_image(context.get(), samples.data(), samples.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
+  return encoded_bytes(context);
+}
 
-  const auto check = [](int status) {
-    if (status != 0) throw Error(ErrorKind::kResource, std::string("cannot encode a PNG: ") + spng_strerror(status));
-  };
-  const Context context = new_context(SPNG_CTX_ENCODER);
-  check(spng_set_option(context.get(), SPNG_ENCODE_TO_BUFFER, 1));
-  check(spng_set_ihdr(context.get(), &header));
-  check(spng_encode_image(context.get(), samples.data(), samples.size(), SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE));
-  std::size_t size = 0;
-  int status = 0;
-  const std::unique_ptr<void, decltype(&std::free)> buffer(spng_get_png_buffer(context.get(), &size, &status),
-                                                           &std::free);
-  check(status);
-  return {static_cast<const char*>(buffer.get()), size};
+void write_png_rows(const std::filesystem::path& path, int width, int height, bool opaque,
+                    const std::function<void(int, Rgba*)>& fill_row) {
+  const Context context = new_encoder(width, height, opaque);
+  check_encoding(spng_set_option(context.get(), SPNG_FILTER_CHOICE, SPNG_DISABLE_FILTERING));
+  check_encoding(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_LEVEL, 3));
+  check_encoding(spng_set_option(context.get(), SPNG_IMG_COMPRESSION_STRATEGY, 0));
+  check_encoding(
+      spng_encode_image(context.get(), nullptr, 0, SPNG_FMT_PNG, SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE));
+  const std::size_t channels = opaque ? 3 : 4;
+  std::vector<Rgba> row(width);
+  std::vector<std::uint8_t> samples(channels * width + 1);
+  for (int y = 0; y < height; ++y) {
+    fill_row(y, row.data());
+    for (int x = 0; x < width; ++x) std::memcpy(&samples[channels * x], &row[x], sizeof(Rgba));
+    const int status = spng_encode_row(context.get(), samples.data(), channels * width);
+    if (status != SPNG_EOI) check_encoding(status);
+  }
+  write_file(path, encoded_bytes(context));
 }
 
 void write_png(const std::filesystem::path& path, const Image& image) { write_file(path, encode_png(image)); }

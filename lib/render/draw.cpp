@@ -3,39 +3,6 @@
 #include <tbb/parallel_for.h>
 
 namespace groundwork::render {
-namespace {
-
-float distance_to(const Segment& segment, float x, float y) {
-  const float dx = segment.to.x - segment.from.x, dy = segment.to.y - segment.from.y;
-  const float px = x - segment.from.x, py = y - segment.from.y;
-  const float along = std::clamp((px * dx + py * dy) / std::max(dx * dx + dy * dy, 1e-12f), 0.0f, 1.0f);
-  return std::sqrt((px - along * dx) * (px - along * dx) + (py - along * dy) * (py - along * dy));
-}
-
-// Pixels `left` to `right - 1` and `top` to `bottom - 1`.
-struct Area {
-  int left, top, right, bottom;
-};
-
-Area area_near(const Segment& segment, float margin, const Image& image) {
-  // Written so that NaN gives an empty area.
-  const auto limit = [](float value, int size) {
-    return value > 0 ? static_cast<int>(std::min<float>(value, size)) : 0;
-  };
-  return {limit(std::min(segment.from.x, segment.to.x) - margin, image.width),
-          limit(std::min(segment.from.y, segment.to.y) - margin, image.height),
-          limit(std::max(segment.from.x, segment.to.x) + margin + 1, image.width),
-          limit(std::max(segment.from.y, segment.to.y) + margin + 1, image.height)};
-}
-
-}  // namespace
-
-Rgba to_rgba(Vec3 colour) {
-  const auto byte = [](float value) {
-    return static_cast<std::uint8_t>(value > 0 ? std::min(value, 1.0f) * 255 + 0.5f : 0);
-  };
-  return {byte(colour.x), byte(colour.y), byte(colour.z)};
-}
 
 void for_each_pixel(int width, int height, const std::function<void(int, int)>& work) {
   // Neighbouring rays meet the same splats, so tiles keep those in the cache.
@@ -47,42 +14,6 @@ void for_each_pixel(int width, int height, const std::function<void(int, int)>& 
       for (int x = left; x < std::min(left + kTile, width); ++x) work(x, y);
     }
   });
-}
-
-void fill_rectangle(Image& image, int left, int top, int width, int height, Vec3 colour) {
-  paste(image, Image(width, height, to_rgba(colour)), left, top);
-}
-
-void paste(Image& image, const Image& part, int left, int top) {
-  for (int y = std::max(top, 0); y < std::min(top + part.height, image.height); ++y) {
-    for (int x = std::max(left, 0); x < std::min(left + part.width, image.width); ++x) {
-      image.at(x, y) = part.at(x - left, y - top);
-    }
-  }
-}
-
-void draw_strokes(Image& image, const std::vector<Segment>& segments, float width, Vec3 colour) {
-  const float reach = width / 2 + 0.5f;
-  std::vector<std::pair<int, float>> covered;  // a pixel, and how much of it
-  for (const Segment& segment : segments) {
-    const Area area = area_near(segment, reach, image);
-    for (int y = area.top; y < area.bottom; ++y) {
-      for (int x = area.left; x < area.right; ++x) {
-        const float share = reach - distance_to(segment, x + 0.5f, y + 0.5f);
-        if (share > 0) covered.emplace_back(y * image.width + x, share);
-      }
-    }
-  }
-  std::sort(covered.begin(), covered.end());
-  for (std::size_t i = 0; i < covered.size(); ++i) {
-    if (i + 1 < covered.size() && covered[i + 1].first == covered[i].first) continue;
-    Rgba& pixel = image.pixels[covered[i].first];
-    pixel = to_rgba(mix({pixel.r / 255.0f, pixel.g / 255.0f, pixel.b / 255.0f}, colour, covered[i].second));
-  }
-}
-
-void draw_disc(Image& image, Point centre, float radius, Vec3 colour) {
-  draw_strokes(image, {{centre, centre}}, 2 * radius, colour);
 }
 
 }  // namespace groundwork::render

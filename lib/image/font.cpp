@@ -1,11 +1,12 @@
 // A font of strokes, so that pictures need no font file and text is smooth at any size.
+#include <functional>
 #include <map>
 #include <numbers>
 
-#include "draw.h"
 #include "groundwork/core/text.h"
+#include "groundwork/image/draw.h"
 
-namespace groundwork::render {
+namespace groundwork::draw {
 namespace {
 
 // Capitals are 10 high and small letters 7, with y up from the baseline. A bar lifts the pen. Between bars, "x,y" is a
@@ -157,4 +158,4 @@ float text_width(std::string_view text, float size) {
   return lay_out(text, [](const Glyph&, float) {}) * size / kCapitalHeight;
 }
 
-}  // namespace groundwork::render
+}  // namespace groundwork::draw

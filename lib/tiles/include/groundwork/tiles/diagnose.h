@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "groundwork/image/image.h"
+#include "groundwork/tiles/neighbourhoods.h"
+
+namespace groundwork::tiles {
+
+// The opposite face that differs in the fewest pixels or voxels.
+struct NearMiss {
+  TileId tile = 0;
+  std::size_t differences = 0;  // 0: the colours match, but the sockets or rules keep the two apart
+  Int3 voxel{}, other_voxel{};  // the first that differs, in each tile as it was drawn
+  Colour colour = 0, other_colour = 0;
+};
+
+struct UnmatchedFace {
+  TileId tile = 0;
+  int side = 0;
+  std::optional<NearMiss> nearest;  // empty if tiles have no looks
+};
+
+struct Diagnosis {
+  // A face that is unmatched in several orientations is listed for the first.
+  std::vector<UnmatchedFace> unmatched;
+  // What no world can hold away from its sides, at whatever height, as far as arc consistency can tell.
+  std::vector<TileId> unplaceable;
+
+  // A top or bottom that nothing matches is no fault: it puts the tile under the sky or on the ground.
+  bool has_faults() const;
+};
+
+Diagnosis diagnose(const TileSet& set);
+
+// "#rrggbb", with two more digits if it is translucent, or "empty".
+std::string text_of(Colour colour);
+
+// Every oriented tile with its name, and its faults in red.
+Image draw_contact_sheet(const TileSet& set, const Diagnosis& diagnosis);
+
+// The cells around the tile, each with a blend of its options and their number; in 3D, a panel for each layer.
+Image draw_neighbourhood(const TileSet& set, const Neighbourhoods& baked, TileId tile);
+
+}  // namespace groundwork::tiles

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <bit>
+
+#include "groundwork/containers/words.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/text.h"
+#include "set/definition.h"
+
+namespace groundwork::tiles {
+namespace {
+
+bool matches(std::string_view pattern, std::string_view name) {
+  std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == name;
+  if (!name.starts_with(pattern.substr(0, star))) return false;
+  name.remove_prefix(star);
+  pattern.remove_prefix(star + 1);
+  while ((star = pattern.find('*')) != std::string_view::npos) {
+    const std::size_t found = name.find(pattern.substr(0, star));
+    if (found == std::string_view::npos) return false;
+    name.remove_prefix(found + star);
+    pattern.remove_prefix(star + 1);
+  }
+  return name.ends_with(pattern);
+}
+
+bool is_tile_name(const TileSet& set, std::string_view text) {
+  return std::any_of(set.tiles.begin(), set.tiles.end(), [&](const Tile& tile) { return tile.name == text; });
+}
+
+void mark(const TileSet& set, std::string_view entry, bool value, std::vector<bool>& chosen) {
+  const bool exact = is_tile_name(set, entry);
+  std::pair<std::string_view, int> named{entry, -1};
+  std::optional<double> part;
+  if (!exact) {
+    const std::size_t hash = entry.rfind('#');
+    if (hash != std::string_view::npos) part = parse_number(entry.substr(hash + 1));
+    named = split_orientation(part ? entry.substr(0, hash) : entry);
+  }
+  bool any = false;
+  for (const Tile& tile : set.tiles) {
+    if (exact ? tile.name != entry : !matches(named.first, tile.name)) continue;
+    for (int orientation = 0; orientation < 8; ++orientation) {
+      const int first = tile.first_oriented[orientation];
+      if (first < 0 || (named.second >= 0 && named.second != orientation)) continue;
+      for (std::size_t i = 0; i < volume(tile.cells); ++i) {
+        if (part && *part != static_cast<double>(i)) continue;
+        chosen[first + i] = value;
+        any = true;
+      }
+    }
+  }
+  if (any) return;
+  std::string known;
+  for (std::size_t i = 0; i < std::min<std::size_t>(set.tiles.size(), 12); ++i) {
+    known += (i > 0 ? ", " : "") + quote(set.tiles[i].name);
+  }
+  throw Error(ErrorKind::kUsage,
+              "unknown tile " + quote(entry) + "; the set has " + known + (set.tiles.size() > 12 ? " and more" : ""),
+              set.file);
+}
+
+}  // namespace
+
+std::pair<std::string_view, int> split_orientation(std::string_view text) {
+  if (text.size() < 2 || text[text.size() - 2] != '@' || text.back() < '0' || text.back() > '7') return {text, -1};
+  return {text.substr(0, text.size() - 2), text.back() - '0'};
+}
+
+std::size_t count_pairs(const TileSet& set, int axis) {
+  const std::uint64_t* words = set.neighbours(0, 2 * axis + 1);
+  std::size_t pairs = 0;
+  for (std::size_t i = 0; i < set.oriented.size() * set.words(); ++i) pairs += std::popcount(words[i]);
+  return pairs;
+}
+
+std::string name_of(const TileSet& set, std::size_t tile) {
+  const OrientedTile& oriented = set.oriented[tile];
+  const Tile& source = set.tiles[oriented.tile];
+  const int first = source.first_oriented[oriented.orientation];
+  const bool turns = std::any_of(source.first_oriented.begin(), source.first_oriented.end(),
+                                 [first](int other) { return other >= 0 && other != first; });
+  return source.name + (turns ? "@" + std::to_string(oriented.orientation) : "") +
+         (volume(source.cells) > 1 ? "#" + std::to_string(oriented.part) : "");
+}
+
+std::vector<TileId> select_tiles(const TileSet& set, std::string_view list) {
+  const bool one_name = is_tile_name(set, list);
+  std::vector<bool> chosen(set.oriented.size(), !one_name && list.starts_with('!'));
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = one_name ? list.size() : std::min(list.find(',', start), list.size());
+    std::string_view entry = list.substr(start, end - start);
+    if (!one_name) entry = trimmed(entry);
+    const bool removes = entry.starts_with('!') && !is_tile_name(set, entry);
+    mark(set, entry.substr(removes ? 1 : 0), !removes, chosen);
+    start = end + 1;
+  }
+  std::vector<TileId> tiles;
+  for (std::size_t id = 0; id < chosen.size(); ++id) {
+    if (chosen[id]) tiles.push_back(static_cast<TileId>(id));
+  }
+  if (tiles.empty()) throw Error(ErrorKind::kUsage, quote(list) + " leaves no tile", set.file);
+  return tiles;
+}
+
+}  // namespace groundwork::tiles

@@ -1,0 +1,192 @@
+#include "groundwork/tiles/generate.h"
+
+#include "groundwork/core/error.h"
+#include "solve/constraints.h"
+#include "solve/goals.h"
+
+namespace groundwork::tiles {
+namespace {
+
+void validate(const TileSet& set, const GenerateSettings& settings) {
+  if (!(settings.effort >= 0.001 && settings.effort <= 1e6))
+    throw Error(ErrorKind::kUsage, "the effort is out of range");
+  const Neighbourhoods* baked = settings.neighbourhoods;
+  if (baked && (baked->tables.empty() || baked->tables[0].tiles != set.oriented.size())) {
+    throw Error(ErrorKind::kUsage, "the neighbourhoods are those of another set", set.file);
+  }
+  validate_tiles(set, settings.constraints);
+  if (settings.constraints.connected) walkable_sides(set, settings.constraints);
+}
+
+Problem problem_of(const TileSet& set, const World& shape, const GenerateSettings& settings) {
+  Problem problem{shape.size, shape.wrap, settings.seed, pins_in(set, settings.constraints, shape)};
+  problem.endless = shape.chunk.has_value();
+  for (const Count& count : settings.constraints.counts) {
+    if (count.most == 0) problem.banned.insert(problem.banned.end(), count.tiles.begin(), count.tiles.end());
+  }
+  return problem;
+}
+
+// The solver's word is not taken for it.
+Generated checked(const TileSet& set, Generated result, const Constraints& constraints) {
+  if (result.failure) return result;
+  const Verdict verdict = verify(set, result.world, constraints);
+  if (verdict.valid()) return result;
+  result.world.cells.clear();
+  result.failure = Failure{false, verdict.faults[0].cell.value_or(Int3{}), {}, verdict.faults[0].what};
+  return result;
+}
+
+Generated finish(const TileSet& set, Filler& filler, std::optional<Failure> failure, const GenerateSettings& settings) {
+  const Constraints& constraints = settings.constraints;
+  if (!failure && (!constraints.counts.empty() || constraints.connected)) {
+    Editor editor(set, filler, constraints.counts, settings.effort);
+    failure = meet_counts(set, filler, editor, constraints.counts);
+    if (!failure && constraints.connected) failure = connect(set, filler, editor, walkable_sides(set, constraints));
+  }
+  return filler.finish(std::move(failure));
+}
+
+// Fills the region of a valid world anew. Where a fresh fill is too hard, the old tiles are stirred instead, window
+// by window, which cannot fail. Only pins that the old tiles break can make this fail.
+Generated redo(const TileSet& set, const World& from, const Region& region, Problem problem,
+               const GenerateSettings& settings) {
+  problem.kept = from.cells;
+  for_each_cell(region, [&](Int3 at) { problem.kept[index_of(at, from.size)] = kNoTile; });
+  const auto filler = make_filler(set, std::move(problem));
+  std::optional<Failure> failure = filler->fill(settings);
+  if (failure && !failure->proven_impossible && !filler->adopt(from.cells)) {
+    for (const int radius : {3, 6, 2}) {
+      for_each_cell(region, [&](Int3 at) {
+        if (at[0] % radius != 0 || at[1] % radius != 0 || at[2] % radius != 0) return;
+        filler->refill(overlap(grown(one_cell(at), radius, from), region), {});
+      });
+    }
+    const World& world = filler->world();
+    bool obeys = verify(set, world).bad_pairs == 0;
+    for (std::size_t cell = 0; cell < world.cells.size(); ++cell)
+      obeys &= has_bit(filler->options(cell), world.cells[cell]);
+    if (obeys) failure.reset();
+  }
+  return finish(set, *filler, std::move(failure), settings);
+}
+
+// An endless world has three layers. The base repeats. Over it lie blocks, one centred on each corner of a chunk,
+// that keep their rim from the base. Over those lie the chunks, which keep their rim from the blocks. Every layer is
+// valid whatever is done inside those rims, and the seams between chunks don't repeat.
+class Chunker {
+ public:
+  Chunker(const TileSet& set, const GenerateSettings& settings) : set_(set), settings_(settings), size_(settings.size) {
+    settings_.effort = std::max(settings.effort * 0.02, 0.001);
+    layers_.ground = settings.constraints.ground;
+    layers_.sky = settings.constraints.sky;
+  }
+
+  Generated make(std::array<int, 2> chunk) {
+    if (auto failure = find_base()) return {.world = {}, .failure = std::move(failure)};
+    const std::int64_t left = std::int64_t{chunk[0]} * size_[0], top = std::int64_t{chunk[1]} * size_[1];
+    const Int3 half{size_[0] / 2, size_[1] / 2, 0};
+    World world{.size = size_, .chunk = chunk, .cells = std::vector<TileId>(volume(size_))};
+    for (int corner = 0; corner < 4; ++corner) {
+      const Int3 low{corner % 2 * size_[0] - half[0], corner / 2 * size_[1] - half[1], 0};
+      const World block = make_block(left + low[0], top + low[1]);
+      for_each_cell(overlap({low, sum(low, size_)}, {{}, size_}),
+                    [&](Int3 at) { world.cells[index_of(at, size_)] = block[difference(at, low)]; });
+    }
+    Generated result = redo_inside(world, left, top, 2);
+    result.world.chunk = chunk;
+    if (result.failure) result.failure->proven_impossible = false;  // another rim might have done
+    return result;
+  }
+
+ private:
+  std::optional<Failure> find_base() {
+    std::optional<Failure> failure;
+    std::vector<Int3> periods;
+    for (const int side : {12, 8, 6, 10, 4, 2, 1, 3, 5, 7, 9, 11, 13, 14, 15, 16})
+      periods.push_back({side, side, size_[2]});
+    for_each_cell({{1, 1, 0}, {9, 9, 1}}, [&](Int3 at) { periods.push_back({at[0], at[1], size_[2]}); });
+    for (const Int3 period : periods) {
+      const World shape{.size = period, .wrap = {true, true, false}};
+      const auto filler = make_filler(set_, {period, shape.wrap, settings_.seed, pins_in(set_, layers_, shape)});
+      Generated base = filler->finish(filler->fill(settings_));
+      base_ = std::move(base.world);
+      if (!base.failure) return std::nullopt;
+      if (!failure) failure = std::move(base.failure);
+    }
+    failure->proven_impossible = false;
+    failure->cause = "no periodic base tiling of up to 16 x 16 was found; in that of 12 x 12, " + failure->cause;
+    return failure;
+  }
+
+  World make_block(std::int64_t left, std::int64_t top) const {
+    World block{.size = size_, .chunk = std::array{0, 0}};
+    const auto in_base = [&](std::int64_t at, int axis) {
+      return wrapped(static_cast<int>(at % base_.size[axis]), base_.size[axis]);
+    };
+    for_each_cell({{}, size_}, [&](Int3 at) {
+      block.cells.push_back(base_[{in_base(left + at[0], 0), in_base(top + at[1], 1), at[2]}]);
+    });
+    Generated result = redo_inside(block, left, top, 1);
+    return result.failure ? block : result.world;
+  }
+
+  Generated redo_inside(const World& world, std::int64_t left, std::int64_t top, int layer) const {
+    const Region inside{{1, 1, 0}, {size_[0] - 1, size_[1] - 1, size_[2]}};
+    Problem problem{size_, {}, settings_.seed, pins_in(set_, layers_, world)};
+    problem.endless = true;
+    for (const std::int64_t part : {left, top, std::int64_t{layer}}) problem.seed = Random(problem.seed).next() + part;
+    problem.seed = Random(problem.seed).next();
+    for (Pin pin : settings_.constraints.pins) {
+      for (int* x : {&pin.region.low[0], &pin.region.end[0]}) *x = std::clamp<std::int64_t>(*x - left, 0, size_[0]);
+      for (int* y : {&pin.region.low[1], &pin.region.end[1]}) *y = std::clamp<std::int64_t>(*y - top, 0, size_[1]);
+      // A block leaves the pins near its rim to the chunk, in whose middle they are.
+      const Region core{{size_[0] / 8, size_[1] / 8, 0}, {size_[0] - size_[0] / 8, size_[1] - size_[1] / 8, size_[2]}};
+      if (layer == 1) pin.region = overlap(overlap(pin.region, inside), core);
+      problem.pins.push_back(std::move(pin));
+    }
+    return redo(set_, world, inside, std::move(problem), settings_);
+  }
+
+  const TileSet& set_;
+  GenerateSettings settings_;
+  Int3 size_;
+  Constraints layers_;
+  World base_;
+};
+
+}  // namespace
+
+Generated generate(const TileSet& set, const GenerateSettings& settings) {
+  validate(set, settings);
+  validate_size(set, settings.size, settings.wrap);
+  const auto filler = make_filler(set, problem_of(set, {.size = settings.size, .wrap = settings.wrap}, settings));
+  return checked(set, finish(set, *filler, filler->fill(settings), settings), settings.constraints);
+}
+
+Generated regenerate(const TileSet& set, const World& from, const Region& region, const GenerateSettings& settings) {
+  validate(set, settings);
+  validate_world(set, from);
+  validate_region(set, region, from.size);
+  Generated result = redo(set, from, region, problem_of(set, from, settings), settings);
+  result.world.chunk = from.chunk;
+  return checked(set, std::move(result), settings.constraints);
+}
+
+Generated generate_chunk(const TileSet& set, std::array<int, 2> chunk, const GenerateSettings& settings) {
+  validate(set, settings);
+  validate_size(set, settings.size, settings.wrap);
+  const Constraints& constraints = settings.constraints;
+  if (!constraints.counts.empty() || constraints.connected) {
+    throw Error(ErrorKind::kUsage, "counts and connectivity concern a whole world, so a chunk cannot have them");
+  }
+  if (!constraints.border.empty() || settings.wrap != Wrap{}) {
+    throw Error(ErrorKind::kUsage, "an endless world has no border and does not wrap around");
+  }
+  for (const Pin& pin : constraints.pins) {
+    validate_region(set, {{0, 0, pin.region.low[2]}, {1, 1, pin.region.end[2]}}, settings.size);
+  }
+  return checked(set, Chunker(set, settings).make(chunk), constraints);
+}
+
+}  // namespace groundwork::tiles

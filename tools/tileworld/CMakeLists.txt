@@ -1,0 +1,1 @@
+groundwork_tool(tileworld Groundwork::tiles)

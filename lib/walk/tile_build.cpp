@@ -112,16 +112,24 @@ class TileBuilder {
     std::array<bool, 4> reaches_floor{};
     for (int direction = 0; direction < 4; ++direction) {
       int x = start_x, z = start_z, span = start_span;
-      for (int cells = 0; cells < TileGrid::kCellsPerRadius && field.areas[span] != kFloorArea; ++cells) {
+      const auto advance = [&] {
         const int layer = rcGetCon(field.spans[span], direction);
-        if (layer == RC_NOT_CONNECTED) break;
+        if (layer == RC_NOT_CONNECTED) return false;
         x += rcGetDirOffsetX(direction);
         z += rcGetDirOffsetY(direction);
         span = field.cells[x + z * field.width].index + layer;
+        return true;
+      };
+      const auto on_floor = [&] { return field.areas[span] == kFloorArea; };
+      for (int cells = 0; cells < TileGrid::kCellsPerRadius && !on_floor() && advance(); ++cells) {
         lowest = std::min<int>(lowest, field.spans[span].y);
         highest = std::max<int>(highest, field.spans[span].y);
       }
-      reaches_floor[direction] = field.areas[span] == kFloorArea;
+      reaches_floor[direction] = on_floor();
+      // The capsule steps up from further back, so a gentle slope at the foot is part of the step.
+      for (int cells = 0; cells < TileGrid::kCellsPerRadius / 2 && on_floor() && advance() && on_floor(); ++cells) {
+        lowest = std::min<int>(lowest, field.spans[span].y);
+      }
     }
     return highest - lowest <= climb_ &&
            ((reaches_floor[0] && reaches_floor[2]) || (reaches_floor[1] && reaches_floor[3]));

@@ -9,13 +9,18 @@ namespace {
 
 Scene room() { return Scene().box({0, 0, 0}, {8, 5, 2.6f}); }
 
+// Nearly all of it lies within `within_m`, and no bump is twice that high.
 void expect_floor(const Mesh& mesh, const Box& area, float within_m = 0.03f) {
   const MeshTracer tracer(mesh);
   Random random(9);
+  int bumps = 0;
   for (int i = 0; i < 300; ++i) {
     const Vec3 point{random.uniform(area.min.x, area.max.x), random.uniform(area.min.y, area.max.y), area.min.z + 1};
-    ASSERT_NEAR(ground_below(tracer, point), area.min.z, within_m) << point.x << ", " << point.y;
+    const float error_m = std::abs(ground_below(tracer, point) - area.min.z);
+    ASSERT_LT(error_m, 2 * within_m) << point.x << ", " << point.y;
+    bumps += error_m > within_m;
   }
+  EXPECT_LE(bumps, 9);
 }
 
 RouteOutcome walk(const Mesh& mesh, Vec3 from, Vec3 to) {

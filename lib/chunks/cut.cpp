@@ -28,7 +28,8 @@ struct Polygon {
   }
 };
 
-Vec3 crossing(Vec3 a, Vec3 b, int axis, float at) {
+template <int axis>
+Vec3 crossing(Vec3 a, Vec3 b, float at) {
   if (a[axis] > b[axis]) std::swap(a, b);
   const double share = (static_cast<double>(at) - a[axis]) / (static_cast<double>(b[axis]) - a[axis]);
   Vec3 point;
@@ -37,17 +38,17 @@ Vec3 crossing(Vec3 a, Vec3 b, int axis, float at) {
   return point;
 }
 
-Polygon slice(const Polygon& polygon, int axis, float low, float high) {
-  Polygon inside;
+template <int axis>
+void slice(const Polygon& polygon, float low, float high, Polygon& inside) {
+  inside.size = 0;
   for (int i = 0; i < polygon.size; ++i) {
-    const Vec3 a = polygon.corners[i], b = polygon.corners[(i + 1) % polygon.size];
+    const Vec3 a = polygon.corners[i], b = polygon.corners[i + 1 < polygon.size ? i + 1 : 0];
     const float from = a[axis], to = b[axis];
     if (from >= low && from <= high) inside.add(a);
     for (const float at : {from < to ? low : high, from < to ? high : low}) {
-      if (std::min(from, to) < at && at < std::max(from, to)) inside.add(crossing(a, b, axis, at));
+      if (std::min(from, to) < at && at < std::max(from, to)) inside.add(crossing<axis>(a, b, at));
     }
   }
-  return inside;
 }
 
 bool repeats_a_corner(const Corners& c) { return c[0] == c[1] || c[1] == c[2] || c[2] == c[0]; }
@@ -74,7 +75,7 @@ class Cutter {
  public:
   explicit Cutter(const ChunkGrid& grid) : grid_(grid), last_{grid.count(0) - 1, grid.count(1) - 1} {}
 
-  Block cut_block(const Mesh& mesh, std::size_t first) const {
+  Block cut_block(const Mesh& mesh, std::size_t first) {
     Block block;
     const std::size_t count = std::min(kBlockTriangles, mesh.triangles.size() - first);
     block.entries.reserve(count + count / 4);
@@ -104,25 +105,26 @@ class Cutter {
   }
 
   // A polygon that lies in a border goes to one side of it only.
-  template <typename Take>
-  void for_each_slice(const Polygon& polygon, int axis, const Take& take) const {
+  template <int axis, typename Take>
+  void for_each_slice(const Polygon& polygon, const Take& take) {
     Box box;
     for (int i = 0; i < polygon.size; ++i) box.grow(polygon.corners[i]);
     const float end = std::min(box.max[axis], grid_.bounds.max[axis]);
     for (std::uint32_t index = index_at(axis, box.min[axis]); index <= last_[axis]; ++index) {
       const float high = std::min(grid_.border(axis, index + 1), grid_.bounds.max[axis]);
-      const Polygon part = slice(polygon, axis, grid_.border(axis, index), high);
-      if (part.size >= 3) take(part, index);
+      slice<axis>(polygon, grid_.border(axis, index), high, slices_[axis]);
+      if (slices_[axis].size >= 3) take(slices_[axis], index);
       if (high >= end) break;
     }
   }
 
   // Returns the area that it kept.
-  double cut_triangle(const Corners& corners, Block& block) const {
+  double cut_triangle(const Corners& corners, Block& block) {
     double area_m2 = 0;
-    const Polygon whole = slice({{corners[0], corners[1], corners[2]}, 3}, 2, grid_.bounds.min.z, grid_.bounds.max.z);
-    for_each_slice(whole, 0, [&](const Polygon& column, std::uint32_t x) {
-      for_each_slice(column, 1, [&](const Polygon& cell, std::uint32_t y) {
+    std::copy(corners.begin(), corners.end(), triangle_.corners.begin());
+    slice<2>(triangle_, grid_.bounds.min.z, grid_.bounds.max.z, slices_[2]);
+    for_each_slice<0>(slices_[2], [&](const Polygon& column, std::uint32_t x) {
+      for_each_slice<1>(column, [&](const Polygon& cell, std::uint32_t y) {
         for (int i = 2; i < cell.size; ++i) {
           const Corners piece{cell.corners[0], cell.corners[i - 1], cell.corners[i]};
           if (repeats_a_corner(piece)) continue;
@@ -137,6 +139,9 @@ class Cutter {
 
   const ChunkGrid& grid_;
   std::array<std::uint32_t, 2> last_;
+  // Kept from one triangle to the next, since clearing them would cost more than the cuts.
+  Polygon triangle_{{}, 3};
+  std::array<Polygon, 3> slices_;  // along each axis
 };
 
 // The mesh's triangles, sorted into cells.
@@ -147,8 +152,7 @@ struct Bins {
 
   Bins(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for_each)
       : blocks((mesh.triangles.size() + kBlockTriangles - 1) / kBlockTriangles) {
-    const Cutter cutter(grid);
-    run(for_each, blocks.size(), [&](std::size_t i) { blocks[i] = cutter.cut_block(mesh, i * kBlockTriangles); });
+    run(for_each, blocks.size(), [&](std::size_t i) { blocks[i] = Cutter(grid).cut_block(mesh, i * kBlockTriangles); });
     for (std::uint32_t block = 0; block < blocks.size(); ++block) {
       const std::vector<Block::Entry>& entries = blocks[block].entries;
       for (std::uint32_t i = 0; i < entries.size(); ++i) {

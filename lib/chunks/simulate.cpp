@@ -16,12 +16,12 @@ class Player {
   Player(CollisionStreamer& streamer, const ReplaySettings& settings)
       : streamer_(streamer), frame_time_(1 / (double{settings.frames_per_s} * settings.time_scale)) {}
 
-  void frame(Vec3 position, Vec3 velocity) {
+  void frame(Vec3 position, Vec3 velocity, bool is_teleport = false) {
     if (!replay_.failure.empty()) return;
     const auto start = std::chrono::steady_clock::now();
     const StreamFigures& figures = streamer_.figures();
     const std::size_t teleports_before = figures.teleports;
-    streamer_.update(position, velocity);
+    is_teleport ? streamer_.teleport(position, velocity) : streamer_.update(position, velocity);
     if (replay_.frames++ > 0 && figures.teleports == teleports_before) moving_ms_.push_back(figures.last_update_ms);
     if (streamer_.state() == StreamState::kFailed) replay_.failure = streamer_.reason();
     const QueryResult below = streamer_.cast_ray({position, {0, 0, -1}});
@@ -100,7 +100,7 @@ Replay replay(CollisionStreamer& streamer, const std::vector<Waypoint>& path, co
   double along_m = step_m;
   for (std::size_t i = 0; i < path.size(); ++i) {
     if (i == 0 || path[i].teleport) {
-      player.frame(path[i].position, normalized(leg_to(i + 1)) * settings.speed_m_per_s);
+      player.frame(path[i].position, normalized(leg_to(i + 1)) * settings.speed_m_per_s, settings.calls_teleport);
       along_m = step_m;
       continue;
     }

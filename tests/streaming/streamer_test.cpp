@@ -129,7 +129,7 @@ TEST_F(Streamer, HasGroundEvenIfTheLoadingThreadIsStuck) {
     is_stuck_ = true;
     settings_.may_block = may_block;
     CollisionStreamer streamer(path_, settings_, callbacks_);
-    const Replay result = replay(streamer, path, {.time_scale = 1e6});
+    const Replay result = replay(streamer, path, {.time_scale = 1e6, .calls_teleport = false});
     is_stuck_ = false;
     EXPECT_EQ(result.figures.teleports, 1);
     EXPECT_EQ(result.frames_without_ground == 0, may_block);

@@ -58,7 +58,9 @@ ExitCode simulate(const Options& options, Console& console) {
   const std::vector<Waypoint> path =
       options.path.empty() ? random_camera_path(*streamer.file(), length_m, options.teleports, options.seed)
                            : read_camera_path(options.path);
-  const Replay replayed = replay(streamer, path, options.replay);
+  ReplaySettings playing = options.replay;
+  playing.calls_teleport = settings.may_block;
+  const Replay replayed = replay(streamer, path, playing);
   if (!replayed.failure.empty()) throw Error(ErrorKind::kBadInput, replayed.failure);
   // Damage off the path counts too. It is looked for last, since reading warms the disk cache.
   for (const GridCell cell : streamer.file()->cells()) streamer.file()->read(cell);

@@ -18,7 +18,8 @@ std::vector<Waypoint> random_camera_path(const LciFile& file, float length_m, in
 struct ReplaySettings {
   float speed_m_per_s = 20;
   float frames_per_s = 60;
-  float time_scale = 1;  // at 10, a frame lasts a tenth as long, which leaves the loading thread less time
+  float time_scale = 1;        // at 10, a frame lasts a tenth as long, which leaves the loading thread less time
+  bool calls_teleport = true;  // else a jump is an ordinary update, which the streamer has to notice by itself
 };
 
 struct Replay {

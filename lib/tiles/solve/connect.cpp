@@ -1,6 +1,7 @@
 // The largest walkable area is the mainland. Every other walkable cell gets a path to it, or is replaced.
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 #include "groundwork/core/text.h"
 #include "set/orientation.h"
@@ -46,6 +47,24 @@ class Connector {
         if (!join(at, margin) && round > 0) remove(at, margin);
       }
     }
+  }
+
+  std::vector<Pin> paths_between_forced() {
+    std::vector<Pin> pins;
+    on_mainland_.assign(world_.cells.size(), false);
+    bool is_first = true;
+    for (std::size_t cell = 0; cell < world_.cells.size() && !editor_.is_spent(); ++cell) {
+      if (can_be(cell, 0)) continue;
+      Region box;
+      if (!std::exchange(is_first, false)) {
+        for (const auto& [step, sides] : find_path(place_of(cell, world_.size), box)) {
+          on_mainland_[step] = true;
+          pins.push_back({one_cell(place_of(step, world_.size)), tiles_in(set_, open_on_[sides].data())});
+        }
+      }
+      on_mainland_[cell] = true;
+    }
+    return pins;
   }
 
  private:
@@ -254,6 +273,12 @@ class Connector {
 
 std::optional<Failure> connect(const TileSet& set, Filler& filler, Editor& editor, std::vector<std::uint8_t> walkable) {
   return Connector(set, filler, editor, std::move(walkable)).run();
+}
+
+std::vector<Pin> paths_between_forced(const TileSet& set, Filler& filler, std::vector<std::uint8_t> walkable) {
+  const std::vector<Count> no_counts;
+  Editor editor(set, filler, no_counts, 0.1);
+  return Connector(set, filler, editor, std::move(walkable)).paths_between_forced();
 }
 
 }  // namespace groundwork::tiles

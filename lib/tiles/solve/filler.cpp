@@ -12,14 +12,6 @@ namespace {
 constexpr std::size_t kMostOptionBytes = std::size_t{2} << 30;
 constexpr std::size_t kMostCellsToExhaust = 1 << 16;
 
-std::vector<TileId> tiles_in(const TileSet& set, const Word* bits) {
-  std::vector<TileId> tiles;
-  for (std::size_t tile = 0; tile < set.oriented.size(); ++tile) {
-    if (has_bit(bits, tile)) tiles.push_back(static_cast<TileId>(tile));
-  }
-  return tiles;
-}
-
 template <int W>
 class FillerOf final : public Filler {
  public:
@@ -48,7 +40,7 @@ class FillerOf final : public Filler {
     }
     if (!has_room()) return conflict(false);
     const Region all{{}, problem_.size};
-    for (const double share : {0.1, 1.0}) {
+    for (const double share : {0.03, 1.0}) {
       if (cells() <= kMostCellsToExhaust) {
         const Outcome outcome = exhaust(all, share < 1 ? 200 : UINT64_MAX, limit(share));
         if (outcome == Outcome::kExhausted) return conflict(true);
@@ -59,6 +51,13 @@ class FillerOf final : public Filler {
       }
       for (const Order order : {Order::kScanline, Order::kFewestOptions}) {
         if (fill_live(board_, order, limit(share))) return std::nullopt;
+      }
+      // Some sets carry things far that must meet again, such as the heights of cliffs. A plain world has none of
+      // them, and stirring it adds only those that close.
+      for (const int tile : plain_tiles()) {
+        if (!fill_live(board_, Order::kScanline, limit(share / 4), tile)) continue;
+        stir(all);
+        return std::nullopt;
       }
     }
     return conflict(false);
@@ -72,6 +71,17 @@ class FillerOf final : public Filler {
   bool refill(const Region& region, const Narrowing& narrow) override {
     const Order order = board_.random.below(2) == 0 ? Order::kScanline : Order::kFewestOptions;
     return board_.open_window(region, 1, order, SIZE_MAX, narrow) && board_.fill_window(30);
+  }
+
+  void stir(const Region& region) override {
+    for (const int radius : {3, 6, 4, 8, 2}) {
+      for_each_cell(region, [&](Int3 at) {
+        const Int3 offset = difference(at, region.low);
+        if (offset[0] % radius != 0 || offset[1] % radius != 0 || offset[2] % radius != 0) return;
+        const Region window = grown(one_cell(at), radius, board_.world);
+        refill(region.size() == problem_.size ? window : overlap(window, region), {});
+      });
+    }
   }
 
   const Word* options(std::size_t cell) const override { return board_.base_of(cell); }
@@ -93,6 +103,21 @@ class FillerOf final : public Filler {
                 "keeping the options of " + with_commas(cells()) + " cells would take over 2 GB; " +
                     "use a smaller size, or chunks",
                 set_.file);
+  }
+
+  // Up to three tiles that fit themselves sideways, those that the most cells allow first.
+  std::vector<int> plain_tiles() const {
+    std::vector<std::pair<std::size_t, int>> found;
+    for (std::size_t tile = 0; tile < set_.oriented.size(); ++tile) {
+      if (!set_.fits(tile, 1, tile) || !set_.fits(tile, 3, tile)) continue;
+      std::size_t barred = 0;
+      for (std::size_t cell = 0; cell < cells(); ++cell) barred += !has_bit(board_.base_of(cell), tile);
+      if (barred < cells()) found.emplace_back(barred, tile);
+    }
+    std::sort(found.begin(), found.end());
+    std::vector<int> tiles;
+    for (std::size_t i = 0; i < std::min<std::size_t>(found.size(), 3); ++i) tiles.push_back(found[i].second);
+    return tiles;
   }
 
   Outcome exhaust(const Region& region, std::uint64_t backtracks, std::uint64_t work) {

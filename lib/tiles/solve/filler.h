@@ -36,6 +36,9 @@ class Filler {
   // Fills a region of the full world anew. If that fails, the world stays as it was.
   virtual bool refill(const Region& region, const Narrowing& narrow) = 0;
 
+  // Refills the region window by window, so that it stays valid and little is left of what it held.
+  virtual void stir(const Region& region) = 0;
+
   // What the constraints leave a cell.
   virtual const Word* options(std::size_t cell) const = 0;
   virtual std::uint64_t work() const = 0;

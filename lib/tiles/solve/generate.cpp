@@ -56,12 +56,7 @@ Generated redo(const TileSet& set, const World& from, const Region& region, Prob
   const auto filler = make_filler(set, std::move(problem));
   std::optional<Failure> failure = filler->fill(settings);
   if (failure && !failure->proven_impossible && !filler->adopt(from.cells)) {
-    for (const int radius : {3, 6, 2}) {
-      for_each_cell(region, [&](Int3 at) {
-        if (at[0] % radius != 0 || at[1] % radius != 0 || at[2] % radius != 0) return;
-        filler->refill(overlap(grown(one_cell(at), radius, from), region), {});
-      });
-    }
+    filler->stir(region);
     const World& world = filler->world();
     bool obeys = verify(set, world).bad_pairs == 0;
     for (std::size_t cell = 0; cell < world.cells.size(); ++cell)
@@ -160,8 +155,25 @@ class Chunker {
 Generated generate(const TileSet& set, const GenerateSettings& settings) {
   validate(set, settings);
   validate_size(set, settings.size, settings.wrap);
-  const auto filler = make_filler(set, problem_of(set, {.size = settings.size, .wrap = settings.wrap}, settings));
-  return checked(set, finish(set, *filler, filler->fill(settings), settings), settings.constraints);
+  Problem problem = problem_of(set, {.size = settings.size, .wrap = settings.wrap}, settings);
+  auto filler = make_filler(set, problem);
+  std::optional<Failure> failure = filler->fill(settings);
+  std::vector<Pin> paths;
+  if (!failure && settings.constraints.connected) {
+    paths = paths_between_forced(set, *filler, walkable_sides(set, settings.constraints));
+  }
+  GenerateSettings first_try = settings;
+  if (!paths.empty()) first_try.effort /= 10;
+  Generated result = finish(set, *filler, std::move(failure), first_try);
+  if (result.failure && !result.failure->proven_impossible && !paths.empty()) {
+    // Local changes could not join what the constraints force, so lay the paths first and build around them.
+    problem.pins.insert(problem.pins.end(), paths.begin(), paths.end());
+    filler = make_filler(set, std::move(problem));
+    Generated second = finish(set, *filler, filler->fill(settings), settings);
+    if (!second.failure) result = std::move(second);
+    result.fell_back = true;
+  }
+  return checked(set, std::move(result), settings.constraints);
 }
 
 Generated regenerate(const TileSet& set, const World& from, const Region& region, const GenerateSettings& settings) {

@@ -34,4 +34,7 @@ std::optional<Failure> meet_counts(const TileSet& set, Filler& filler, Editor& e
                                    const std::vector<Count>& counts);
 std::optional<Failure> connect(const TileSet& set, Filler& filler, Editor& editor, std::vector<std::uint8_t> walkable);
 
+// Pins that join the cells which can only be walkable.
+std::vector<Pin> paths_between_forced(const TileSet& set, Filler& filler, std::vector<std::uint8_t> walkable);
+
 }  // namespace groundwork::tiles

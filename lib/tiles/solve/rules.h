@@ -23,6 +23,14 @@ inline std::vector<Word> mask_of(const TileSet& set, const std::vector<TileId>& 
   return mask;
 }
 
+inline std::vector<TileId> tiles_in(const TileSet& set, const Word* bits) {
+  std::vector<TileId> tiles;
+  for (std::size_t tile = 0; tile < set.oriented.size(); ++tile) {
+    if (has_bit(bits, tile)) tiles.push_back(static_cast<TileId>(tile));
+  }
+  return tiles;
+}
+
 // Calls `action` with the std::integral_constant that suits the set as `W`.
 template <typename Action>
 auto with_width(const TileSet& set, const Action& action) {

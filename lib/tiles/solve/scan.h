@@ -15,7 +15,10 @@ class Scan {
         world_(board.world),
         baked_(baked),
         width_(world_.size[0]),
-        row_options_(static_cast<std::size_t>(width_) * rules_.words()) {}
+        middle_(board.middle_axis()),
+        levels_(world_.size[middle_]),
+        slab_(static_cast<std::size_t>(width_) * levels_ * rules_.words()),
+        slab_passes_(levels_) {}
 
   // False if the repairs take too long.
   bool fill(double effort) {
@@ -59,52 +62,81 @@ class Scan {
     return tiles[0] == kNoTile ? nullptr : tiles;
   }
 
-  void plan_passes(Int3 row) {
-    passes_.clear();
+  // From the filled rows of the row's own slab, or from those of the other slabs.
+  void plan_passes(Int3 row, bool own_slab, std::vector<Pass>& passes) const {
+    passes.clear();
+    const auto source_at = [&](Int3 source) {
+      return (source[3 - middle_] == row[3 - middle_]) == own_slab ? filled_row(source) : nullptr;
+    };
     for (int side = 2; side < 6; ++side) {
       const auto next = neighbour_in(world_, row, side);
-      const TileId* tiles = next ? filled_row(*next) : nullptr;
-      if (tiles) passes_.push_back({tiles, rules_.set().neighbours(0, side ^ 1), 0, 0});
+      const TileId* tiles = next ? source_at(*next) : nullptr;
+      if (tiles) passes.push_back({tiles, rules_.set().neighbours(0, side ^ 1), 0, 0});
     }
     const Region& box = baked_.tables[0].box;
     for_each_cell({{0, box.low[1], box.low[2]}, {1, box.end[1], box.end[2]}}, [&](Int3 offset) {
       const Int3 source = difference(row, offset);
-      const TileId* tiles = filled_row(source);
+      const TileId* tiles = source_at(source);
       const NeighbourhoodTable* table = tiles ? table_for(source) : nullptr;
       if (!table || !table->box.contains(offset)) return;
       for (int shift = -baked_.radius; shift <= baked_.radius; ++shift) {
-        passes_.push_back({tiles, table->options({shift, offset[1], offset[2]}, 0), shift, baked_.radius});
+        passes.push_back({tiles, table->options({shift, offset[1], offset[2]}, 0), shift, baked_.radius});
       }
     });
   }
 
-  Word* options(int x) { return &row_options_[static_cast<std::size_t>(x) * rules_.words()]; }
+  Word* options(int level, int x) { return &slab_[(static_cast<std::size_t>(level) * width_ + x) * rules_.words()]; }
 
-  // Works out the options of the row's cells `from` to `end - 1`.
-  void gather(int from, int end) {
+  // Here and below, `from` to `end - 1` are the cells of a row, and `level` is the row's place in the slab.
+  void apply(const std::vector<Pass>& passes, int level, int from, int end) {
     const int words = rules_.words();
-    for (int x = from; x < end; ++x) rules_.copy(board_.base_of(row_start_ + x), options(x));
-    for (const Pass& pass : passes_) {
+    Word* __restrict out = options(level, 0);
+    for (const Pass& pass : passes) {
       const int last = std::min(end, width_ - pass.inset + pass.shift);
-      Word* __restrict out = row_options_.data();
       const Word* __restrict table = pass.table;
       for (int x = std::max(from, pass.inset + pass.shift); x < last; ++x) {
         const std::size_t tile = pass.tiles[x - pass.shift];
         for (int w = 0; w < words; ++w) out[std::size_t(x) * words + w] &= table[tile * words + w];
       }
     }
-    // From right to left, so that whatever is picked can be followed to the end of the row.
+  }
+
+  // From right to left, so that whatever is picked can be followed to the end of the row.
+  void sweep(int level, int from, int end) {
     typename Rules<W>::Set support;
     for (int x = std::min(end, width_ - 1) - 1; x >= from; --x) {
-      rules_.support(options(x + 1), 0, support.data());
-      rules_.intersect_if_any(options(x), support.data());
+      rules_.support(options(level, x + 1), 0, support.data());
+      rules_.intersect_if_any(options(level, x), support.data());
+    }
+  }
+
+  // Works out what the other slabs leave of the rows from `top` down to `row`, each with support in the one above.
+  void gather(Int3 row, int top, int from, int end) {
+    typename Rules<W>::Set support;
+    const int bottom = row[middle_];
+    for (int level = top; level >= bottom; --level) {
+      row[middle_] = level;
+      const std::size_t start = index_of(row, world_.size);
+      for (int x = from; x < end; ++x) rules_.copy(board_.base_of(start + x), options(level, x));
+      apply(slab_passes_[level], level, from, end);
+      for (int x = from; x < end && level + 1 < levels_; ++x) {
+        rules_.support(options(level + 1, x), 2 * middle_, support.data());
+        rules_.intersect_if_any(options(level, x), support.data());
+      }
+      if (level > bottom) sweep(level, from, end);
     }
   }
 
   bool fill_row(Int3 row) {
+    const int level = row[middle_];
+    if (level == 0) {
+      for (Int3 at = row; at[middle_] < levels_; ++at[middle_]) plan_passes(at, false, slab_passes_[at[middle_]]);
+      gather(row, levels_ - 1, 0, width_);
+    }
     row_start_ = index_of(row, world_.size);
-    plan_passes(row);
-    gather(0, width_);
+    plan_passes(row, true, row_passes_);
+    apply(row_passes_, level, 0, width_);
+    sweep(level, 0, width_);
     const TileSet& set = rules_.set();
     const int words = rules_.words();
     const Word* right_of = set.neighbours(0, 1);
@@ -112,12 +144,12 @@ class Scan {
     std::array<const Word*, kLargestRadius + 1> ahead{};
     const int reach = table ? baked_.radius : 0;
     for (int shift = 1; shift <= reach; ++shift) ahead[shift] = table->options({shift, 0, 0}, 0);
-    // Across the seam the scan cannot know what follows, so a repair, which can, closes it.
+    // A cell that is its own neighbour is left to a repair.
     const bool meets_itself = (world_.wrap[1] && world_.size[1] == 1) || (world_.wrap[2] && world_.size[2] == 1);
     TileId* tiles = &world_.cells[row_start_];
     typename Rules<W>::Set choice;
     for (int x = 0; x < width_; ++x) {
-      rules_.copy(options(x), choice.data());
+      rules_.copy(options(level, x), choice.data());
       if (x > 0) rules_.intersect(choice.data(), right_of + tiles[x - 1] * words);
       if (world_.wrap[0] && x > 0 && x + 1 == width_) rules_.intersect(choice.data(), set.neighbours(tiles[0], 0));
       if (rules_.is_empty(choice.data()) || meets_itself || (world_.wrap[0] && width_ == 1)) {
@@ -132,6 +164,15 @@ class Scan {
     return true;
   }
 
+  // Works out anew the options that a repair at that cell may have changed.
+  void refresh(Int3 at, const Region& changed) {
+    const auto crosses_seam = [&](int axis) { return changed.low[axis] < 0 || changed.end[axis] > world_.size[axis]; };
+    const int from = crosses_seam(0) ? 0 : changed.low[0], end = crosses_seam(0) ? width_ : changed.end[0];
+    gather({0, at[1], at[2]}, (crosses_seam(middle_) ? levels_ : changed.end[middle_]) - 1, from, end);
+    apply(row_passes_, at[middle_], at[0] + 1, end);
+    sweep(at[middle_], at[0] + 1, end);
+  }
+
   // Erases ever more around the cell, until that can be filled again with the cell included.
   bool repair(Int3 at) {
     ++board_.repairs;
@@ -139,10 +180,9 @@ class Scan {
     for (int attempt = 0; board_.work() < work_limit_; ++attempt) {
       const Region inner = grown(one_cell(at), radius, world_);
       const Order order = attempt % 2 == 0 ? Order::kScanline : Order::kFewestOptions;
-      const bool opened = board_.open_window(inner, 2, order, row_start_ + at[0]);
+      const bool opened = board_.open_window(inner, attempt < 2 ? 1 : 2, order, row_start_ + at[0]);
       if (opened && board_.fill_window(4 * radius)) {
-        const bool crosses_seam = inner.low[0] < 0;
-        gather(at[0] + 1, crosses_seam ? width_ : std::min(inner.end[0] + baked_.radius, width_));
+        refresh(at, grown(inner, baked_.radius, world_));
         return true;
       }
       if (!opened && inner.size() == world_.size) return false;
@@ -155,10 +195,11 @@ class Scan {
   const Rules<W>& rules_;
   World& world_;
   const Neighbourhoods& baked_;
-  int width_;
+  int width_, middle_, levels_;
   std::size_t row_start_ = 0;
-  std::vector<Word> row_options_;
-  std::vector<Pass> passes_;
+  std::vector<Word> slab_;  // the options of the rows that stack along the middle axis
+  std::vector<std::vector<Pass>> slab_passes_;
+  std::vector<Pass> row_passes_;
   std::uint64_t work_limit_ = 0;
 };
 

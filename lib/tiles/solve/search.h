@@ -87,6 +87,7 @@ struct SearchLimits {
   // Counts backtracks from the last progress only, and forgets old choices, so that memory stays bounded.
   // kExhausted then proves nothing.
   bool local = false;
+  int favourite = -1;  // a tile to choose wherever it is an option
 };
 
 // The wave must be consistent. After kGaveUp it still is.
@@ -102,7 +103,8 @@ Outcome search(const Rules<W>& rules, Wave<W>& wave, Agenda<W>& agenda, Random& 
       deepest = wave.depth();
     }
     std::size_t seen = wave.trail_size();
-    bool consistent = wave.choose(cell, rules.pick(wave.options(cell), random));
+    const bool favours = limits.favourite >= 0 && has_bit(wave.options(cell), limits.favourite);
+    bool consistent = wave.choose(cell, favours ? limits.favourite : rules.pick(wave.options(cell), random));
     while (!consistent) {
       if (wave.depth() == 0) {
         wave.undo_to(0, widened);

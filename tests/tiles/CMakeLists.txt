@@ -1,0 +1,1 @@
+groundwork_tests(tiles Groundwork::containers Groundwork::tiles)

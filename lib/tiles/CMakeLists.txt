@@ -5,5 +5,5 @@ groundwork_module(tiles
   PRIVATE Groundwork::containers nlohmann_json::nlohmann_json pugixml::pugixml)
 # g++ 12 wrongly warns of overlap in "text" + std::string at -O3.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  target_compile_options(groundwork_tiles PRIVATE -Wno-restrict)
+  target_compile_options(groundwork_tiles PRIVATE -Wno-restrict -Wno-unknown-warning-option) # the second is for clang-tidy
 endif()

@@ -5,6 +5,9 @@
 namespace groundwork::tiles {
 namespace {
 
+// A small world gives up soon, and a large one has room for some hard places besides.
+double work_for(std::size_t cells) { return std::min(1e8, 5e6 + 25000.0 * cells) + 2000.0 * cells; }
+
 struct CountMasks {
   std::vector<Word> counted, others;
 };
@@ -45,7 +48,7 @@ std::optional<Failure> disprove(const TileSet& set, Filler& filler, const Count&
 Editor::Editor(const TileSet& set, Filler& filler, const std::vector<Count>& counts, double effort)
     : filler_(filler),
       counts_(counts),
-      work_limit_(filler.work() + static_cast<std::uint64_t>(effort * (1e8 + 2000.0 * filler.world().cells.size()))) {
+      work_limit_(filler.work() + static_cast<std::uint64_t>(effort * work_for(filler.world().cells.size()))) {
   for (const Count& count : counts) {
     counted_.push_back(counted_tiles(set, count));
     found_.push_back(0);

@@ -43,7 +43,6 @@ double seconds_to_solve(const TileSet& set, Int3 size, const Neighbourhoods* bak
 bool run_seeds(const TileSet& set, const Neighbourhoods& baked) {
   int valid = 0, fell_back = 0;
   std::size_t fewest_kinds = SIZE_MAX, commonest = 0, repairs = 0;
-  const double start = now_s();
   for (int seed = 1; seed <= 100; ++seed) {
     const Generated result = generate(set, settings_for(usual_size(set), seed, &baked));
     if (result.failure) continue;
@@ -60,8 +59,8 @@ bool run_seeds(const TileSet& set, const Neighbourhoods& baked) {
   const double cells = volume(usual_size(set));
   std::printf(
       "%3d of 100 valid, at least %3zu kinds, commonest at most %4.1f %%, %5.2f repairs in 100 cells, "
-      "%d fell back, %5.2f M cells/s\n",
-      valid, fewest_kinds, 100 * commonest / cells, repairs / cells, fell_back, cells / 1e4 / (now_s() - start));
+      "%d fell back\n",
+      valid, fewest_kinds, 100 * commonest / cells, repairs / cells, fell_back);
   return valid == 100 && fewest_kinds >= 5 && commonest <= 0.9 * cells;
 }
 

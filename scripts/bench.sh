@@ -19,7 +19,7 @@ for name in "${names[@]}"; do
   fi
 done
 
-scripts/setup.sh build test bench
+scripts/setup.sh build test node bench
 cmake -S . -B build -G Ninja -DGROUNDWORK_TESTS=ON >/dev/null
 for name in "${names[@]}"; do
   targets=(tools/all decode-floor)

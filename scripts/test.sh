@@ -7,7 +7,7 @@ if [[ $# -gt 1 || ${1:---full} != --full ]]; then
   echo "usage: scripts/test.sh [--full]" >&2
   exit 2
 fi
-scripts/setup.sh build test
+scripts/setup.sh build test node
 
 # build_and_test FOLDER CMAKE_FLAG...
 build_and_test() {

@@ -1,5 +1,6 @@
 // Buffers, buffer views and accessors.
 #include <limits>
+#include <numeric>
 
 #include "groundwork/containers/column.h"
 #include "groundwork/containers/gltf.h"
@@ -28,6 +29,8 @@ float normal_range(ScalarType type) {
   });
 }
 
+}  // namespace
+
 std::string decode_data_uri(const JsonValue& uri) {
   constexpr std::string_view kMark = ";base64,";
   constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -51,13 +54,11 @@ std::string decode_data_uri(const JsonValue& uri) {
 
 std::filesystem::path file_of_uri(const JsonValue& uri) {
   const std::string& text = uri.string();
-  if (text.find("://") != std::string::npos) uri.fail("only local buffers are read, not " + quote(text));
+  if (text.find("://") != std::string::npos) uri.fail("only local files are read, not " + quote(text));
   std::string name = percent_decoded(text);
   std::replace(name.begin(), name.end(), '\\', '/');
   return uri.file().parent_path() / name;
 }
-
-}  // namespace
 
 std::string_view GltfFile::buffer_bytes(std::uint64_t index) {
   if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second.bytes;
@@ -76,8 +77,7 @@ std::string_view GltfFile::buffer_bytes(std::uint64_t index) {
   return (buffers_[index] = {file, file->bytes()}).bytes;
 }
 
-std::string_view GltfFile::view_bytes(const JsonValue& view_index) {
-  const JsonValue view = json_["bufferViews"].at(view_index.whole());
+std::string_view GltfFile::bytes_of_view(const JsonValue& view) {
   if (const auto extensions = view.find("extensions")) {
     for (const std::string& name : extensions->keys()) {
       const bool compressed = name.find("compression") != std::string::npos;
@@ -100,7 +100,7 @@ std::string_view GltfFile::bytes_used_by(const JsonValue& user, std::uint64_t si
 
 template <typename Number>
 std::vector<Number> GltfFile::read_accessor(const JsonValue& accessor, int components) {
-  const std::string shape = components == 1 ? "SCALAR" : "VEC" + std::to_string(components);
+  const std::string shape = components == 1 ? "SCALAR" : components == 16 ? "MAT4" : "VEC" + std::to_string(components);
   if (accessor["type"].string() != shape) accessor["type"].fail("expected " + shape);
   const ScalarType type = component_type(accessor);
   const std::size_t row_size = components * size_of(type);
@@ -153,6 +153,27 @@ std::vector<std::uint32_t> GltfFile::indices(const JsonValue& accessor) {
     entry["componentType"].fail("indices must be unsigned integers");
   }
   return read_accessor<std::uint32_t>(entry, 1);
+}
+
+std::vector<std::array<std::uint32_t, 3>> GltfFile::triangles(const JsonValue& primitive, std::size_t vertices,
+                                                              std::optional<std::vector<std::uint32_t>> decoded) {
+  constexpr std::uint64_t kList = 4, kStrip = 5, kFan = 6;
+  const std::uint64_t mode = decoded ? kList : primitive.whole_or("mode", kList);
+  if (!decoded && primitive.has("indices")) decoded = indices(primitive["indices"]);
+  if (!decoded) {
+    decoded.emplace(vertices);
+    std::iota(decoded->begin(), decoded->end(), 0);
+  }
+  const std::vector<std::uint32_t>& corners = *decoded;
+  for (const std::uint32_t index : corners) {
+    if (index >= vertices) primitive.fail("index " + with_commas(index) + " is out of range");
+  }
+  std::vector<std::array<std::uint32_t, 3>> found;
+  for (std::size_t i = 2; i < corners.size(); i += mode == kList ? 3 : 1) {
+    found.push_back({corners[mode == kFan ? 0 : i - 2], corners[i - 1], corners[i]});
+    if (mode == kStrip && i % 2 == 1) std::swap(found.back()[0], found.back()[1]);
+  }
+  return found;
 }
 
 }  // namespace groundwork

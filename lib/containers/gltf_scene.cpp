@@ -110,6 +110,27 @@ GltfFile::GltfFile(std::string_view bytes, const std::filesystem::path& file)
   if (!version.string().starts_with('2')) version.fail("only glTF 2 is read, not " + quote(version.string()));
 }
 
+std::vector<GltfNode> GltfFile::placed_nodes() const {
+  std::vector<GltfNode> found;
+  std::vector<std::pair<std::uint64_t, Transform>> waiting;
+  for (const std::uint64_t root : root_nodes(json_)) waiting.emplace_back(root, Transform{});
+  std::reverse(waiting.begin(), waiting.end());
+  std::vector<bool> visited(json_.items_of("nodes").size());
+  while (!waiting.empty()) {
+    const auto [index, parent] = waiting.back();
+    waiting.pop_back();
+    const JsonValue node = json_["nodes"].at(index);
+    if (visited[index]) node.fail("the node has two parents, or is its own ancestor");
+    visited[index] = true;
+    const Transform to_world = parent * local_transform(node);
+    found.push_back({index, to_world});
+    const std::vector<JsonValue> children = node.items_of("children");
+    for (auto child = children.rbegin(); child != children.rend(); ++child)
+      waiting.emplace_back(child->whole(), to_world);
+  }
+  return found;
+}
+
 std::vector<GltfPrimitive> GltfFile::primitives() const {
   std::vector<GltfPrimitive> found;
   const auto add_mesh = [&found](const JsonValue& mesh, const Transform& to_world) {
@@ -121,24 +142,12 @@ std::vector<GltfPrimitive> GltfFile::primitives() const {
     for (const JsonValue& mesh : json_.items_of("meshes")) add_mesh(mesh, {});
     return found;
   }
-  std::vector<std::pair<std::uint64_t, Transform>> waiting;
-  for (const std::uint64_t root : root_nodes(json_)) waiting.emplace_back(root, Transform{});
-  std::reverse(waiting.begin(), waiting.end());
-  std::vector<bool> visited(nodes.size());
-  while (!waiting.empty()) {
-    const auto [index, parent] = waiting.back();
-    waiting.pop_back();
-    const JsonValue node = json_["nodes"].at(index);
-    if (visited[index]) node.fail("the node has two parents, or is its own ancestor");
-    visited[index] = true;
-    const Transform to_world = parent * local_transform(node);
+  for (const GltfNode& placed : placed_nodes()) {
+    const JsonValue& node = nodes[placed.index];
     // A skinned mesh ignores its node: its vertices are stored in the bind pose.
     if (const auto mesh = node.find("mesh")) {
-      add_mesh(json_["meshes"].at(mesh->whole()), node.has("skin") ? Transform{} : to_world);
+      add_mesh(json_["meshes"].at(mesh->whole()), node.has("skin") ? Transform{} : placed.to_world);
     }
-    const std::vector<JsonValue> children = node.items_of("children");
-    for (auto child = children.rbegin(); child != children.rend(); ++child)
-      waiting.emplace_back(child->whole(), to_world);
   }
   return found;
 }

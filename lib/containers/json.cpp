@@ -76,6 +76,8 @@ JsonValue JsonValue::parse(std::string_view text, const std::filesystem::path& f
 
 JsonValue JsonValue::read(const std::filesystem::path& file) { return parse(InputFile(file).bytes(), file); }
 
+std::string JsonValue::text() const { return node_at(node_).dump(); }
+
 bool JsonValue::is_object() const { return node_at(node_).is_object(); }
 bool JsonValue::is_array() const { return node_at(node_).is_array(); }
 bool JsonValue::is_string() const { return node_at(node_).is_string(); }

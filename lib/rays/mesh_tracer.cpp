@@ -13,12 +13,15 @@ void copy_to_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, 
 
 }  // namespace
 
-MeshTracer::MeshTracer(const Mesh& mesh)
-    : scene_(std::make_shared<RayScene>(
-          RTC_GEOMETRY_TYPE_TRIANGLE, RTC_BUILD_QUALITY_MEDIUM, RTC_SCENE_FLAG_ROBUST, [&](RTCGeometry geometry) {
-            copy_to_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.vertices);
-            copy_to_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
-          })) {}
+std::shared_ptr<const RayScene> scene_of(const Mesh& mesh, RTCBuildQuality quality) {
+  return std::make_shared<RayScene>(
+      RTC_GEOMETRY_TYPE_TRIANGLE, quality, RTC_SCENE_FLAG_ROBUST, [&](RTCGeometry geometry) {
+        copy_to_buffer(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, mesh.vertices);
+        copy_to_buffer(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT3, mesh.triangles);
+      });
+}
+
+MeshTracer::MeshTracer(const Mesh& mesh) : scene_(scene_of(mesh, RTC_BUILD_QUALITY_MEDIUM)) {}
 
 MeshHit MeshTracer::first_hit(const Ray& ray) const {
   RTCIntersectContext context;

@@ -1,7 +1,5 @@
 #include "groundwork/containers/gltf.h"
 
-#include <numeric>
-
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "io/formats.h"
@@ -9,7 +7,7 @@
 namespace groundwork::mesh_io {
 namespace {
 
-constexpr std::uint64_t kPoints = 0, kTriangles = 4, kStrip = 5, kFan = 6;
+constexpr std::uint64_t kPoints = 0, kTriangles = 4, kFan = 6;
 // Instancing lets a small file stand for any number.
 constexpr std::size_t kMostItems = 100'000'000;
 
@@ -18,7 +16,7 @@ bool has_within(const JsonValue& owner, std::string_view object, std::string_vie
   return inner && inner->is_object() && inner->has(key);
 }
 
-Mesh read_primitive(GltfFile& gltf, const JsonValue& primitive, std::uint64_t mode) {
+Mesh read_primitive(GltfFile& gltf, const JsonValue& primitive) {
   if (has_within(primitive, "extensions", "KHR_draco_mesh_compression")) {
     const JsonValue draco = primitive["extensions"]["KHR_draco_mesh_compression"];
     std::optional<Mesh> decoded =
@@ -29,17 +27,7 @@ Mesh read_primitive(GltfFile& gltf, const JsonValue& primitive, std::uint64_t mo
   Mesh mesh;
   const std::vector<float> xyz = gltf.floats(primitive["attributes"]["POSITION"], 3);
   for (std::size_t at = 0; at < xyz.size(); at += 3) mesh.vertices.push_back({xyz[at], xyz[at + 1], xyz[at + 2]});
-  std::vector<std::uint32_t> indices(mesh.vertices.size());
-  std::iota(indices.begin(), indices.end(), 0);
-  if (const auto accessor = primitive.find("indices")) indices = gltf.indices(*accessor);
-  for (const std::uint32_t index : indices) {
-    if (index >= mesh.vertices.size()) primitive.fail("index " + with_commas(index) + " is out of range");
-  }
-  for (std::size_t i = 2; i < indices.size(); i += mode == kTriangles ? 3 : 1) {
-    Triangle triangle{indices[mode == kFan ? 0 : i - 2], indices[i - 1], indices[i]};
-    if (mode == kStrip && i % 2 == 1) std::swap(triangle[0], triangle[1]);
-    mesh.triangles.push_back(triangle);
-  }
+  mesh.triangles = gltf.triangles(primitive, mesh.vertices.size());
   return mesh;
 }
 
@@ -133,7 +121,7 @@ Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files)
       why_no_triangles = splats ? kSplatsAreNoMesh : kPointsAreNoMesh;
     }
     if (mode < kTriangles || mode > kFan || has_within(primitive.json, "extras", "groundwork_stand_in")) continue;
-    append(mesh, transformed(read_primitive(gltf, primitive.json, mode), primitive.to_world));
+    append(mesh, transformed(read_primitive(gltf, primitive.json), primitive.to_world));
     if (std::max(mesh.triangles.size(), mesh.vertices.size()) > kMostItems) {
       gltf.json().fail("has over " + with_commas(kMostItems) + " triangles or vertices");
     }

@@ -26,6 +26,15 @@ GlbChunks split_glb(std::string_view bytes, const std::filesystem::path& file);
 // Throws kResource past the format's 4 GB.
 std::string join_glb(GlbChunks chunks);
 
+// These take the JSON string that holds a URI, and throw kBadInput. A file is looked for beside the document.
+std::string decode_data_uri(const JsonValue& uri);
+std::filesystem::path file_of_uri(const JsonValue& uri);
+
+struct GltfNode {
+  std::uint64_t index;
+  Transform to_world;
+};
+
 // A primitive of a mesh, where a node puts it.
 struct GltfPrimitive {
   JsonValue json;
@@ -41,16 +50,24 @@ class GltfFile {
 
   const JsonValue& json() const { return json_; }
 
-  // Those of the default scene, depth first. Without scenes, those of all nodes; without nodes, of all meshes.
+  // Those of the default scene, depth first; without scenes, all.
+  std::vector<GltfNode> placed_nodes() const;
+  // Those of the placed nodes; without nodes, of all meshes.
   std::vector<GltfPrimitive> primitives() const;
 
   // `accessor` is the JSON number that refers to one, such as primitive["attributes"]["POSITION"].
   // Gives `components` floats a row, with strides, normalised integers and sparse rows resolved.
   std::vector<float> floats(const JsonValue& accessor, int components);
   std::vector<std::uint32_t> indices(const JsonValue& accessor);
+  // Of a primitive that is a list, a strip or a fan. `decoded` stands in for its indices if it is compressed.
+  std::vector<std::array<std::uint32_t, 3>> triangles(const JsonValue& primitive, std::size_t vertices,
+                                                      std::optional<std::vector<std::uint32_t>> decoded = {});
 
   // All the bytes of the buffer view that the JSON number `view_index` refers to.
-  std::string_view view_bytes(const JsonValue& view_index);
+  std::string_view view_bytes(const JsonValue& view_index) {
+    return bytes_of_view(json_["bufferViews"].at(view_index.whole()));
+  }
+  std::string_view bytes_of_view(const JsonValue& view);
 
   // The other files that have been opened so far.
   const std::vector<std::filesystem::path>& buffer_files() const { return buffer_files_; }

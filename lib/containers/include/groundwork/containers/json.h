@@ -54,6 +54,8 @@ class JsonValue {
   // Normalised.
   Quat quat_xyzw() const;
 
+  // This value as compact JSON.
+  std::string text() const;
   const std::filesystem::path& file() const;
   [[noreturn]] void fail(const std::string& cause) const;
 

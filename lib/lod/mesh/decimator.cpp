@@ -1,0 +1,341 @@
+#include "mesh/decimator.h"
+
+#include <queue>
+#include <utility>
+
+#include "groundwork/mesh/closest.h"
+#include "mesh/wedge_fits.h"
+
+namespace groundwork::lod {
+namespace {
+
+constexpr float kBorderWeight = 0.3f;
+constexpr float kSeamWeight = 0.02f;
+constexpr std::size_t kMostWitnesses = 6;
+
+// Quadrics measure distances to planes, which have no ends: they let a tube or a spike shrink for nothing.
+// So each face also keeps a few points of the original, whose true distances count too.
+struct Witness {
+  Vec3 point;
+  float area, distance_squared;
+};
+
+struct LiveFace {
+  Triangle points, wedges;
+  std::uint32_t copies = 0;  // 0 once it is gone
+  std::uint32_t witness_count = 0;
+  std::array<Witness, kMostWitnesses> witnesses;
+
+  int corner_at(std::uint32_t point) const {
+    return points[0] == point ? 0 : points[1] == point ? 1 : points[2] == point ? 2 : -1;
+  }
+  // When it is full, the two closest become one, at the place of the further.
+  void add(Witness witness) {
+    if (witness_count < kMostWitnesses) {
+      witnesses[witness_count++] = witness;
+      return;
+    }
+    const auto apart = [&](const Witness& other) {
+      return dot(other.point - witness.point, other.point - witness.point);
+    };
+    Witness& twin = *std::min_element(witnesses.begin(), witnesses.end(),
+                                      [&](const Witness& a, const Witness& b) { return apart(a) < apart(b); });
+    const float area = twin.area + witness.area;
+    if (witness.area > twin.area) twin = witness;
+    twin.area = area;
+  }
+};
+
+struct Candidate {
+  float cost;
+  std::uint32_t a, b;
+  std::uint32_t age;  // the sum of the points' ages, which only grow
+
+  bool operator<(const Candidate& other) const { return cost > other.cost; }
+};
+
+}  // namespace
+
+class Decimator::State {
+ public:
+  State(const Surface& surface, std::span<const Sample> samples, bool lock_border)
+      : surface_(surface),
+        points_(surface.points),
+        quadrics_(points_.size()),
+        locked_(points_.size()),
+        ages_(points_.size()),
+        marks_(points_.size()),
+        fans_(points_.size()),
+        faces_(surface.faces.size()),
+        sets_{DisjointSets(surface.counts[kPoint]), DisjointSets(surface.counts[kWedge]),
+              DisjointSets(surface.counts[kShade])},
+        fits_(surface) {
+    for (auto& fan : fans_) fan.reserve(8);
+    for (std::uint32_t f = 0; f < faces_.size(); ++f) {
+      const Face& face = surface.faces[f];
+      faces_[f].points = face.points();
+      faces_[f].wedges = face.corners[kWedge];
+      drawn_ += faces_[f].copies = surface.copies[face.primitive];
+      const auto [a, b, c] = surface.corners_of(face.points());
+      const Vec3 normal = cross(b - a, c - a);
+      Quadric plane;
+      plane.add_plane(normalized(normal), a, length(normal) / 6);
+      for (const std::uint32_t point : face.points()) {
+        fans_[point].push_back(f);
+        quadrics_[point] += plane;
+      }
+      fits_.add_face(surface, face, quadrics_);
+    }
+    for (std::uint32_t f = 0; f < faces_.size(); ++f) hold_edges(f, lock_border);
+    for (const Sample& sample : samples) faces_[sample.triangle].add({sample.point, sample.area, 0});
+    for (std::uint32_t point = 0; point < points_.size(); ++point) offer_edges(point, point);
+  }
+
+  void reduce_to(std::size_t drawn) {
+    while (drawn_ > drawn && !queue_.empty()) {
+      Candidate next = queue_.top();
+      queue_.pop();
+      if (next.age != ages_[next.a] + ages_[next.b]) continue;
+      const Plan plan = plan_for(next.a, next.b);
+      if (!gather(next.a, next.b, plan.point)) continue;
+      const auto cost = static_cast<float>(plan.cost + harm(plan.point));
+      if (cost <= 1.3f * next.cost || queue_.empty() || cost <= queue_.top().cost) {
+        collapse(next.a, next.b, plan);
+      } else {
+        queue_.push({cost, next.a, next.b, next.age});
+      }
+    }
+  }
+
+  std::size_t drawn() const { return drawn_; }
+
+  Reduced reduced() {
+    Reduced result{points_, quadrics_, locked_, {}, {}};
+    for (int sharing = 0; sharing < 3; ++sharing) {
+      result.merged_into[sharing].resize(surface_.counts[sharing]);
+      for (std::uint32_t i = 0; i < surface_.counts[sharing]; ++i)
+        result.merged_into[sharing][i] = sets_[sharing].find(i);
+    }
+    for (std::size_t f = 0; f < faces_.size(); ++f) {
+      if (faces_[f].copies == 0) continue;
+      Face& face = result.faces.emplace_back(surface_.faces[f]);
+      for (int i = 0; i < 9; ++i) face.corners[i / 3][i % 3] = result.merged_into[i / 3][face.corners[i / 3][i % 3]];
+    }
+    return result;
+  }
+
+ private:
+  struct Plan {
+    Vec3 point;
+    double cost;
+    Quadric quadric;
+  };
+  // A face that a collapse keeps, as it would be.
+  struct Kept {
+    std::uint32_t face;
+    std::array<Vec3, 3> corners;
+  };
+
+  // Borders, and seams between textures or materials, get planes that stand on them.
+  void hold_edges(std::uint32_t f, bool lock_border) {
+    const LiveFace& face = faces_[f];
+    for (int from = 0, to = 1; from < 3; to = (++from + 1) % 3) {
+      const std::uint32_t a = face.points[from], b = face.points[to];
+      bool joined = false, seamless = false;
+      const auto normal_of = [&](const LiveFace& which) {
+        const auto [p, q, r] = surface_.corners_of(which.points);
+        return cross(q - p, r - p);
+      };
+      for (const std::uint32_t other : fans_[a]) {
+        const int at_b = faces_[other].corner_at(b);
+        if (other == f || at_b < 0 || faces_[other].corner_at(face.points[3 - from - to]) >= 0) continue;
+        joined = true;
+        seamless |= faces_[other].wedges[at_b] == face.wedges[to] &&
+                    faces_[other].wedges[faces_[other].corner_at(a)] == face.wedges[from];
+      }
+      if (seamless) continue;
+      const Vec3 edge = points_[b] - points_[a];
+      for (const std::uint32_t point : {a, b}) {
+        quadrics_[point].add_plane(normalized(cross(edge, normal_of(face))), points_[a],
+                                   dot(edge, edge) * (joined ? kSeamWeight : kBorderWeight));
+        if (!joined && lock_border) locked_[point] = true;
+      }
+    }
+  }
+
+  // Queues the edges from `point` to the points above `lowest`.
+  void offer_edges(std::uint32_t point, std::uint32_t lowest) {
+    marks_[point] = ++mark_;
+    for (const std::uint32_t f : fans_[point]) {
+      for (const std::uint32_t other : faces_[f].points) {
+        if (other < lowest || std::exchange(marks_[other], mark_) == mark_ || (locked_[point] && locked_[other]))
+          continue;
+        const std::uint32_t a = std::min(point, other), b = std::max(point, other);
+        queue_.push({static_cast<float>(plan_for(a, b).cost), a, b, ages_[a] + ages_[b]});
+      }
+    }
+  }
+
+  Plan plan_for(std::uint32_t a, std::uint32_t b) const {
+    Plan plan{{}, 0, quadrics_[a]};
+    plan.quadric += quadrics_[b];
+    std::array<std::uint32_t, 2> last{~0u, ~0u};
+    for (std::size_t i = 0; surface_.feature_count > 0 && i < fans_[a].size(); ++i) {
+      const LiveFace& face = faces_[fans_[a][i]];
+      if (face.corner_at(b) < 0) continue;
+      const std::array pair{face.wedges[face.corner_at(a)], face.wedges[face.corner_at(b)]};
+      if (std::exchange(last, pair) != pair) fits_.add_cost(pair[0], pair[1], plan.quadric);
+    }
+    const Vec3 edge = points_[b] - points_[a];
+    plan.point = locked_[a]   ? points_[a]
+                 : locked_[b] ? points_[b]
+                              : plan.quadric.least_near(points_[a] + edge * 0.5f, 1e-3f);
+    double error = plan.quadric.at(plan.point);
+    // On a corner or a crease, an end is exact, and the pull would only lead off it.
+    for (const std::uint32_t end : {a, b}) {
+      const double at_end = plan.quadric.at(points_[end]);
+      if (at_end >= 0.9 * error || locked_[a] || locked_[b]) continue;
+      error = at_end;
+      plan.point = points_[end];
+    }
+    // Where there is no error, short edges go first, which keeps triangles stout.
+    plan.cost = error + 1e-8 * plan.quadric.weight() * dot(edge, edge);
+    return plan;
+  }
+
+  // Lists the faces that go and those that stay. False if there is no edge any more, or if nothing would be drawn.
+  bool gather(std::uint32_t a, std::uint32_t b, Vec3 to) {
+    kept_.clear();
+    lost_.clear();
+    std::size_t lost_copies = 0;
+    for (const std::uint32_t end : {a, b}) {
+      for (const std::uint32_t f : fans_[end]) {
+        const LiveFace& face = faces_[f];
+        if (face.corner_at(a + b - end) < 0) {
+          kept_.push_back({f, {points_[face.points[0]], points_[face.points[1]], points_[face.points[2]]}});
+          kept_.back().corners[face.corner_at(end)] = to;
+        } else if (end == a) {
+          lost_.push_back(f);
+          lost_copies += face.copies;
+        }
+      }
+    }
+    return !lost_.empty() && lost_copies < drawn_;
+  }
+
+  // What quadrics miss: faces that turn over, and witnesses left behind. Notes where each witness would go.
+  double harm(Vec3 to) {
+    double folds = 0, moved = 0;
+    moves_.clear();
+    const auto rehouse = [&](const LiveFace& face, std::size_t first) {
+      for (std::uint32_t i = 0; i < face.witness_count; ++i) {
+        Witness witness = face.witnesses[i];
+        float nearest = dot(witness.point - to, witness.point - to);
+        std::size_t home = first;
+        for (std::size_t k = 0; k < kept_.size(); ++k) {
+          const std::size_t candidate = k + first < kept_.size() ? k + first : k + first - kept_.size();
+          const ClosestPoint found = closest_on_triangle(witness.point, kept_[candidate].corners);
+          if (found.distance_squared >= nearest) continue;
+          nearest = found.distance_squared;
+          home = candidate;
+          if (std::min({found.weights.x, found.weights.y, found.weights.z}) > 0) break;
+        }
+        moved += witness.area * (nearest - witness.distance_squared);
+        witness.distance_squared = nearest;
+        if (!kept_.empty()) moves_.emplace_back(kept_[home].face, witness);
+      }
+    };
+    for (std::size_t k = 0; k < kept_.size(); ++k) {
+      const LiveFace& face = faces_[kept_[k].face];
+      const auto& [p, q, r] = kept_[k].corners;
+      const Vec3 after = cross(q - p, r - p);
+      const Vec3 before =
+          cross(points_[face.points[1]] - points_[face.points[0]], points_[face.points[2]] - points_[face.points[0]]);
+      const double sides = dot(q - p, q - p) + dot(r - p, r - p);
+      if (dot(before, after) <= 0.1f * length(before) * length(after))
+        folds += 0.01f * sides * (length(after) + 0.01 * sides);
+      rehouse(face, k);
+    }
+    for (const std::uint32_t f : lost_) rehouse(faces_[f], 0);
+    return folds + std::max(0.0, moved);
+  }
+
+  void remove_face(std::uint32_t f) {
+    drawn_ -= std::exchange(faces_[f].copies, 0);
+    for (const std::uint32_t point : faces_[f].points) std::erase(fans_[point], f);
+  }
+
+  // `a` is the lower, so it stays the name of its set.
+  void collapse(std::uint32_t a, std::uint32_t b, const Plan& plan) {
+    for (const std::uint32_t f : lost_) {
+      const int at_a = faces_[f].corner_at(a), at_b = faces_[f].corner_at(b);
+      const Face& source = surface_.faces[f];
+      const std::uint32_t one = sets_[kWedge].find(source.corners[kWedge][at_a]),
+                          two = sets_[kWedge].find(source.corners[kWedge][at_b]);
+      if (one != two) fits_.merge(std::min(one, two), std::max(one, two));
+      for (int sharing = 0; sharing < 3; ++sharing)
+        sets_[sharing].join(source.corners[sharing][at_a], source.corners[sharing][at_b]);
+      remove_face(f);
+    }
+    fans_[a].clear();
+    fans_[b] = {};
+    for (const Kept& kept : kept_) {
+      LiveFace& face = faces_[kept.face];
+      const int corner = std::max(face.corner_at(a), face.corner_at(b));
+      face.points[corner] = a;
+      face.wedges[corner] = sets_[kWedge].find(face.wedges[corner]);
+      face.witness_count = 0;
+      fans_[a].push_back(kept.face);
+    }
+    for (const auto& [f, witness] : moves_) faces_[f].add(witness);
+    remove_repeats(a);
+    points_[a] = plan.point;
+    quadrics_[a] = plan.quadric;
+    locked_[a] = locked_[a] || locked_[b];
+    ++ages_[a];
+    ++ages_[b];
+    offer_edges(a, 0);
+  }
+
+  // Layers that collapse into one leave the same face twice. One that faces the other way is the back of a sheet.
+  void remove_repeats(std::uint32_t point) {
+    const auto far_edge = [&](std::uint32_t f) {
+      const int corner = faces_[f].corner_at(point);
+      return std::pair(faces_[f].points[(corner + 1) % 3], faces_[f].points[(corner + 2) % 3]);
+    };
+    const std::vector<std::uint32_t>& fan = fans_[point];
+    for (std::size_t i = 0; i < fan.size(); ++i) {
+      const auto edge = far_edge(fan[i]);
+      for (std::size_t k = fan.size() - 1; k > i; --k) {
+        if (far_edge(fan[k]) == edge && surface_.faces[fan[k]].primitive == surface_.faces[fan[i]].primitive)
+          remove_face(fan[k]);
+      }
+    }
+  }
+
+  const Surface& surface_;
+  std::vector<Vec3> points_;
+  std::vector<Quadric> quadrics_;
+  std::vector<bool> locked_;
+  std::vector<std::uint32_t> ages_, marks_;
+  std::vector<std::vector<std::uint32_t>> fans_;
+  std::vector<LiveFace> faces_;
+  std::array<DisjointSets, 3> sets_;
+  WedgeFits fits_;
+  std::priority_queue<Candidate> queue_;
+  std::size_t drawn_ = 0;
+  std::uint32_t mark_ = 0;
+  std::vector<Kept> kept_;
+  std::vector<std::uint32_t> lost_;
+  std::vector<std::pair<std::uint32_t, Witness>> moves_;
+};
+
+Decimator::Decimator(const Surface& surface, std::span<const Sample> samples, bool lock_border)
+    : state_(std::make_unique<State>(surface, samples, lock_border)) {}
+Decimator::~Decimator() = default;
+
+void Decimator::reduce_to(std::size_t drawn) { state_->reduce_to(drawn); }
+std::size_t Decimator::drawn() const { return state_->drawn(); }
+Reduced Decimator::reduced() const { return state_->reduced(); }
+
+}  // namespace groundwork::lod

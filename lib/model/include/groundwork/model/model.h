@@ -1,0 +1,86 @@
+// A drawn model, with all that its file holds besides triangles. Whatever the format, it is kept as glTF.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "groundwork/image/image.h"
+#include "groundwork/mesh/mesh.h"
+
+namespace groundwork {
+
+struct VertexAttribute {
+  std::string name;  // as in glTF: "NORMAL", "TEXCOORD_0", ...
+  int target = -1;   // the morph target that it belongs to, if any
+  int components = 0;
+  std::vector<float> values;  // `components` for each vertex
+
+  const float* of(std::size_t vertex) const { return &values[vertex * components]; }
+  friend bool operator==(const VertexAttribute&, const VertexAttribute&) = default;
+};
+
+// The triangles of one material in one mesh.
+struct Primitive : Mesh {
+  std::vector<VertexAttribute> attributes;  // all but the positions
+
+  // Null if there is none.
+  const VertexAttribute* find(std::string_view name, int target = -1) const;
+  friend bool operator==(const Primitive&, const Primitive&) = default;
+};
+
+// A model's primitives, or others that stand in for them one by one. A stand-in may be empty.
+using Geometry = std::vector<Primitive>;
+
+// One drawing of a primitive.
+struct Instance {
+  std::size_t primitive = 0;
+  Transform to_world;             // for a skinned one, that of its first joint
+  std::vector<Transform> joints;  // of a skinned one: from the bind pose to the stored pose
+};
+
+struct BaseColour {
+  Vec3 factor{1, 1, 1};  // linear
+  std::shared_ptr<const Image> texture;
+  std::string texture_coordinates = "TEXCOORD_0";
+};
+
+class Model {
+ public:
+  // Reads glTF and GLB (Draco and quantised too), OBJ, PLY, STL and FBX. Throws kBadInput for a damaged file, a
+  // missing buffer, or one without triangles.
+  // `level` picks one from a file that to_glb_with_msft_lod or to_glb_with_lod_nodes wrote, to be looked at.
+  explicit Model(const std::filesystem::path& path, std::optional<std::size_t> level = {});
+
+  const Geometry& geometry() const;
+  // Those of the default scene. A primitive that is not in it gets none.
+  const std::vector<Instance>& instances() const;
+  // All that was read.
+  const std::vector<std::filesystem::path>& files() const;
+  // Such as a missing texture, which is replaced by a plain one.
+  const std::vector<std::string>& warnings() const;
+  // By primitive. A texture that can't be decoded is left out.
+  std::vector<BaseColour> base_colours() const;
+
+  // The triangles of every instance in turn, in the world and in the stored pose.
+  Mesh posed(const Geometry& geometry) const;
+  std::size_t drawn_triangles(const Geometry& geometry) const;
+
+  // These give a self-contained .glb, with all else as it was. A level that equals geometry() keeps its stored form.
+  std::string to_glb(const Geometry& geometry) const;
+  // Levels go from fine to coarse. `screen_heights` are the whole model's, down to which each level is drawn.
+  std::string to_glb_with_msft_lod(const std::vector<Geometry>& levels,
+                                   const std::vector<double>& screen_heights) const;
+  // Each mesh becomes sibling nodes `<Name>_LOD0`, `<Name>_LOD1`, ..., from which Unity makes a LODGroup.
+  std::string to_glb_with_lod_nodes(const std::vector<Geometry>& levels) const;
+
+  struct Data;
+
+ private:
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace groundwork

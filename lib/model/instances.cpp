@@ -1,0 +1,111 @@
+// Where the scene puts each primitive.
+#include "data.h"
+#include "groundwork/core/text.h"
+
+namespace groundwork::model_io {
+namespace {
+
+constexpr std::size_t kMostDrawnItems = 50'000'000;
+
+std::vector<Transform> joints_of(GltfFile& gltf, const JsonValue& skin, const std::vector<Transform>& to_world) {
+  std::vector<Transform> joints;
+  for (const JsonValue& joint : skin["joints"].items()) joints.push_back(to_world[joint.whole(to_world.size() - 1)]);
+  if (joints.empty()) skin.fail("the skin has no joints");
+  if (const auto accessor = skin.find("inverseBindMatrices")) {
+    const std::vector<float> columns = gltf.floats(*accessor, 16);
+    if (columns.size() < 16 * joints.size()) accessor->fail("there are fewer matrices than joints");
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+      Transform unbind;
+      for (int entry = 0; entry < 12; ++entry)
+        unbind.rows[entry % 3][entry / 3] = columns[16 * i + entry / 3 * 4 + entry % 3];
+      joints[i] = joints[i] * unbind;
+    }
+  }
+  return joints;
+}
+
+// One, unless the node has EXT_mesh_gpu_instancing.
+std::vector<Transform> copies_of(GltfFile& gltf, const JsonValue& node, const Transform& to_world) {
+  const auto extensions = node.find("extensions");
+  if (!extensions || !extensions->has("EXT_mesh_gpu_instancing")) return {to_world};
+  const JsonValue attributes = (*extensions)["EXT_mesh_gpu_instancing"]["attributes"];
+  const auto column = [&](const char* name, int components) {
+    return attributes.has(name) ? gltf.floats(attributes[name], components) : std::vector<float>{};
+  };
+  const std::vector<float> t = column("TRANSLATION", 3), r = column("ROTATION", 4), s = column("SCALE", 3);
+  std::vector<Transform> copies(std::max({t.size() / 3, r.size() / 4, s.size() / 3, std::size_t{1}}));
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    copies[i] =
+        to_world * make_transform(3 * i < t.size() ? Vec3{t[3 * i], t[3 * i + 1], t[3 * i + 2]} : Vec3{},
+                                  4 * i < r.size() ? Quat{r[4 * i + 3], r[4 * i], r[4 * i + 1], r[4 * i + 2]} : Quat{},
+                                  3 * i < s.size() ? Vec3{s[3 * i], s[3 * i + 1], s[3 * i + 2]} : Vec3{1, 1, 1});
+  }
+  return copies;
+}
+
+// What is drawn in a node's place at that level.
+std::optional<JsonValue> node_at_level(const GltfFile& gltf, const JsonValue& node, std::size_t level) {
+  if (const auto extensions = node.find("extensions"); extensions && extensions->has("MSFT_lod") && level > 0) {
+    return gltf.json()["nodes"].at((*extensions)["MSFT_lod"]["ids"].at(level - 1).whole());
+  }
+  if (node.has("name") && node["name"].string().ends_with("_LOD" + std::to_string(level))) return node;
+  return std::nullopt;
+}
+
+void check_joints(const Primitive& primitive, std::size_t joints, const JsonValue& node) {
+  for (const VertexAttribute& attribute : primitive.attributes) {
+    const auto is_out_of_range = [&](float joint) { return joint < 0 || joint >= static_cast<float>(joints); };
+    if (attribute.name.starts_with("JOINTS_") &&
+        std::any_of(attribute.values.begin(), attribute.values.end(), is_out_of_range)) {
+      node.fail("a vertex names a joint that its skin doesn't have");
+    }
+  }
+}
+
+}  // namespace
+
+void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Data& data) {
+  const std::vector<JsonValue> nodes = gltf.json().items_of("nodes");
+  const std::size_t mesh_count = gltf.json().items_of("meshes").size();
+  std::vector<std::vector<std::size_t>> primitives_of(mesh_count);
+  std::vector<Box> boxes;
+  for (std::size_t i = 0; i < data.slots.size(); ++i) {
+    primitives_of[data.slots[i].mesh].push_back(i);
+    boxes.push_back(bounds(data.geometry[i]));
+  }
+  for (const JsonValue& node : nodes) {
+    if (const auto mesh = node.find("mesh")) gltf.json()["meshes"].at(mesh->whole());
+  }
+  const std::vector<GltfNode> placed = gltf.placed_nodes();
+  std::vector<Transform> to_world(nodes.size());
+  for (const GltfNode& node : placed) to_world[node.index] = node.to_world;
+
+  data.node_sizes.assign(nodes.size(), 0);
+  std::size_t drawn = 0;
+  for (const GltfNode& place : placed) {
+    const std::optional<JsonValue> shown = level ? node_at_level(gltf, nodes[place.index], *level) : nodes[place.index];
+    if (!shown || !shown->has("mesh")) continue;
+    const JsonValue& node = *shown;
+    std::vector<Transform> joints;
+    if (const auto skin = node.find("skin")) joints = joints_of(gltf, gltf.json()["skins"].at(skin->whole()), to_world);
+    Box box;
+    for (const Transform& copy : joints.empty() ? copies_of(gltf, node, place.to_world) : std::vector{joints.front()}) {
+      for (const std::size_t i : primitives_of[node["mesh"].whole()]) {
+        if (!joints.empty()) check_joints(data.geometry[i], joints.size(), node);
+        drawn += 1 + std::max(data.geometry[i].triangles.size(), data.geometry[i].vertices.size());
+        if (drawn > kMostDrawnItems)
+          node.fail("the scene draws over " + with_commas(kMostDrawnItems) + " triangles or vertices");
+        data.instances.push_back({i, copy, joints});
+        for (int corner = 0; corner < 8 && !boxes[i].empty(); ++corner) {
+          const auto end = [&](int axis) {
+            return (corner >> axis & 1) != 0 ? boxes[i].max[axis] : boxes[i].min[axis];
+          };
+          box.grow(copy.point({end(0), end(1), end(2)}));
+        }
+      }
+    }
+    if (!box.empty()) data.node_sizes[place.index] = std::max({box.size().x, box.size().y, box.size().z});
+  }
+}
+
+}  // namespace groundwork::model_io

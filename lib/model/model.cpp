@@ -1,0 +1,108 @@
+#include "data.h"
+#include "groundwork/containers/ply.h"
+#include "groundwork/containers/words.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/files.h"
+
+namespace groundwork {
+namespace {
+
+bool draws_triangles(const JsonValue& primitive) {
+  const std::uint64_t mode = primitive.whole_or("mode", 4);
+  return mode >= 4 && mode <= 6 && primitive["attributes"].has("POSITION");
+}
+
+void read_document(std::string_view bytes, const std::filesystem::path& path, std::optional<std::size_t> level,
+                   Model::Data& data) {
+  GltfFile gltf(bytes, path);
+  data.document = GltfJson::parse(gltf.json().text());
+  for (const JsonValue& extension : gltf.json().items_of("extensionsUsed")) {
+    if (extension.string() == "MSFT_lod" && !level)
+      extension.fail("the model has levels of detail already; start from its original");
+  }
+  const std::vector<JsonValue> meshes = gltf.json().items_of("meshes");
+  for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
+    const std::vector<JsonValue> primitives = meshes[mesh].items_of("primitives");
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+      if (!draws_triangles(primitives[i])) continue;
+      const auto extensions = primitives[i].find("extensions");
+      data.geometry.push_back(model_io::read_primitive(gltf, primitives[i]));
+      data.slots.push_back({mesh, i, extensions && extensions->has(kDracoExtension)});
+    }
+  }
+  for (const JsonValue& view : gltf.json().items_of("bufferViews")) data.views.emplace_back(gltf.bytes_of_view(view));
+  model_io::place_instances(gltf, level, data);
+  model_io::embed_images(gltf, data);
+  data.files.insert(data.files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
+}
+
+Vec3 skinned(const Primitive& primitive, std::size_t vertex, const std::vector<Transform>& joints) {
+  Vec3 sum;
+  float total = 0;
+  for (int set = 0;; ++set) {
+    const VertexAttribute* indices = primitive.find("JOINTS_" + std::to_string(set));
+    const VertexAttribute* weights = primitive.find("WEIGHTS_" + std::to_string(set));
+    if (indices == nullptr || weights == nullptr) break;
+    for (int i = 0; i < 4; ++i) {
+      const float weight = weights->of(vertex)[i];
+      if (weight > 0)
+        sum += joints[static_cast<std::size_t>(indices->of(vertex)[i])].point(primitive.vertices[vertex]) * weight;
+      total += std::max(weight, 0.f);
+    }
+  }
+  return total > 0 ? sum / total : joints.front().point(primitive.vertices[vertex]);
+}
+
+}  // namespace
+
+const VertexAttribute* Primitive::find(std::string_view name, int target) const {
+  for (const VertexAttribute& attribute : attributes) {
+    if (attribute.target == target && attribute.name == name) return &attribute;
+  }
+  return nullptr;
+}
+
+Model::Model(const std::filesystem::path& path, std::optional<std::size_t> level) {
+  const InputFile file(path);
+  const auto data = std::make_shared<Data>();
+  data->files.push_back(path);
+  const std::string_view bytes = file.bytes();
+  if (is_glb(bytes) || looks_like_json_object(bytes)) {
+    read_document(bytes, path, level, *data);
+  } else {
+    read_document(
+        is_ply(bytes) ? model_io::glb_from_ply(bytes, path) : model_io::glb_from_other_format(bytes, path, *data), path,
+        level, *data);
+  }
+  data_ = data;
+  const double area = surface_area(posed(geometry()));
+  if (!std::isfinite(area)) throw Error(ErrorKind::kBadInput, "its coordinates are too large", path);
+  if (area == 0) throw Error(ErrorKind::kBadInput, "has no triangles with an area in its scene", path);
+}
+
+const Geometry& Model::geometry() const { return data_->geometry; }
+const std::vector<Instance>& Model::instances() const { return data_->instances; }
+const std::vector<std::filesystem::path>& Model::files() const { return data_->files; }
+const std::vector<std::string>& Model::warnings() const { return data_->warnings; }
+
+Mesh Model::posed(const Geometry& geometry) const {
+  Mesh whole;
+  for (const Instance& instance : instances()) {
+    const Primitive& primitive = geometry.at(instance.primitive);
+    const std::size_t first = whole.vertices.size();
+    append(whole, primitive);
+    for (std::size_t v = 0; v < primitive.vertices.size(); ++v) {
+      whole.vertices[first + v] = instance.joints.empty() ? instance.to_world.point(primitive.vertices[v])
+                                                          : skinned(primitive, v, instance.joints);
+    }
+  }
+  return whole;
+}
+
+std::size_t Model::drawn_triangles(const Geometry& geometry) const {
+  std::size_t count = 0;
+  for (const Instance& instance : instances()) count += geometry.at(instance.primitive).triangles.size();
+  return count;
+}
+
+}  // namespace groundwork

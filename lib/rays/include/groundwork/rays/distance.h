@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "groundwork/mesh/mesh.h"
+
+namespace groundwork {
+
+class RayScene;
+
+// Distances to a mesh's surface. Queries may run on many threads at once. Throws kResource.
+class SurfaceDistance {
+ public:
+  explicit SurfaceDistance(Mesh mesh);
+
+  const Mesh& mesh() const { return mesh_; }
+  // Quickest if each point is close to the one before. Infinite if the mesh is empty.
+  std::vector<float> to(std::span<const Vec3> points) const;
+
+ private:
+  Mesh mesh_;
+  std::shared_ptr<const RayScene> scene_;
+};
+
+}  // namespace groundwork

@@ -1,0 +1,1 @@
+groundwork_tests(lod Groundwork::containers Groundwork::lod Groundwork::rays Groundwork::sample_rooms nlohmann_json::nlohmann_json)

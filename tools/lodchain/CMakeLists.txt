@@ -1,0 +1,1 @@
+groundwork_tool(lodchain Groundwork::lod)

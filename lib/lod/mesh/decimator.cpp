@@ -1,6 +1,6 @@
 #include "mesh/decimator.h"
 
-#include <queue>
+#include <bit>
 #include <utility>
 
 #include "groundwork/mesh/closest.h"
@@ -10,8 +10,9 @@ namespace groundwork::lod {
 namespace {
 
 constexpr float kBorderWeight = 0.3f;
-constexpr float kSeamWeight = 0.02f;
-constexpr std::size_t kMostWitnesses = 6;
+constexpr float kSeamWeight = 0.05f;
+constexpr float kGentle = 0.8f;  // of the mean of the normals around an edge
+constexpr std::size_t kMostWitnesses = 4;
 
 // Quadrics measure distances to planes, which have no ends: they let a tube or a spike shrink for nothing.
 // So each face also keeps a few points of the original, whose true distances count too.
@@ -20,25 +21,20 @@ struct Witness {
   float area, distance_squared;
 };
 
-struct LiveFace {
-  Triangle points, wedges;
-  std::uint32_t copies = 0;  // 0 once it is gone
-  std::uint32_t witness_count = 0;
-  std::array<Witness, kMostWitnesses> witnesses;
+struct Witnesses {
+  std::uint32_t count = 0;
+  std::array<Witness, kMostWitnesses> all;
 
-  int corner_at(std::uint32_t point) const {
-    return points[0] == point ? 0 : points[1] == point ? 1 : points[2] == point ? 2 : -1;
-  }
-  // When it is full, the two closest become one, at the place of the further.
+  // When it is full, the two closest become one, at the place of the heavier.
   void add(Witness witness) {
-    if (witness_count < kMostWitnesses) {
-      witnesses[witness_count++] = witness;
+    if (count < kMostWitnesses) {
+      all[count++] = witness;
       return;
     }
     const auto apart = [&](const Witness& other) {
       return dot(other.point - witness.point, other.point - witness.point);
     };
-    Witness& twin = *std::min_element(witnesses.begin(), witnesses.end(),
+    Witness& twin = *std::min_element(all.begin(), all.end(),
                                       [&](const Witness& a, const Witness& b) { return apart(a) < apart(b); });
     const float area = twin.area + witness.area;
     if (witness.area > twin.area) twin = witness;
@@ -46,12 +42,49 @@ struct LiveFace {
   }
 };
 
+struct LiveFace {
+  Triangle points, wedges;
+  std::uint32_t copies = 0;  // 0 once it is gone
+
+  int corner_at(std::uint32_t point) const {
+    return points[0] == point ? 0 : points[1] == point ? 1 : points[2] == point ? 2 : -1;
+  }
+};
+
 struct Candidate {
   float cost;
   std::uint32_t a, b;
   std::uint32_t age;  // the sum of the points' ages, which only grow
+};
 
-  bool operator<(const Candidate& other) const { return cost > other.cost; }
+// Cheapest first, to within an eighth: a bucket for each cost, by the top bits of its float. That is several times
+// quicker than a heap, and makes no difference to the result that can be measured.
+class Queue {
+ public:
+  bool empty() const { return size_ == 0; }
+  void push(const Candidate& candidate) {
+    const std::size_t bucket = std::bit_cast<std::uint32_t>(candidate.cost) >> 20 & 2047;
+    buckets_[bucket].candidates.push_back(candidate);
+    lowest_ = std::min(lowest_, bucket);
+    ++size_;
+  }
+  Candidate pop() {
+    for (; buckets_[lowest_].next == buckets_[lowest_].candidates.size(); ++lowest_) {
+      buckets_[lowest_].candidates.clear();
+      buckets_[lowest_].next = 0;
+    }
+    --size_;
+    return buckets_[lowest_].candidates[buckets_[lowest_].next++];
+  }
+
+ private:
+  struct Bucket {
+    std::vector<Candidate> candidates;
+    std::size_t next = 0;
+  };
+
+  std::vector<Bucket> buckets_{2048};
+  std::size_t lowest_ = 0, size_ = 0;
 };
 
 }  // namespace
@@ -67,6 +100,7 @@ class Decimator::State {
         marks_(points_.size()),
         fans_(points_.size()),
         faces_(surface.faces.size()),
+        witnesses_(faces_.size()),
         sets_{DisjointSets(surface.counts[kPoint]), DisjointSets(surface.counts[kWedge]),
               DisjointSets(surface.counts[kShade])},
         fits_(surface) {
@@ -87,19 +121,18 @@ class Decimator::State {
       fits_.add_face(surface, face, quadrics_);
     }
     for (std::uint32_t f = 0; f < faces_.size(); ++f) hold_edges(f, lock_border);
-    for (const Sample& sample : samples) faces_[sample.triangle].add({sample.point, sample.area, 0});
+    for (const Sample& sample : samples) witnesses_[sample.triangle].add({sample.point, sample.area, 0});
     for (std::uint32_t point = 0; point < points_.size(); ++point) offer_edges(point, point);
   }
 
   void reduce_to(std::size_t drawn) {
     while (drawn_ > drawn && !queue_.empty()) {
-      Candidate next = queue_.top();
-      queue_.pop();
+      const Candidate next = queue_.pop();
       if (next.age != ages_[next.a] + ages_[next.b]) continue;
       const Plan plan = plan_for(next.a, next.b);
       if (!gather(next.a, next.b, plan.point)) continue;
       const auto cost = static_cast<float>(plan.cost + harm(plan.point));
-      if (cost <= 1.3f * next.cost || queue_.empty() || cost <= queue_.top().cost) {
+      if (!(cost > 1.3f * next.cost)) {
         collapse(next.a, next.b, plan);
       } else {
         queue_.push({cost, next.a, next.b, next.age});
@@ -226,38 +259,48 @@ class Decimator::State {
   // What quadrics miss: faces that turn over, and witnesses left behind. Notes where each witness would go.
   double harm(Vec3 to) {
     double folds = 0, moved = 0;
-    moves_.clear();
-    const auto rehouse = [&](const LiveFace& face, std::size_t first) {
-      for (std::uint32_t i = 0; i < face.witness_count; ++i) {
-        Witness witness = face.witnesses[i];
-        float nearest = dot(witness.point - to, witness.point - to);
-        std::size_t home = first;
-        for (std::size_t k = 0; k < kept_.size(); ++k) {
-          const std::size_t candidate = k + first < kept_.size() ? k + first : k + first - kept_.size();
-          const ClosestPoint found = closest_on_triangle(witness.point, kept_[candidate].corners);
-          if (found.distance_squared >= nearest) continue;
-          nearest = found.distance_squared;
-          home = candidate;
-          if (std::min({found.weights.x, found.weights.y, found.weights.z}) > 0) break;
-        }
-        moved += witness.area * (nearest - witness.distance_squared);
-        witness.distance_squared = nearest;
-        if (!kept_.empty()) moves_.emplace_back(kept_[home].face, witness);
-      }
-    };
-    for (std::size_t k = 0; k < kept_.size(); ++k) {
-      const LiveFace& face = faces_[kept_[k].face];
-      const auto& [p, q, r] = kept_[k].corners;
+    Vec3 facing;
+    float area = 0;
+    for (const Kept& kept : kept_) {
+      const Triangle& points = faces_[kept.face].points;
+      const auto& [p, q, r] = kept.corners;
       const Vec3 after = cross(q - p, r - p);
-      const Vec3 before =
-          cross(points_[face.points[1]] - points_[face.points[0]], points_[face.points[2]] - points_[face.points[0]]);
+      const Vec3 before = cross(points_[points[1]] - points_[points[0]], points_[points[2]] - points_[points[0]]);
       const double sides = dot(q - p, q - p) + dot(r - p, r - p);
       if (dot(before, after) <= 0.1f * length(before) * length(after))
-        folds += 0.01f * sides * (length(after) + 0.01 * sides);
-      rehouse(face, k);
+        folds += 0.01 * sides * (length(after) + 0.01 * sides);
+      facing += before;
+      area += length(before);
     }
-    for (const std::uint32_t f : lost_) rehouse(faces_[f], 0);
-    return folds + std::max(0.0, moved);
+    moves_.clear();
+    // On a gently curved patch the quadrics are right, and witnesses are only handed on.
+    all_move_ = kept_.size() < 5 || length(facing) < kGentle * area;
+    for (std::size_t k = 0; all_move_ && k < kept_.size(); ++k) moved += rehouse(kept_[k].face, k, to);
+    for (const std::uint32_t f : lost_) moved += rehouse(f, 0, to);
+    return folds + (all_move_ ? std::max(0.0, moved) : 0);
+  }
+
+  // Finds each witness of a face its closest kept face, trying `first` first. Returns how much the error grows.
+  double rehouse(std::uint32_t f, std::size_t first, Vec3 to) {
+    double growth = 0;
+    for (Witness witness : std::span(witnesses_[f].all).first(witnesses_[f].count)) {
+      float nearest = dot(witness.point - to, witness.point - to);
+      std::size_t home = first;
+      for (std::size_t k = 0; k < kept_.size(); ++k) {
+        const std::size_t candidate = k + first < kept_.size() ? k + first : k + first - kept_.size();
+        const auto& corners = kept_[candidate].corners;
+        const Vec3 from_middle = witness.point - (corners[0] + corners[1] + corners[2]) * (1 / 3.f);
+        const ClosestPoint found =
+            all_move_ ? closest_on_triangle(witness.point, corners) : ClosestPoint{{}, dot(from_middle, from_middle)};
+        if (found.distance_squared >= nearest && (all_move_ || k > 0)) continue;
+        nearest = found.distance_squared;
+        home = candidate;
+        if (std::min({found.weights.x, found.weights.y, found.weights.z}) > 0) break;
+      }
+      if (all_move_) growth += witness.area * (nearest - std::exchange(witness.distance_squared, nearest));
+      if (!kept_.empty()) moves_.emplace_back(kept_[home].face, witness);
+    }
+    return growth;
   }
 
   void remove_face(std::uint32_t f) {
@@ -284,10 +327,10 @@ class Decimator::State {
       const int corner = std::max(face.corner_at(a), face.corner_at(b));
       face.points[corner] = a;
       face.wedges[corner] = sets_[kWedge].find(face.wedges[corner]);
-      face.witness_count = 0;
+      if (all_move_) witnesses_[kept.face].count = 0;
       fans_[a].push_back(kept.face);
     }
-    for (const auto& [f, witness] : moves_) faces_[f].add(witness);
+    for (const auto& [f, witness] : moves_) witnesses_[f].add(witness);
     remove_repeats(a);
     points_[a] = plan.point;
     quadrics_[a] = plan.quadric;
@@ -320,11 +363,13 @@ class Decimator::State {
   std::vector<std::uint32_t> ages_, marks_;
   std::vector<std::vector<std::uint32_t>> fans_;
   std::vector<LiveFace> faces_;
+  std::vector<Witnesses> witnesses_;  // by face
   std::array<DisjointSets, 3> sets_;
   WedgeFits fits_;
-  std::priority_queue<Candidate> queue_;
+  Queue queue_;
   std::size_t drawn_ = 0;
   std::uint32_t mark_ = 0;
+  bool all_move_ = false;  // whether moves_ has the witnesses of the kept faces too
   std::vector<Kept> kept_;
   std::vector<std::uint32_t> lost_;
   std::vector<std::pair<std::uint32_t, Witness>> moves_;

@@ -16,10 +16,8 @@ Mesh tidied(const Mesh& source, const Transform& to_unit) {
 
 }  // namespace
 
-ErrorGauge::Probes::Probes(const Mesh& mesh) {
-  for (const Sample& sample : sample_surface(mesh, 20'000, false)) points.push_back(sample.point);
-  spread_count = points.size();
-  points.insert(points.end(), mesh.vertices.begin(), mesh.vertices.end());
+ErrorGauge::Probes::Probes(const Mesh& mesh) : vertices(mesh.vertices) {
+  for (const Sample& sample : sample_surface(mesh, 15'000, false)) spread.push_back(sample.point);
 }
 
 ErrorGauge::ErrorGauge(const Mesh& original)
@@ -34,10 +32,10 @@ SurfaceError ErrorGauge::of(const Mesh& level) const {
   std::vector<float> spread;
   float largest = 0;
   for (const auto& [from, to] : {std::pair{&probes_, &surface}, {&probes, &original_}}) {
-    std::vector<float> distances = to->to(from->points);
     // A level without area is as wrong as the model is large.
-    for (float& distance : distances) largest = std::max(largest, distance = std::min(distance, 1.f));
-    spread.insert(spread.end(), distances.begin(), distances.begin() + from->spread_count);
+    for (const float distance : to->to(from->spread))
+      largest = std::max(largest, spread.emplace_back(std::min(distance, 1.f)));
+    for (const float distance : to->to(from->vertices, largest)) largest = std::max(largest, std::min(distance, 1.f));
   }
   if (spread.empty()) return {};
   const auto p99 = spread.begin() + spread.size() * 99 / 100;

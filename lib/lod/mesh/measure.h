@@ -16,8 +16,7 @@ class ErrorGauge {
   // Points spread by area, and then every vertex, which count only for the largest distance.
   struct Probes {
     explicit Probes(const Mesh& mesh);
-    std::vector<Vec3> points;
-    std::size_t spread_count = 0;
+    std::vector<Vec3> spread, vertices;
   };
 
   Transform to_unit_;  // single precision needs a model of about unit size at the origin

@@ -17,8 +17,8 @@ class Refitter {
             for (const std::uint32_t point : reduced.faces[f].points()) add(point, f);
           }
         }) {
-    // A dozen samples a face are plenty.
-    const float least_area = total_area(samples) / (12 * reduced.faces.size() + 4000);
+    // Eight samples a face are plenty.
+    const float least_area = total_area(samples) / (8 * reduced.faces.size() + 4000);
     float owed = 0;
     for (const Sample& sample : samples) {
       if ((owed += sample.area) < least_area) continue;
@@ -31,8 +31,9 @@ class Refitter {
   }
 
   void run() {
-    for (int round = 0; round < 4; ++round) {
+    for (int round = 0; round < 2; ++round) {
       for (Match& match : matches_) {
+        if (round == 0) break;  // they have just been matched
         const Triangle near = reduced_.faces[match.face].points();
         match.closest = closest_on_triangle(match.point, corners_of(match.face));
         const Vec3 weights = match.closest.weights;

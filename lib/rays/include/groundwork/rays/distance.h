@@ -16,7 +16,8 @@ class SurfaceDistance {
 
   const Mesh& mesh() const { return mesh_; }
   // Quickest if each point is close to the one before. Infinite if the mesh is empty.
-  std::vector<float> to(std::span<const Vec3> points) const;
+  // The search ends at any distance under `near_enough`, which is quicker where only large ones matter.
+  std::vector<float> to(std::span<const Vec3> points, float near_enough = 0) const;
 
  private:
   Mesh mesh_;

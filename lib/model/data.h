@@ -14,7 +14,7 @@ inline constexpr const char* kDracoExtension = "KHR_draco_mesh_compression";
 struct Model::Data {
   struct Slot {
     std::size_t mesh, primitive;  // where it is in the document
-    bool compressed;
+    bool rewrite;                 // even if it is unchanged: it is compressed, or its converter was careless
   };
 
   GltfJson document;               // its images all lie in buffer views

@@ -99,7 +99,7 @@ GltfJson GlbBuilder::primitives_of(std::size_t mesh, const Geometry& geometry) {
     const std::size_t i = slot - data_.slots.begin();
     if (geometry.at(i).triangles.empty()) {
       primitives.erase(slot->primitive);
-    } else if (slot->compressed || geometry[i] != data_.geometry[i]) {
+    } else if (slot->rewrite || geometry[i] != data_.geometry[i]) {
       write_primitive(geometry[i], primitives[slot->primitive]);
     }
   }
@@ -109,7 +109,7 @@ GltfJson GlbBuilder::primitives_of(std::size_t mesh, const Geometry& geometry) {
 std::vector<bool> GlbBuilder::replace_meshes(const Geometry& geometry) {
   std::vector<bool> replaced(geometry.size());
   for (std::size_t i = 0; i < replaced.size(); ++i)
-    replaced[i] = data_.slots.at(i).compressed || geometry[i] != data_.geometry[i];
+    replaced[i] = data_.slots.at(i).rewrite || geometry[i] != data_.geometry[i];
   release(replaced);
   std::vector<bool> is_left(document_["meshes"].size());
   for (std::size_t mesh = 0; mesh < is_left.size(); ++mesh) {

@@ -52,6 +52,8 @@ void embed_images(const GltfFile& gltf, Model::Data& data) {
     const auto uri = images[i].find("uri");
     if (!uri) {
       gltf.json()["bufferViews"].at(images[i]["bufferView"].whole());
+      const char* type = media_type(data.views.at(images[i]["bufferView"].whole()));
+      if (type != nullptr) data.document["images"][i]["mimeType"] = type;
       continue;
     }
     std::string bytes;
@@ -94,6 +96,15 @@ std::vector<BaseColour> Model::base_colours() const {
     }
     if (const GltfJson set = at(base + "Texture/texCoord"); set.is_number_unsigned())
       colour.texture_coordinates = "TEXCOORD_" + set.dump();
+    for (int axis = 0; axis < 2; ++axis) {
+      const auto part = [&](const char* name, float fallback) {
+        const GltfJson value =
+            at(base + "Texture/extensions/KHR_texture_transform/" + name + "/" + std::to_string(axis));
+        return value.is_number() ? value.get<float>() : fallback;
+      };
+      colour.texture_offset[axis] = part("offset", 0);
+      colour.texture_scale[axis] = part("scale", 1);
+    }
     const std::string texture = "/textures/" + step(at(base + "Texture/index"));
     const GltfJson webp = at(texture + "/extensions/EXT_texture_webp/source");
     const GltfJson view = at("/images/" + step(webp.is_null() ? at(texture + "/source") : webp) + "/bufferView");

@@ -36,6 +36,25 @@ void read_document(std::string_view bytes, const std::filesystem::path& path, st
   data.files.insert(data.files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
 }
 
+// FBX lets a vertex's weights add up to anything. Its converter leaves four a vertex.
+void normalise_weights(Primitive& primitive) {
+  for (VertexAttribute& attribute : primitive.attributes) {
+    for (std::size_t at = 0; attribute.name == "WEIGHTS_0" && at < attribute.values.size(); at += 4) {
+      float* weights = &attribute.values[at];
+      if (!(weights[0] + weights[1] + weights[2] + weights[3] > 0)) weights[0] = 1;
+      const float sum = weights[0] + weights[1] + weights[2] + weights[3];
+      for (int i = 0; i < 4; ++i) weights[i] /= sum;
+    }
+  }
+}
+
+// Other formats have colours and factors above 1.
+void clamp_factors(GltfJson& json, bool is_factor) {
+  if (is_factor && json.is_number()) json = std::clamp(json.get<double>(), 0.0, 1.0);
+  if (!json.is_structured()) return;
+  for (const auto& item : json.items()) clamp_factors(item.value(), is_factor || item.key().ends_with("Factor"));
+}
+
 Vec3 skinned(const Primitive& primitive, std::size_t vertex, const std::vector<Transform>& joints) {
   Vec3 sum;
   float total = 0;
@@ -73,6 +92,9 @@ Model::Model(const std::filesystem::path& path, std::optional<std::size_t> level
     read_document(
         is_ply(bytes) ? model_io::glb_from_ply(bytes, path) : model_io::glb_from_other_format(bytes, path, *data), path,
         level, *data);
+    for (Data::Slot& slot : data->slots) slot.rewrite = true;
+    if (data->document.contains("materials")) clamp_factors(data->document["materials"], false);
+    for (Primitive& primitive : data->geometry) normalise_weights(primitive);
   }
   data_ = data;
   const double area = surface_area(posed(geometry()));

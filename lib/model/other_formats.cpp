@@ -6,6 +6,7 @@
 #include <assimp/Importer.hpp>
 
 #include <cstring>
+#include <span>
 
 #include "data.h"
 #include "groundwork/containers/ply.h"
@@ -59,6 +60,17 @@ std::string plain_obj(std::string_view bytes, const fs::path& path) {
   return text;
 }
 
+// Old files name things in Latin-1, which Assimp passes on as it is.
+std::string as_utf8(std::string_view text) {
+  if (json_string(text).find("\xef\xbf\xbd") == std::string::npos) return std::string(text);
+  std::string result;
+  for (const unsigned char letter : text) {
+    if (letter >= 0x80) result += static_cast<char>(0xc0 | letter >> 6);
+    result += static_cast<char>(letter >= 0x80 ? letter & 0xbf : letter);
+  }
+  return result;
+}
+
 void add_columns(const PlyTable& table, const std::string& name, std::initializer_list<const char*> columns,
                  Primitive& primitive) {
   if (primitive.find(name) != nullptr ||
@@ -104,12 +116,17 @@ std::string glb_from_other_format(std::string_view bytes, const fs::path& path, 
     throw Error(ErrorKind::kBadInput, std::string("cannot be read: ") + importer.GetErrorString(), path);
   if (scene->mNumMeshes == 0) throw Error(ErrorKind::kBadInput, "has no triangles", path);
   if (!fbx) scene->mRootNode->mName = path.stem().string();
+  // glTF has no place for the third texture coordinate that some exporters write.
+  for (aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
+    for (unsigned& components : mesh->mNumUVComponents) components = components > 0 ? 2 : 0;
+  }
 
   Assimp::Exporter exporter;
   const aiExportDataBlob* glb = exporter.ExportToBlob(scene, "glb2");
   if (glb == nullptr)
     throw Error(ErrorKind::kBadInput, std::string("cannot be converted: ") + exporter.GetErrorString(), path);
-  return {static_cast<const char*>(glb->data), glb->size};
+  const GlbChunks chunks = split_glb({static_cast<const char*>(glb->data), glb->size}, path);
+  return join_glb({as_utf8(chunks.json), chunks.binary});
 }
 
 std::string glb_from_ply(std::string_view bytes, const fs::path& path) {

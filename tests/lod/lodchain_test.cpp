@@ -101,17 +101,18 @@ TEST_F(Lodchain, EveryLayoutIsValidGltf) {
   EXPECT_NE(validate(), "");
 }
 
-TEST_F(Lodchain, ReadsFbxStlAndObj) {
+TEST_F(Lodchain, OtherFormatsBecomeValidGltf) {
   SKIP_WITHOUT_NODE_TOOLS();
-  for (const std::string format : {"fbx", "stl", "obj"}) {
-    const fs::path model = folder_ / ("model." + format);
-    ASSERT_EQ(run("/usr/bin/env", {"assimp", "export", rig_, model}).exit_code, 0);
-    const Json json = build(model, format + ".glb", {"--split", "--triangles", "9999,400"});
-    EXPECT_NEAR(json["levels"][0]["triangles"], 4096, 130) << format;  // the balls' poles have no area
-    EXPECT_NEAR(json["levels"][1]["triangles"], 398, 2) << format;
-    EXPECT_EQ(read_bytes(folder_ / "out" / (format + "_LOD1.glb")).find("JOINTS_0") != std::string::npos,
-              format == "fbx");
+  const fs::path models = "/usr/share/assimp/models";
+  if (!fs::exists(models)) GTEST_SKIP() << "assimp-testmodels is not installed";
+  for (const fs::path name : {"FBX/huesitos.fbx", "FBX/spider.fbx", "FBX/box.fbx", "OBJ/regr01.obj",
+                              "STL/Spider_ascii.stl", "STL/Wuson.stl", "PLY/cube_uv.ply"}) {
+    const Json levels = build(models / name, name.filename().string() + ".glb")["levels"];
+    EXPECT_NEAR(levels[1]["triangles"], 0.3 * levels[0]["triangles"].get<double>() - 2, 2) << name;
   }
+  const std::string skinned = read_bytes(folder_ / "out/huesitos.fbx.glb");
+  for (const char* part : {"JOINTS_0", "\"skins\"", "\"animations\""})
+    EXPECT_NE(skinned.find(part), std::string::npos) << part;
   EXPECT_EQ(validate(), "");
 }
 

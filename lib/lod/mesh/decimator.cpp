@@ -138,6 +138,12 @@ class Decimator::State {
         queue_.push({cost, next.a, next.b, next.age});
       }
     }
+    // What is left of a closed shape is the two sides of a triangle, which no collapse can halve.
+    for (std::uint32_t f = 0; drawn_ > drawn && f < faces_.size(); ++f) {
+      const auto [a, b, c] = faces_[f].points;
+      if (faces_[f].copies > 0 && faces_[f].copies < drawn_ && !locked_[a] && !locked_[b] && !locked_[c])
+        remove_face(f);
+    }
   }
 
   std::size_t drawn() const { return drawn_; }

@@ -85,7 +85,8 @@ class Subject {
     Vec3 texel{1, 1, 1}, colour;
     if (const VertexAttribute* uv = primitive.find(base.texture_coordinates); uv != nullptr && base.texture) {
       const auto wrap = [&](int i, int size) {
-        return std::clamp(static_cast<int>((blend(*uv, i) - std::floor(blend(*uv, i))) * size), 0, size - 1);
+        const float at = base.texture_offset[i] + base.texture_scale[i] * blend(*uv, i);
+        return std::clamp(static_cast<int>((at - std::floor(at)) * size), 0, size - 1);
       };
       const Rgba found = base.texture->at(wrap(0, base.texture->width), wrap(1, base.texture->height));
       texel = Vec3{static_cast<float>(found.r), static_cast<float>(found.g), static_cast<float>(found.b)} / 255;

@@ -46,6 +46,7 @@ struct BaseColour {
   Vec3 factor{1, 1, 1};  // linear
   std::shared_ptr<const Image> texture;
   std::string texture_coordinates = "TEXCOORD_0";
+  std::array<float, 2> texture_offset{0, 0}, texture_scale{1, 1};
 };
 
 class Model {

@@ -26,6 +26,7 @@ Paths loose_sog_images(const JsonValue& meta, SplatDetail detail);
 Splats read_dot_splat(const InputFile& file, SplatDetail detail);
 Splats read_ksplat(const InputFile& file, SplatDetail detail);
 
+bool has_gltf_splats(const InputFile& file);
 Splats read_gltf_splats(const InputFile& file, SplatDetail detail);
 Paths gltf_buffer_files(const InputFile& file, SplatDetail detail);
 

@@ -139,6 +139,13 @@ Splats read_scene(GltfFile& gltf, const InputFile& file, SplatDetail detail) {
 
 }  // namespace
 
+bool has_gltf_splats(const InputFile& file) {
+  if (file.bytes().find(kExtension) == std::string_view::npos) return false;
+  const std::vector<GltfPrimitive> primitives = GltfFile(file.bytes(), file.path()).primitives();
+  return std::any_of(primitives.begin(), primitives.end(),
+                     [](const GltfPrimitive& primitive) { return holds_splats(primitive.json); });
+}
+
 Splats read_gltf_splats(const InputFile& file, SplatDetail detail) {
   GltfFile gltf(file.bytes(), file.path());
   return read_scene(gltf, file, detail);

@@ -38,6 +38,8 @@ SplatScene read_splats(const Paths& inputs, const SplatReadSettings& settings) {
   return scene;
 }
 
+bool holds_splats(const fs::path& input) { return is_meant_as_splats(input); }
+
 Paths splat_source_files(const Paths& inputs, const SplatReadSettings& settings) {
   Paths files;
   for (const Source& source : open_sources(inputs, settings.level)) {

@@ -49,6 +49,26 @@ fs::path scene_file(const fs::path& input) {
 
 }  // namespace
 
+bool is_meant_as_splats(const fs::path& input) {
+  std::error_code ignored;
+  if (fs::is_directory(input, ignored)) return true;
+  const InputFile file(input);
+  const std::string_view bytes = file.bytes();
+  if (is_ply(bytes)) {
+    const PlyHeader header = read_ply_header(bytes, input);
+    const PlyElement* vertex = header.find("vertex");
+    return is_compressed_ply(header) ||
+           (vertex != nullptr && vertex->find("scale_0") != nullptr && vertex->find("rot_0") != nullptr);
+  }
+  const std::string extension = to_lower(input.extension().string());
+  for (const char* own : {".splat", ".ksplat", ".spz", ".sog", ".lcc", ".lcc2"}) {
+    if (extension == own && !is_glb(bytes)) return true;
+  }
+  if (is_gltf(bytes)) return has_gltf_splats(file);
+  return bytes.starts_with("NGSP") || bytes.starts_with("\x1f\x8b\x08") || bytes.starts_with("PK\x03\x04") ||
+         (looks_like_json_object(bytes) && extension != ".gltf" && extension != ".stl");
+}
+
 Source::Source(const fs::path& input) : file_(scene_file(input)), format_(recognise()) {}
 
 Source::Format Source::recognise() {

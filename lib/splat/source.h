@@ -6,6 +6,9 @@
 
 namespace groundwork::splat_io {
 
+// As holds_splats.
+bool is_meant_as_splats(const std::filesystem::path& input);
+
 // One input, opened and recognised. A folder stands for the description inside it.
 class Source {
  public:

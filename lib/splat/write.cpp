@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "encode.h"
 #include "groundwork/core/files.h"
 
 namespace groundwork {
@@ -31,7 +32,7 @@ void append_row(std::vector<float>& values, const Splats& splats, std::size_t i)
   }
   const float opacity = std::clamp(splats.opacities[i], 1e-6f, 1 - 1e-6f);
   values.push_back(std::log(opacity / (1 - opacity)));
-  for (int axis = 0; axis < 3; ++axis) values.push_back(std::log(std::max(splats.sigmas[i][axis], 1e-9f)));
+  for (int axis = 0; axis < 3; ++axis) values.push_back(splat_io::log_sigma(splats.sigmas[i][axis]));
   const Quat q = splats.rotations[i];
   values.insert(values.end(), {q.w, q.x, q.y, q.z});
 }

@@ -8,4 +8,4 @@ groundwork_tests(cli
   Groundwork::sample_terrain
   Groundwork::splat)
 target_sources(cli_tests PRIVATE ../splat/encoders.cpp)
-add_dependencies(cli_tests gscollide lci-pack stream-collision tileworld)
+add_dependencies(cli_tests gscollide lci-pack lodchain stream-collision tileworld)

@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "common/json_values.h"
 #include "groundwork/core/files.h"
+#include "groundwork/splat/read.h"
 
 namespace groundwork::cli {
 namespace fs = std::filesystem;
@@ -45,7 +46,8 @@ ExitCode build(const Options& options, Console& console) {
   trial.levels.resize(options.targets.values.size());
   set_distances(trial, options.distances);
 
-  const LodManifest manifest = build_meshes(options, console);
+  const LodManifest manifest =
+      holds_splats(options.input) ? build_splats(options, console) : build_meshes(options, console);
   if (manifest.levels.back().distance >= manifest.cull_distance)
     console.warn("the last level starts beyond the cull point, so it is never drawn");
   const fs::path path = manifest_path(options.output);
@@ -68,9 +70,11 @@ fs::path manifest_path(const fs::path& output) { return fs::path(output).replace
 void add_build(Program& program) {
   Command& command = program.add("build", "Make a chain of levels, and its manifest",
                                  {"lodchain build Rock.glb -o out/Rock.glb",
-                                  "lodchain build Rock.fbx --triangles 5000,1500,300 --split -o out/Rock.glb"});
+                                  "lodchain build Rock.fbx --triangles 5000,1500,300 --split -o out/Rock.glb",
+                                  "lodchain build Scan.spz --ratios 1,0.5,0.25,0.1 -o out/lod-meta.json"});
   auto& options = command.options<Options>();
-  command.positional("MODEL", options.input, "glTF, GLB, OBJ, PLY, STL or FBX");
+  command.positional("MODEL", options.input,
+                     "glTF, GLB, OBJ, PLY, STL or FBX; or splats: PLY, SPZ, SOG, LCC and others");
   command.path("-o,--output", options.output, "The file to write; the manifest goes beside it");
   const auto add_targets = [&](const char* name, LodTargets::Kind kind, const char* help) {
     command.option(name, "LIST", help, [&options, kind](const std::string& text) {
@@ -79,7 +83,7 @@ void add_build(Program& program) {
     });
   };
   add_targets("--ratios", LodTargets::kRatios, "Each level's most, as a share of the input (default 1,0.3,0.06)");
-  add_targets("--triangles", LodTargets::kCounts, "Each level's most triangles, for the whole model");
+  add_targets("--triangles", LodTargets::kCounts, "Each level's most triangles or splats, for the whole model");
   add_targets("--errors", LodTargets::kErrors, "Each level's largest error, in the model's unit");
   command.flag("--split", options.split, "Write <OUT stem>_LOD<n> files, in place of one with MSFT_lod");
   command.flag("--unity", options.unity, "Write sibling _LOD<n> nodes, in place of MSFT_lod");

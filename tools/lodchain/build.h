@@ -18,7 +18,11 @@ struct BuildOptions {
 std::filesystem::path level_path(const std::filesystem::path& output, std::size_t level);
 std::filesystem::path manifest_path(const std::filesystem::path& output);
 
-// Writes the levels, and returns their manifest with its distances set.
+// Viewers know a streamed SOG by its name.
+bool is_streamed_sog(const std::filesystem::path& path);
+
+// These write the levels, and return their manifest with its distances set.
 LodManifest build_meshes(const BuildOptions& options, Console& console);
+LodManifest build_splats(const BuildOptions& options, Console& console);
 
 }  // namespace groundwork::cli

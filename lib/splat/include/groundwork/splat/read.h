@@ -29,6 +29,10 @@ struct SplatScene {
 // level that the scene does not have.
 SplatScene read_splats(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings = {});
 
+// Whether `input` is meant as splats, by its content: a PLY or glTF may be a mesh instead. It may still be damaged.
+// Throws kBadInput for a file that can't be opened, or whose header is damaged.
+bool holds_splats(const std::filesystem::path& input);
+
 // Every file that read_splats would open, in a fixed order, found without decoding any splats (but for a
 // .gltf with its buffers in other files).
 std::vector<std::filesystem::path> splat_source_files(const std::vector<std::filesystem::path>& inputs,

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "groundwork/core/geometry.h"
@@ -26,5 +28,10 @@ struct Splats {
 
 // The box around the means.
 Box bounds(const Splats& splats);
+// The box around the splats, each as a turned box that reaches one sigma each way.
+Box drawn_bounds(const Splats& splats);
+
+// Those splats, in that order.
+Splats subset(const Splats& splats, std::span<const std::uint32_t> indices);
 
 }  // namespace groundwork

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "groundwork/core/progress.h"
+#include "groundwork/image/image.h"
+#include "groundwork/lod/manifest.h"
+#include "groundwork/lod/targets.h"
+#include "groundwork/splat/splats.h"
+
+namespace groundwork {
+
+struct SplatChain {
+  std::vector<Splats> levels;
+  std::vector<double> errors;  // the size of the detail that each loses: nine in ten input splats moved no further
+};
+
+// Merges neighbouring Gaussians, keeping their moments, cover and colour, harmonics included. A ratio or count is met
+// exactly, and one at or above the input's count gives the input. Throws kUsage for bad targets or no splats.
+SplatChain build_splat_chain(const Splats& input, const LodTargets& targets = {}, const Progress& progress = {});
+
+// Each level's PSNR against the first, in dB, of the base colour along rays from in and around the bulk of the splats.
+// It is 100 at most, which stands for no difference. No level may be empty.
+std::vector<double> measure_psnr(const std::vector<Splats>& levels, const Progress& progress = {});
+
+// Draws the levels side by side: whole, close up, and at the size at which each takes over. `manifest` has their
+// figures and distances.
+Image preview_splat_chain(const std::vector<Splats>& levels, const LodManifest& manifest, int view_pixels = 400);
+
+}  // namespace groundwork

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "groundwork/splat/splats.h"
+
+namespace groundwork::lod {
+
+// Calls `visit` with up to `count` indices, spread over the splats.
+template <typename Visit>
+void for_sample(const Splats& splats, std::size_t count, const Visit& visit) {
+  count = std::min(count, splats.size());
+  for (std::size_t i = 0; i < count; ++i) visit((2 * i + 1) * splats.size() / (2 * count));
+}
+
+// The value below which that share of `values` lies. They must not be empty.
+inline float quantile(std::vector<float>& values, double share) {
+  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+inline float typical_sigma(const Splats& splats) {
+  std::vector<float> sigmas;
+  for_sample(splats, 4096, [&](std::size_t i) {
+    sigmas.push_back(std::max({splats.sigmas[i].x, splats.sigmas[i].y, splats.sigmas[i].z}));
+  });
+  return std::clamp(quantile(sigmas, 0.5), 1e-12f, 1e12f);
+}
+
+// A box around the bulk of the splats, without sky and strays. It is never flat.
+inline Box body_of(const Splats& splats) {
+  Box body;
+  const float margin = typical_sigma(splats);
+  for (int axis = 0; axis < 3; ++axis) {
+    std::vector<float> values;
+    for_sample(splats, 4096, [&](std::size_t i) { values.push_back(splats.means[i][axis]); });
+    body.min[axis] = quantile(values, 0.05) - margin;
+    body.max[axis] = quantile(values, 0.95) + margin;
+  }
+  return body;
+}
+
+}  // namespace groundwork::lod

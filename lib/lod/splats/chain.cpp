@@ -1,0 +1,31 @@
+#include <optional>
+
+#include "groundwork/lod/splat_chain.h"
+#include "splats/merger.h"
+
+namespace groundwork {
+
+SplatChain build_splat_chain(const Splats& input, const LodTargets& targets, const Progress& progress) {
+  validate(targets);
+  if (input.size() == 0) throw Error(ErrorKind::kUsage, "there are no splats to merge");
+  const bool by_error = targets.kind == LodTargets::kErrors;
+  const std::vector<std::size_t> budgets =
+      by_error ? std::vector<std::size_t>(targets.values.size(), 1) : budgets_for(targets, input.size());
+  SplatChain chain;
+  std::optional<lod::Merger> merger;
+  for (std::size_t level = 0; level < budgets.size(); ++level) {
+    const float largest_error = by_error ? static_cast<float>(std::min(targets.values[level], 1e30)) : kInfinity;
+    if (!merger && budgets[level] < input.size() && largest_error > 0) merger.emplace(input);
+    while (merger && merger->count() > budgets[level]) {
+      report_progress(progress, "merging", 1 - static_cast<float>(merger->count()) / static_cast<float>(input.size()));
+      const std::size_t merges = merger->merge_some(budgets[level], largest_error);
+      // Under a limit on the error, merges only peter out.
+      if (by_error && merges <= merger->count() / 200) break;
+    }
+    chain.levels.push_back(merger ? merger->splats() : input);
+    chain.errors.push_back(merger ? merger->error() : 0);
+  }
+  return chain;
+}
+
+}  // namespace groundwork

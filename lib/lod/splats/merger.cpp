@@ -1,0 +1,172 @@
+#include "splats/merger.h"
+
+#include <tbb/parallel_for.h>
+
+#include <bit>
+
+#include "groundwork/splat/order.h"
+#include "splats/body.h"
+#include "splats/pairs.h"
+
+namespace groundwork::lod {
+namespace {
+
+constexpr std::size_t kBlockSize = 4096;
+// Of the pairs found in a round. The others wait for better partners.
+constexpr double kShareMerged = 0.45;
+
+// Splats crowd where the cameras were, and viewers go where the cameras went. So a sky, for all its area, counts
+// little.
+class Viewers {
+ public:
+  Viewers(const Splats& splats, const std::vector<std::uint32_t>& order, float unit) {
+    for_sample(splats, 128, [&](std::size_t i) { places_.push_back(cluster_of(splats, order[i], unit).mean); });
+    const float nearest = std::clamp(0.05f * length(body_of(splats).size() / unit), 1.f, 1e8f);
+    nearest_squared_ = nearest * nearest;
+  }
+
+  float prominence_at(Vec3 point) const {
+    float sum = 0;
+    for (const Vec3 place : places_) sum += nearest_squared_ / (nearest_squared_ + dot(point - place, point - place));
+    return sum;
+  }
+
+ private:
+  std::vector<Vec3> places_;
+  float nearest_squared_;
+};
+
+// Orders by cost, and ties by the pair's place in the round.
+std::uint64_t rank_of(const Pair& pair, std::size_t place) {
+  return std::uint64_t{std::bit_cast<std::uint32_t>(pair.cost)} << 32 | place;
+}
+
+template <typename List>
+std::vector<std::size_t> starts_of(const std::vector<List>& lists) {
+  std::vector<std::size_t> starts{0};
+  for (const List& list : lists) starts.push_back(starts.back() + list.size());
+  return starts;
+}
+
+}  // namespace
+
+Merger::Merger(const Splats& input)
+    : input_(input),
+      unit_(std::exp2(std::round(std::log2(typical_sigma(input))))),
+      count_(input.size()),
+      blocks_((count_ + kBlockSize - 1) / kBlockSize),
+      harmonics_(input.sh) {
+  const std::vector<std::uint32_t> order = morton_order(input.means);
+  const Viewers viewers(input, order, unit_);
+  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
+    Block& block = blocks_[index];
+    block.resize(std::min(kBlockSize, count_ - index * kBlockSize));
+    float prominence = 0;
+    for (std::size_t i = 0; i < block.size(); ++i) {
+      block[i] = cluster_of(input, order[index * kBlockSize + i], unit_);
+      if (i % 16 == 0) prominence = viewers.prominence_at(block[i].mean);
+      block[i].prominence = prominence;
+    }
+  });
+}
+
+void Merger::join_small_blocks() {
+  std::vector<Block> joined;
+  for (Block& block : blocks_) {
+    if (joined.empty() || joined.back().size() + block.size() > kBlockSize) {
+      joined.push_back(std::move(block));
+    } else {
+      joined.back().insert(joined.back().end(), block.begin(), block.end());
+    }
+  }
+  blocks_ = std::move(joined);
+}
+
+void Merger::merge(Cluster& into, Cluster& other) {
+  into = merged(into, other);
+  other.members = 0;
+  const std::size_t per_splat = input_.sh_per_splat();
+  for (std::size_t k = 0; k < per_splat; ++k) {
+    Vec3& coefficient = harmonics_[into.splat * per_splat + k];
+    coefficient += (harmonics_[other.splat * per_splat + k] - coefficient) * (other.mass / into.mass);
+  }
+}
+
+std::size_t Merger::merge_some(std::size_t fewest, float largest_error) {
+  join_small_blocks();
+  std::vector<std::vector<Pair>> pairs(blocks_.size());
+  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
+    const Block& block = blocks_[index];
+    pairs[index] = find_pairs(block, round_);
+    if (largest_error == kInfinity) return;
+    std::erase_if(pairs[index], [&](const Pair& pair) {
+      return unit_ * std::sqrt(merged(block[pair.first], block[pair.second]).moved_squared) > largest_error;
+    });
+  });
+  ++round_;
+
+  const std::vector<std::size_t> starts = starts_of(pairs);
+  std::vector<std::uint64_t> ranks;
+  ranks.reserve(starts.back());
+  for (const std::vector<Pair>& list : pairs) {
+    for (const Pair& pair : list) ranks.push_back(rank_of(pair, ranks.size()));
+  }
+  const std::size_t merges =
+      std::min(count_ - fewest, static_cast<std::size_t>(std::ceil(kShareMerged * static_cast<double>(ranks.size()))));
+  if (merges == 0) return 0;
+  std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(merges - 1), ranks.end());
+
+  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
+    Block& block = blocks_[index];
+    std::size_t place = starts[index];
+    for (const Pair& pair : pairs[index]) {
+      if (rank_of(pair, place++) <= ranks[merges - 1]) merge(block[pair.first], block[pair.second]);
+    }
+    std::erase_if(block, [](const Cluster& cluster) { return cluster.members == 0; });
+  });
+  count_ -= merges;
+  return merges;
+}
+
+Splats Merger::splats() const {
+  const std::size_t per_splat = input_.sh_per_splat();
+  Splats splats{std::vector<Vec3>(count_),
+                std::vector<Vec3>(count_),
+                std::vector<Quat>(count_),
+                std::vector<float>(count_),
+                std::vector<Vec3>(input_.dc.empty() ? 0 : count_),
+                input_.sh_degree,
+                std::vector<Vec3>(count_ * per_splat)};
+  const std::vector<std::size_t> starts = starts_of(blocks_);
+  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
+    std::size_t i = starts[index];
+    for (const Cluster& cluster : blocks_[index]) {
+      if (cluster.members > 1) {
+        store(cluster, unit_, splats, i);
+      } else {
+        splats.means[i] = input_.means[cluster.splat];
+        splats.sigmas[i] = input_.sigmas[cluster.splat];
+        splats.rotations[i] = input_.rotations[cluster.splat];
+        splats.opacities[i] = input_.opacities[cluster.splat];
+        if (!splats.dc.empty()) splats.dc[i] = cluster.dc;
+      }
+      std::copy_n(harmonics_.data() + cluster.splat * per_splat, per_splat, splats.sh.data() + i * per_splat);
+      ++i;
+    }
+  });
+  return splats;
+}
+
+float Merger::error() const {
+  std::vector<float> moved;
+  const std::size_t stride = input_.size() / 65536 + 1;
+  std::size_t passed = 0;
+  for (const Block& block : blocks_) {
+    for (const Cluster& cluster : block) {
+      for (passed += cluster.members; passed >= stride; passed -= stride) moved.push_back(cluster.moved_squared);
+    }
+  }
+  return unit_ * std::sqrt(quantile(moved, 0.9));
+}
+
+}  // namespace groundwork::lod

@@ -11,7 +11,7 @@ namespace {
 using namespace collide;
 
 // Raise this with any change that gives another mesh, so that caches are rebuilt.
-constexpr int kMethodRevision = 1;
+constexpr int kMethodRevision = 2;
 
 void validate(const CollisionSettings& settings) {
   if (settings.voxel_m) require_range("the voxel size", *settings.voxel_m, 1e-6, 100);
@@ -69,7 +69,9 @@ Collision generate_collision(const Splats& splats, const CollisionSettings& sett
   const Job job{settings, space, stages, result};
   Simplifiable surface = place ? surface_of_place(job, *place) : surface_of_object(job);
   if (surface.mesh.triangles.empty()) {
-    throw Error(ErrorKind::kBadInput, "the splats are too few or too faint to make a surface");
+    throw Error(ErrorKind::kBadInput,
+                "the splats are too few or too faint to make a surface" +
+                    (settings.voxel_m ? " with voxels of " + to_text(*settings.voxel_m) + " m; try another size" : ""));
   }
   result.is_object = !place;
   if (place) {

@@ -32,8 +32,8 @@ class PlaceBuilder {
     // A wide place saves time with larger voxels, as far as its splats are too large to show the difference.
     const float affordable_m = std::min(2 * job.space.grain_m, static_cast<float>(std::sqrt(area_m2 / 6e5)));
     const float usual_m = std::clamp(std::round(100 * affordable_m) / 100, 0.05f, 0.08f);
-    job.result.voxel_m =
-        job.settings.voxel_m.value_or(std::max(usual_m, smallest_voxel_m(job.space.size_m, 2 * area_m2)));
+    job.result.voxel_m = job.settings.voxel_m.value_or(
+        std::max({usual_m, job.space.grain_m / kMostVoxelsPerGrain, smallest_voxel_m(job.space.size_m, 2 * area_m2)}));
     job.result.tolerance_m = job.settings.tolerance_m.value_or(std::max(0.0125f, job.result.voxel_m / 6.4f));
     require_room(job.space.size_m, area_m2, job.result.voxel_m);
   }

@@ -10,9 +10,10 @@ Orientation orient_scene(const Splats& splats, const SurveySettings& settings) {
 
 Survey survey_scene(const Splats& splats, const SurveySettings& settings) {
   const collide::Appraisal appraisal = collide::appraise(splats, settings);
-  Survey survey{appraisal.orientation, {}};
+  Survey survey{appraisal.orientation, {}, {}};
   if (!appraisal.may_be_place) return survey;
   collide::Workspace space = collide::make_workspace(splats, settings, appraisal);
+  survey.dome_splats = std::move(space.dome_splats);
   const auto place = collide::survey_place(space, settings);
   if (!place) return survey;
   const Transform to_stored = space.from_stored.inverse();

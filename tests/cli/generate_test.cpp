@@ -137,6 +137,27 @@ TEST_F(Generate, FaultsHaveTheirExitCodesAndNameTheFile) {
   EXPECT_FALSE(fs::exists(output_));
 }
 
+TEST_F(Generate, ARenamedEngineFileIsRebuiltWithItsNewName) {
+  report({"--engine", "godot", "-o", folder_ / "first.glb"});
+  fs::rename(folder_ / "first.glb", folder_ / "second.glb");
+  const std::vector<std::string> flags{"--engine", "godot", "-o", folder_ / "second.glb"};
+  EXPECT_TRUE(rebuilds(flags));
+  EXPECT_NE(read_bytes(folder_ / "second.glb").find("second-col"), std::string::npos);
+  EXPECT_FALSE(rebuilds(flags));
+}
+
+TEST_F(Generate, CheckAndWalkTakeTheUnitThatTheMeshWasSizedBy) {
+  write_splat_ply(scene_, samples::turned(rooms_.splats, {}, 100));
+  const Json unit = report().at("working_metres_per_unit");
+  ASSERT_NEAR(unit, 0.01, 0.004);
+  const Json walked = Json::parse(run("gscollide", {"walk", output_, "--routes", "5", "--json"}).out);
+  EXPECT_EQ(walked.at("metres_per_unit"), unit);
+  EXPECT_EQ(walked.at("routes"), 5);
+  const Json checked = Json::parse(run("gscollide", {"check", scene_, "--rays", "2000", "--json"}).out);
+  EXPECT_EQ(checked.at("metres_per_unit"), unit);
+  EXPECT_LT(checked.at("offset_cm"), 2);
+}
+
 TEST_F(Generate, InfoAndGenerateWarnOfAWrongScale) {
   write_splat_ply(scene_, samples::turned(rooms_.splats, {0.7071068f, 0.7071068f, 0, 0}, 0.25f));
   for (const char* command : {"info", "generate"}) {

@@ -130,6 +130,24 @@ TEST(Reach, GroundHoldsWhereTheFineMeshHandsOverToTheCoarse) {
   expect_floor(generate_collision(scene.splats, upright()).mesh, {{0.5f, 0.8f, 0}, {19, 5.2f, 0}}, 0.08f);
 }
 
+TEST(Reach, ASmallSkyDomeIsNoWallButACoarseHallIs) {
+  Scene yard, hall;
+  Random random(13);
+  for (Scene* scene : {&yard, &hall}) scene->floor(-4, -4, 4, 4);
+  for (int i = 0; i < 1500; ++i) {
+    Vec3 toward = random.direction();
+    toward.z = std::abs(toward.z);
+    const float to_cube = 1 / std::max({std::abs(toward.x), std::abs(toward.y), toward.z});
+    samples::add_splat(yard.splats, toward * 8, {0.4f, 0.4f, 0.4f}, {}, 0.9f, {});
+    samples::add_splat(hall.splats, toward * (5 * to_cube), {0.4f, 0.4f, 0.4f}, {}, 0.9f, {});
+  }
+  const Collision collision = generate_collision(yard.splats, upright());
+  EXPECT_EQ(collision.left_out.huge_splats, 1500u);
+  EXPECT_EQ(survey_scene(yard.splats, upright()).dome_splats.size(), 1500u);
+  EXPECT_LT(length(bounds(collision.mesh).size() - Vec3{8, 8, 0}), 0.6f);
+  EXPECT_GT(bounds(generate_collision(hall.splats, upright()).mesh).max.z, 3);
+}
+
 TEST(Barrier, FencesTheEdgeOfTheScanAndNothingWithin) {
   Scene scene;
   scene.floor(0, 0, 8, 6).box({1, 1, 0}, {2, 2, 0.5f});
@@ -197,6 +215,38 @@ TEST(OddScenes, GiveAMeshOrAClearError) {
   }
   EXPECT_GT(meshes, 10);
   EXPECT_TRUE(throws(ErrorKind::kBadInput, "no splat", [] { generate_collision({}); }));
+}
+
+TEST(OddScenes, ABareRoomOfTheWrongSizeKeepsItsInside) {
+  for (const float scale : {0.55f, 100.f}) {
+    const Collision collision = generate_collision(samples::turned(room().splats, {}, scale), upright());
+    EXPECT_NEAR(collision.working_metres_per_unit * scale, 1, 0.15) << scale;
+    EXPECT_NEAR(ground_below(MeshTracer(collision.mesh), Vec3{4, 2, 1} * scale) / scale, 0, 0.03f) << scale;
+  }
+}
+
+TEST(OddScenes, AUnitFarTooLargeGivesCoarseVoxelsOrIsRefused) {
+  CollisionSettings settings = upright();
+  settings.metres_per_unit = 20;
+  EXPECT_GT(generate_collision(room().splats, settings).voxel_m, 0.2f);
+  settings.metres_per_unit = 1000;
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "--metres-per-unit", [&] { generate_collision(room().splats, settings); }));
+}
+
+TEST(OddScenes, PlacesFarFromEachOtherOrFromTheOriginAreRefusedAtOnce) {
+  Splats splats = room().box({5000, 3000, 0}, {5008, 3005, 2.6f}).splats;
+  EXPECT_TRUE(throws(ErrorKind::kResource, "far apart", [&] { generate_collision(splats, upright()); }));
+  CollisionSettings settings = upright();
+  settings.bounds = Box{{4990, 2990, -1}, {5020, 3020, 4}};
+  expect_floor(generate_collision(splats, settings).mesh, {{5000.3f, 3000.3f, 0}, {5007.7f, 3004.7f, 0}});
+  for (Vec3& mean : splats.means) mean.x += 2e7f;
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "from the origin", [&] { generate_collision(splats); }));
+}
+
+TEST(OddScenes, VoxelsTooLargeForASurfaceAreNamedAsTheCause) {
+  CollisionSettings settings = upright();
+  settings.voxel_m = 100;
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "voxels of 100 m", [&] { generate_collision(room().splats, settings); }));
 }
 
 TEST(OddScenes, VoxelsThatWouldNotFitAreRefusedAtOnce) {

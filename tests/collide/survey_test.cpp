@@ -34,6 +34,32 @@ TEST(Survey, FindsUpHoweverARealScanIsTurned) {
 
 TEST(Survey, SaysWhenUpIsAGuess) { EXPECT_FALSE(orient_scene(Scene().box({0, 0, 0}, {3, 3, 3}).splats).up_is_sure); }
 
+TEST(Survey, UpIsAGuessForAnObject) {
+  Scene scene({.spacing_m = 0.01f});
+  EXPECT_FALSE(orient_scene(scene.floor(0, 0, 1, 1).box({0.3f, 0.3f, 0}, {0.6f, 0.6f, 0.2f}).splats).up_is_sure);
+}
+
+TEST(Survey, UpOnHillsIsNotThatOfASlope) {
+  const auto ground = [](int x, int y) {
+    return Vec3{x * 0.5f, y * 0.5f, 1.5f * std::sin(x / 8.f) * std::cos(y / 10.f) + 0.05f * x};
+  };
+  Scene scene({.spacing_m = 0.25f});
+  for (int x = -40; x < 40; ++x) {
+    for (int y = -40; y < 40; ++y)
+      scene.quad(ground(x, y), ground(x + 1, y) - ground(x, y), ground(x, y + 1) - ground(x, y));
+  }
+  const Orientation found = orient_scene(scene.splats);
+  EXPECT_GT(found.frame.up.z, kCos3Degrees);
+  EXPECT_FALSE(found.up_is_sure);
+}
+
+TEST(Survey, ACorridorStandsOnItsFloorThoughItsWallsAreBroader) {
+  Splats splats = Scene().box({0, 0, 0}, {40, 1.6f, 2.6f}).splats;
+  for (std::size_t i = 0; i < splats.size(); ++i)
+    splats.dc[i] = Vec3{1, 1, 1} * (splats.means[i].z < 0.03f ? -0.7f : 0.7f);
+  expect_up_however_turned(splats, kUp, 4);
+}
+
 TEST(Survey, SuggestsAUnitForAPlaceOfTheWrongSize) {
   const Splats splats = samples::make_rooms(1, 2).splats;
   EXPECT_FALSE(orient_scene(splats).suggested_metres_per_unit);

@@ -42,9 +42,11 @@ class Stopwatch {
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
 };
 
-// Content and settings, but no names or dates, so that it survives a checkout.
-std::string cache_key(const std::vector<fs::path>& sources, const CollisionSettings& settings, const Options& options) {
+// Content and settings, but no folders or dates, so that it survives a checkout.
+std::string cache_key(const std::vector<fs::path>& sources, const fs::path& output, const CollisionSettings& settings,
+                      const Options& options) {
   Hasher hasher;
+  if (options.output.engine) hasher.add(output.filename().string());  // the nodes are named after it
   for (const fs::path& source : sources) hasher.add(InputFile(source).bytes());
   const int engine = options.output.engine ? static_cast<int>(*options.output.engine) : -1;
   return hasher.add(fingerprint(settings)).add(std::to_string(options.reading.level)).add(std::to_string(engine)).hex();
@@ -96,7 +98,7 @@ ExitCode generate(const Options& options, Console& console) {
   const std::vector<fs::path> sources = splat_source_files(options.inputs, options.reading);
   refuse_clashes(path, settings.field_path, sources, settings.edits);
   const std::optional<CacheStamp> stamp = lci ? lci->claim() : claim_mesh_output(path, options.output, true);
-  const std::string key = cache_key(sources, settings, options) + (lci ? lci->fingerprint() : "");
+  const std::string key = cache_key(sources, path, settings, options) + (lci ? lci->fingerprint() : "");
   std::optional<Json> report = console.flags().force ? std::nullopt : cached_report(stamp, key, settings.field_path);
   const bool cached = report.has_value();
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};

@@ -36,4 +36,17 @@ void warn_of_doubts(const Json& json, Console& console) {
   }
 }
 
+std::optional<Frame> working_frame(const MeshFile& file, Console& console) {
+  const std::optional<CacheStamp> stamp = inspect_mesh_output(file.files.front()).stamp;
+  if (!file.frame || !stamp) return file.frame;
+  Json report = Json::parse(stamp->note, nullptr, false);
+  if (!report.is_object()) return file.frame;
+  const Json working = report["working_metres_per_unit"], stated = report["metres_per_unit"];
+  if (!working.is_number() || !stated.is_number() || working == stated) return file.frame;
+  const double ratio = working.get<double>() / stated.get<double>();
+  if (!std::isnormal(ratio) || ratio < 0) return file.frame;
+  console.info("Taking a unit as " + to_text(working.get<double>()) + " m, as generate did; --metres-per-unit sets it");
+  return Frame{file.frame->up, file.frame->metres_per_unit * ratio};
+}
+
 }  // namespace groundwork::cli

@@ -2,6 +2,7 @@
 
 #include "common/console.h"
 #include "groundwork/collide/survey.h"
+#include "groundwork/mesh/io.h"
 
 namespace groundwork::cli {
 
@@ -13,5 +14,8 @@ std::string describe_up(const Json& json);
 
 // Warns of an unsure up and of a doubtful scale, from the keys above.
 void warn_of_doubts(const Json& json, Console& console);
+
+// The frame that `generate` worked in: the file's, but with the suggested unit if the mesh was sized by that.
+std::optional<Frame> working_frame(const MeshFile& file, Console& console);
 
 }  // namespace groundwork::cli

@@ -78,7 +78,7 @@ Survey survey_for(const Splats& splats, const MeshFile& file, bool trust_header,
   return survey;
 }
 
-Proof prove_scene(const SplatScene& scan, MeshFile file, const ProofOptions& options, const Progress& progress,
+Proof prove_scene(SplatScene scan, MeshFile file, const ProofOptions& options, const Progress& progress,
                   Console& console) {
   const bool unknown_frame = is_from_unknown_frame(file);
   report_progress(progress, "finding where to stand", 0.1f);
@@ -94,6 +94,7 @@ Proof prove_scene(const SplatScene& scan, MeshFile file, const ProofOptions& opt
   }
 
   report_progress(progress, "preparing the rays", 0.4f);
+  for (const std::uint32_t sky : survey.dome_splats) scan.splats.opacities[sky] = 0;
   TracedScene scene(scan.splats, transformed(std::move(file.mesh), file.from_scan.inverse()), survey.frame);
   CheckReport report = check_collision(scene, survey.standing_places, options.check, part_of(progress, 0.7f, 0.3f));
   std::vector<std::string> failures;
@@ -144,14 +145,15 @@ Proof prove(const ProofOptions& options, SplatDetail detail, const fs::path& out
   const SplatReadSettings reading{detail, options.level};
   const std::vector<fs::path> sources = splat_source_files(options.scenes(), reading);
   MeshFile file = read_collision(options);
+  if (!options.frame.metres_per_unit) file.frame = working_frame(file, console);
   refuse_to_overwrite(output, sources);
   refuse_to_overwrite(output, file.files);
 
   const Progress progress = part_of(console.progress(), 0, share);
   report_progress(progress, "reading the splats", 0);
-  const SplatScene scan = read_splats(options.scenes(), reading);
+  SplatScene scan = read_splats(options.scenes(), reading);
   try {
-    return prove_scene(scan, std::move(file), options, progress, console);
+    return prove_scene(std::move(scan), std::move(file), options, progress, console);
   } catch (const Error& error) {
     if (!error.file().empty()) throw;
     throw Error(error.kind(), error.cause(), options.scene);  // the library had no file to name

@@ -7,6 +7,7 @@
 #include "common/frame_flags.h"
 #include "common/json_values.h"
 #include "groundwork/core/files.h"
+#include "orientation.h"
 
 namespace groundwork::cli {
 namespace {
@@ -109,7 +110,8 @@ Progress part_of(const Progress& progress, float start, float share) {
 }
 
 ExitCode walk(const Options& options, Console& console) {
-  const MeshFile input = read_mesh(options.mesh);
+  MeshFile input = read_mesh(options.mesh);
+  if (!options.frame.metres_per_unit) input.frame = working_frame(input, console);
   const std::optional<MeshFile> other =
       options.plan_on.empty() ? std::nullopt : std::optional(read_mesh(options.plan_on));
   if (!options.navmesh.empty()) {

@@ -1,9 +1,11 @@
 #include "space/place.h"
 
+#include <bitset>
 #include <numbers>
 
 #include "field/deposit.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/text.h"
 #include "space/seal.h"
 #include "space/sight.h"
 
@@ -15,6 +17,19 @@ constexpr double kMostCells = 2e9;
 constexpr float kSolidDepth = 0.3f;  // optical depth a cell
 constexpr float kDenseDepth = 1.2f;
 constexpr float kSmallestFloorM2 = 1.5f;
+
+// The survey's grids span the whole box, so places far apart would cost minutes and gigabytes for the void between.
+void refuse_scattered(const Workspace& space, float affordable_cell_m) {
+  if (affordable_cell_m < 2 * kCellM) return;
+  constexpr std::size_t kSide = 64;
+  std::bitset<kSide * kSide> used;
+  const auto step = [](float share) { return static_cast<std::size_t>(std::clamp(share * kSide, 0.f, kSide - 1.f)); };
+  for (const Gaussian& gaussian : space.gaussians)
+    used.set(step(gaussian.mean.x / space.size_m.x) * kSide + step(gaussian.mean.y / space.size_m.y));
+  if (used.count() >= kSide / 2) return;
+  throw Error(ErrorKind::kResource, "the scene's parts lie far apart, over " + to_fixed(space.size_m.x, 0) + " x " +
+                                        to_fixed(space.size_m.y, 0) + " m; make a mesh for each, with --bounds");
+}
 
 Place examine(const DensityField& field, std::span<const Gaussian> gaussians, const Agent& agent,
               std::optional<Vec3> start) {
@@ -35,7 +50,9 @@ Gaussian floor_tile(Vec3 centre, float cell_m, float optical_depth) {
 std::optional<Place> survey_place(Workspace& space, const SurveySettings& settings) {
   space.size_m.z += settings.agent.height_m;
   const double volume_m3 = double{space.size_m.x} * space.size_m.y * std::max(space.size_m.z, 64 * kCellM);
-  const float cell_m = std::max(kCellM, static_cast<float>(std::cbrt(volume_m3 / kMostCells)));
+  const auto affordable_m = static_cast<float>(std::cbrt(volume_m3 / kMostCells));
+  refuse_scattered(space, affordable_m);
+  const float cell_m = std::max({kCellM, space.grain_m / kMostVoxelsPerGrain, affordable_m});
   const auto everywhere = [](Int3) { return true; };
   DensityField field(space.size_m, cell_m);
   deposit(space.gaussians, everywhere, kSolidDepth, field);

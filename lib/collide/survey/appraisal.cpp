@@ -75,9 +75,17 @@ Appraisal appraise(const Splats& splats, const SurveySettings& settings) {
     result.may_be_place = floor_m2 > kSmallestOpenPlaceM2;
     unusable = top_m > kHighestOutdoorM;
     const bool cramped = top_m > 0 && top_m < 2.5 && floor_m2 < 150 && result.may_be_place;
-    if (unusable || cramped) suggested = two_digits(kUsualOutdoorHeightM / stance.top_height);
+    if (stance.roofed() > 0.7f && (unusable || cramped) && !room_fits) {
+      // A bare interior: as it is, there would be standing room only on its roof.
+      unusable = true;
+      suggested = two_digits(kUsualRoomHeightM / stance.room_height);
+    } else if (unusable || cramped) {
+      suggested = two_digits(kUsualOutdoorHeightM / stance.top_height);
+    }
   }
   result.may_be_place |= settings.start.has_value();
+  // Without a floor, nothing tells which way a thing stands.
+  if (!result.may_be_place && !settings.up) result.orientation.up_is_sure = false;
   if (unusable && !settings.metres_per_unit) result.working_metres_per_unit = *suggested;
   return result;
 }

@@ -10,7 +10,7 @@
 namespace groundwork::collide {
 namespace {
 
-constexpr float kCos25 = 0.906f, kCos12 = 0.978f, kCos5 = 0.9962f;
+constexpr float kCos45 = 0.707f, kCos25 = 0.906f, kCos12 = 0.978f, kCos5 = 0.9962f;
 
 using Column = std::vector<const Facet*>;
 
@@ -165,6 +165,41 @@ class StanceBuilder {
   std::set<std::pair<int, int>> floor_squares_;
 };
 
+// The weight of the flat facets that face within a cone of `axis`, either way.
+float share_facing(const std::vector<Facet>& facets, Vec3 axis, float cos_cone) {
+  float share = 0;
+  for (const Facet& facet : facets)
+    share += (std::abs(dot(facet.normal, axis)) > cos_cone) * facet.flatness * facet.weight;
+  return share;
+}
+
+// On hills the commonest normal is that of some slope.
+bool is_rolling_ground(const std::vector<Facet>& facets, const Stance& stance) {
+  const float ground = share_facing(facets, stance.up, kCos45);
+  return ground > 0.5f && share_facing(facets, stance.up, kCos5) < 0.25f * ground && stance.roofed() < 0.25f &&
+         stance.one_level < 0.7f * stance.floor_share;
+}
+
+// Across the plane that the ground lies around. Land has a slope of its own, so an axis close to that is likelier.
+Vec3 up_of_rolling_ground(const std::vector<Facet>& facets, Vec3 guess) {
+  Moments moments;
+  for (const Facet& facet : facets) moments.add(facet.centre, facet.weight);
+  const Vec3 normal = moments.plane().normal;
+  if (std::abs(dot(normal, guess)) < kCos45) return guess;
+  for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+    if (std::abs(dot(normal, axis)) > kCos12) return dot(axis, guess) < 0 ? -axis : axis;
+  }
+  return dot(normal, guess) < 0 ? -normal : normal;
+}
+
+// In a corridor the walls are the broadest sheets. But they are alike, and a floor is unlike its ceiling.
+bool is_corridor_between(const Stance& stance, const Stance& walls) {
+  const float height = stance.room_height, width = walls.room_height;
+  return stance.roofed() > 0.5f && height > width && height < 3 * width && stance.floor_area > 4 * height * width &&
+         stance.brighter_above > 0.1f + 2 * std::abs(walls.brighter_above) &&
+         stance.evidence() > 0.4f * walls.evidence();
+}
+
 }  // namespace
 
 // Floors and ceilings are the broadest sheets. Of the two, the floor has the furniture, is the darker, and keeps to
@@ -195,7 +230,11 @@ FoundUp find_up(const std::vector<Facet>& facets) {
   const Stance& best = stances[0];
   const auto rival =
       std::find_if(stances.begin(), stances.end(), [&](const Stance& s) { return dot(s.up, best.up) < kCos12; });
-  return {best, best.floor_share > 0.06f && rival->evidence() < 0.86f * best.evidence()};
+  if (is_rolling_ground(facets, best)) return {stance_for(facets, up_of_rolling_ground(facets, best.up)), false};
+  if (best.floor_share > 0.06f && rival->evidence() < 0.86f * best.evidence()) return {best, true};
+  const auto corridor =
+      std::find_if(stances.begin(), stances.end(), [&](const Stance& s) { return is_corridor_between(s, best); });
+  return {corridor == stances.end() ? best : *corridor, false};
 }
 
 }  // namespace groundwork::collide

@@ -4,14 +4,17 @@
 #include <map>
 
 #include "groundwork/core/random.h"
+#include "groundwork/core/text.h"
 #include "parallel.h"
 #include "statistics.h"
+#include "survey/sky.h"
 
 namespace groundwork::collide {
 namespace {
 
 constexpr float kSurroundingsM = 15;  // kept around the detail of a place
 constexpr float kFarthestM = 1e7f;
+constexpr float kCoarsestGrainM = 3;  // of a place
 
 float width_of(Vec3 sigma) {
   return std::max(std::min(sigma.x, sigma.y), std::min(std::max(sigma.x, sigma.y), sigma.z));
@@ -62,6 +65,15 @@ Box crowded_box(const std::vector<Vec3>& points, float cell_m) {
   return box;
 }
 
+// A wrong unit would otherwise take hours to give a mesh of no use.
+void refuse_coarse_place(float grain_m, const Appraisal& appraisal) {
+  if (!appraisal.may_be_place || grain_m <= kCoarsestGrainM) return;
+  const auto& suggested = appraisal.orientation.suggested_metres_per_unit;
+  throw Error(ErrorKind::kBadInput,
+              "the usual splat is " + to_fixed(grain_m, 0) + " m wide, too coarse for a place that people walk in; " +
+                  (suggested ? "try about --metres-per-unit " + to_text(*suggested) : "check --metres-per-unit"));
+}
+
 enum Fate : std::uint8_t { kUsed, kFaint, kHuge, kOutside };
 
 }  // namespace
@@ -71,8 +83,9 @@ Workspace make_workspace(const Splats& splats, const SurveySettings& settings, c
   const Transform turn = to_z_up_metres({appraisal.orientation.frame.up, 1});
   const Transform upright = to_z_up_metres({appraisal.orientation.frame.up, appraisal.working_metres_per_unit});
   const auto is_faint = [&](std::size_t i) { return splats.opacities[i] < std::max(settings.min_opacity, 1e-4f); };
+  const auto is_near_origin = [&](Vec3 mean) { return length(mean) * unit_m < kFarthestM; };
   const auto is_in_bounds = [&](std::size_t i) {
-    if (!(length(splats.means[i]) * unit_m < kFarthestM)) return false;
+    if (!is_near_origin(splats.means[i])) return false;
     if (!settings.bounds) return true;
     // A splat just outside still shapes the surface inside.
     const Vec3 reach = all_axes(2 * width_of(splats.sigmas[i]));
@@ -84,6 +97,9 @@ Workspace make_workspace(const Splats& splats, const SurveySettings& settings, c
     if (!is_faint(i) && is_in_bounds(i)) sample.push_back(i);
   }
   if (sample.empty()) {
+    if (splats.size() > 0 && std::none_of(splats.means.begin(), splats.means.end(), is_near_origin)) {
+      throw Error(ErrorKind::kBadInput, "every splat is over 10,000 km from the origin; move the scene to it");
+    }
     throw Error(ErrorKind::kBadInput, settings.bounds ? "no splat that is opaque enough lies within the bounds"
                                                       : "no splat is opaque enough to make a surface");
   }
@@ -96,14 +112,31 @@ Workspace make_workspace(const Splats& splats, const SurveySettings& settings, c
   std::vector<float> widths_m(sample.size());
   for (std::size_t i = 0; i < sample.size(); ++i) widths_m[i] = width_of(splats.sigmas[sample[i]]) * unit_m;
   space.grain_m = quantile(widths_m, 0.5f);
+  refuse_coarse_place(space.grain_m, appraisal);
+  const float widest_detail_m = std::max(4 * space.grain_m, 0.15f);
   std::vector<Vec3> detail;
   for (std::size_t i = 0; i < sample.size(); ++i) {
-    if (widths_m[i] <= std::max(4 * space.grain_m, 0.15f)) detail.push_back(upright.point(splats.means[sample[i]]));
+    if (widths_m[i] <= widest_detail_m) detail.push_back(upright.point(splats.means[sample[i]]));
   }
   Box box = crowded_box(detail, std::max(2.f, 20 * space.grain_m));
   const float margin_m = appraisal.may_be_place ? kSurroundingsM : largest(box.size()) / 2 + 4 * space.grain_m;
   box = {box.min - all_axes(margin_m), box.max + all_axes(margin_m)};
   const float widest_m = std::max(1.5f, 10 * space.grain_m);
+
+  // A small sky dome is neither huge nor far, and is known by its shape.
+  std::vector<Vec3> coarse;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const Vec3 mean = upright.point(splats.means[sample[i]]);
+    if (widths_m[i] > widest_detail_m && widths_m[i] <= widest_m && box.contains(mean)) coarse.push_back(mean);
+  }
+  const std::optional<Dome> dome = appraisal.may_be_place ? find_sky_dome(coarse, detail) : std::nullopt;
+  const auto is_on_dome = [&](std::size_t i) {
+    return dome && width_of(splats.sigmas[i]) * unit_m > widest_detail_m / 2 &&
+           dome->holds(upright.point(splats.means[i]));
+  };
+  for (std::uint32_t i = 0; dome && i < splats.size(); ++i) {
+    if (is_on_dome(i)) space.dome_splats.push_back(i);
+  }
 
   constexpr std::size_t kBatch = 1 << 14;
   struct Batch {
@@ -123,7 +156,7 @@ Workspace make_workspace(const Splats& splats, const SurveySettings& settings, c
   for_each_splat([&](Batch& batch, std::size_t i) {
     const Vec3 mean = upright.point(splats.means[i]), sigma_m = splats.sigmas[i] * unit_m;
     const bool inside = is_in_bounds(i) && (settings.bounds || box.contains(mean));
-    const bool huge = width_of(sigma_m) > widest_m || largest(sigma_m) > 4 * widest_m;
+    const bool huge = is_on_dome(i) || width_of(sigma_m) > widest_m || largest(sigma_m) > 4 * widest_m;
     fates[i] = is_faint(i) ? kFaint : huge ? kHuge : inside ? kUsed : kOutside;
     ++batch.fates[fates[i]];
     if (fates[i] != kUsed) return;

@@ -6,6 +6,9 @@
 
 namespace groundwork::collide {
 
+// Cells finer than this show nothing more, and every splat costs by the cells that it covers.
+inline constexpr float kMostVoxelsPerGrain = 3;
+
 // The part of a scene that is worked on, in the working frame.
 struct Workspace {
   Transform from_stored;
@@ -13,6 +16,7 @@ struct Workspace {
   float grain_m = 0;  // the median width of a splat, as a standard deviation
   Gaussians gaussians;
   LeftOut left_out;
+  std::vector<std::uint32_t> dome_splats;
 };
 
 // Bounds come from where the detail is, never from the extremes. Throws kBadInput if no splat is left.

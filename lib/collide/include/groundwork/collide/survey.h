@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct Survey : Orientation {
   // Points on the floor, about 10 cm apart, where the agent can stand in or near the scan's detail.
   // Empty for a scan of one object.
   std::vector<Vec3> standing_places;
+  // The indices of the splats of a sky dome that is close enough to pass for a wall.
+  std::vector<std::uint32_t> dome_splats;
 };
 
 // Throws kUsage for settings out of range or a start with no floor, and kBadInput if no splat is left to use.

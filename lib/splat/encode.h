@@ -9,7 +9,9 @@
 
 namespace groundwork::splat_io {
 
-inline std::uint8_t to_byte(float value) { return static_cast<std::uint8_t>(std::clamp(value, 0.f, 255.f) + 0.5f); }
+inline std::uint8_t to_byte(float value) {
+  return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.f, 255.f)));
+}
 
 // The formats store logarithms, which a flat disc's 0 does not have.
 inline float log_sigma(float sigma) { return std::log(std::max(sigma, 1e-9f)); }

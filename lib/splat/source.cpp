@@ -66,7 +66,7 @@ bool is_meant_as_splats(const fs::path& input) {
   }
   if (is_gltf(bytes)) return has_gltf_splats(file);
   return bytes.starts_with("NGSP") || bytes.starts_with("\x1f\x8b\x08") || bytes.starts_with("PK\x03\x04") ||
-         (looks_like_json_object(bytes) && extension != ".gltf" && extension != ".stl");
+         extension == ".json" || (bytes.empty() && extension == ".ply");
 }
 
 Source::Source(const fs::path& input) : file_(scene_file(input)), format_(recognise()) {}

@@ -99,6 +99,8 @@ TEST_F(LodchainSplats, RefusesWhatDoesNotFit) {
   expect_refusal(build("b.ply"), 2, "b_LOD1.ply");
   write_file(input_, test::read_bytes(input_).substr(0, 5000));
   expect_refusal(build("c.ply"), 3, "b_LOD1.ply");
+  write_file(input_, "");
+  expect_refusal(build("c.ply"), 3, "is empty");
   EXPECT_FALSE(fs::exists(dir_ / "c_LOD0.ply"));
 }
 

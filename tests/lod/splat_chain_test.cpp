@@ -15,8 +15,8 @@ void add(Splats& splats, Vec3 mean, Vec3 sigma, float opacity, Vec3 dc = {}, Qua
   splats.dc.push_back(dc);
 }
 
-// 2 x 2 in the plane z = 0, of flat discs: red on the left and blue on the right, and its harmonics likewise.
-Splats wall(float scale = 1) {
+// 2 x 2 in the plane z = 0, of discs or balls: red on the left and blue on the right, and its harmonics likewise.
+Splats wall(float scale = 1, float thickness = 0) {
   Random random(4);
   Splats splats;
   splats.sh_degree = 1;
@@ -24,7 +24,7 @@ Splats wall(float scale = 1) {
     for (int column = 0; column < 100; ++column) {
       const Vec3 mean{0.02f * column - 0.99f + random.uniform(-0.004f, 0.004f), 0.02f * row - 0.99f, 0};
       const Vec3 dc = mean.x < 0 ? Vec3{1, -1, -1} : Vec3{-1, -1, 1};
-      add(splats, mean * scale, Vec3{0.015f, 0.015f, 0} * scale, 0.9f, dc);
+      add(splats, mean * scale, Vec3{0.015f, 0.015f, thickness} * scale, 0.9f, dc);
       splats.sh.insert(splats.sh.end(), {dc * 0.1f, dc * 0.2f, dc * -0.3f});
     }
   }
@@ -74,7 +74,9 @@ TEST(SplatChain, TwoFaintSplatsKeepTheirMoments) {
 
 TEST(SplatChain, WallsStayOpaqueAndKeepColoursAndHarmonicsAtAnyScale) {
   for (const float scale : {1e-3f, 1.f, 1e3f}) {
-    for (const Splats& level : build_splat_chain(wall(scale), {LodTargets::kRatios, {0.5, 0.25, 0.1, 0.02}}).levels) {
+    for (const Splats& level :
+         build_splat_chain(wall(scale, scale == 1 ? 0.015f : 0), {LodTargets::kRatios, {0.5, 0.25, 0.1, 0.02}})
+             .levels) {
       const SplatTracer tracer(level);
       Random random(1);
       float thinnest = 1, sum = 0;

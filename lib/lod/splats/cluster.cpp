@@ -87,9 +87,9 @@ void store(const Cluster& cluster, float unit, Splats& splats, std::size_t index
   for (float& variance : rising) variance = std::max(variance, kSmallest * kSmallest);
   std::sort(rising.begin(), rising.end());
   // Members side by side in a plane, as in a wall, hide less of each other than members in a heap.
-  const float flatness = 1 - std::sqrt(rising[0] / rising[1]);
+  const float flatness = 1 - rising[0] / rising[1];
   const float side_by_side = std::min(1.f, cluster.moved_squared / (covariance[0] + covariance[1] + covariance[2]));
-  const float saturation = kSaturation * (1 - 0.75f * flatness * side_by_side);
+  const float saturation = kSaturation * (1 - 0.8f * flatness * side_by_side);
   const float cover = std::log(1 + saturation * cluster.mass / shown_area(covariance)) / saturation;
   // Viewers stop at an opacity of 1, so the rest of the cover has to come from size: this keeps walls closed.
   const float growth = std::clamp(cover, 1.f, kMostGrowth);

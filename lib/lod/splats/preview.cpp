@@ -70,7 +70,7 @@ Image preview_splat_chain(const std::vector<Splats>& levels, const LodManifest& 
     };
     add_view("LOD" + std::to_string(i) + ": " + with_commas(levels[i].size()) + " splats", 2 * size, 1.15 * size);
     const std::optional<double> psnr_db = manifest.levels.at(i).psnr_db;
-    add_view(i > 0 && psnr_db ? "close up; " + to_fixed(*psnr_db, 1) + " dB against LOD0" : "close up", 2 * size,
+    add_view(i > 0 && psnr_db ? "close up, " + to_fixed(*psnr_db, 1) + " dB against LOD0" : "close up", 2 * size,
              0.3 * size);
     const double handover = levels.size() > 1 ? manifest.levels.at(std::max<std::size_t>(i, 1)).distance : 2 * size;
     add_view((i == 0 ? "until " : "from ") + to_fixed(handover, 1) + " away, in true pixels", handover,

@@ -92,7 +92,7 @@ Simplifiable surface_of_object(const Job& job) {
 
   job.stages.begin("fit", 0.5f);
   const Rings rings(mesh);
-  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, space.gaussians);
+  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, space.gaussians, space.grain_m);
 
   job.stages.begin("simplify", 0.7f);
   const std::vector<float> tolerances_m(mesh.vertices.size(), job.result.tolerance_m);

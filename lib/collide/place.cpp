@@ -119,7 +119,8 @@ class PlaceBuilder {
 
     begin("fit", 0.2f);
     const Rings rings(mesh);
-    std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, job_.space.gaussians);
+    std::vector<Vec3> normals =
+        fit_to_visible(mesh, rings, field, kSurfaceLevel, job_.space.gaussians, job_.space.grain_m);
     const float band_m = 1.8f * job_.result.tolerance_m;
     const FlatRegions flats =
         tier == Tier::kNear ? flatten(mesh, rings, normals, band_m, field.voxel_m()) : FlatRegions{};

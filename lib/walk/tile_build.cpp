@@ -27,6 +27,21 @@ Owned<Object> owned(Object* object, void (*release)(Object*)) {
   return {object, release};
 }
 
+// A span, and the cell that it is in.
+struct Cursor {
+  int x, z, span;
+
+  // False, and no move, if nothing is within a step that way.
+  bool advance(const rcCompactHeightfield& field, int direction) {
+    const int layer = rcGetCon(field.spans[span], direction);
+    if (layer == RC_NOT_CONNECTED) return false;
+    x += rcGetDirOffsetX(direction);
+    z += rcGetDirOffsetY(direction);
+    span = field.cells[x + z * field.width].index + layer;
+    return true;
+  }
+};
+
 class TileBuilder {
  public:
   TileBuilder(const Agent& agent, const Tile& tile) : agent_(agent), tile_(tile), grid_(agent) {
@@ -41,6 +56,7 @@ class TileBuilder {
     height_ = std::max(3, static_cast<int>(std::ceil(agent.height_m / layer_m_)));
     // One less than the step, as both of its ends are rounded; but enough for the steepest slope across two cells.
     const float slope = std::min(std::tan(agent.max_slope_degrees * std::numbers::pi_v<float> / 180), 3.0f);
+    steepest_per_cell_ = static_cast<int>(std::ceil(grid_.cell_m * slope / layer_m_));
     climb_ = std::max(static_cast<int>(agent.step_height_m / layer_m_ + 0.01f) - 1,
                       static_cast<int>(std::ceil(3 * grid_.cell_m * slope / layer_m_)));
   }
@@ -99,37 +115,44 @@ class TileBuilder {
       for (int x = 0; x < field.width; ++x) {
         const rcCompactCell& cell = field.cells[x + z * field.width];
         for (int span = cell.index, end = cell.index + cell.count; span < end; ++span) {
-          if (areas[span] != kSteepArea) continue;
-          areas[span] = lies_on_a_step(field, x, z, span) ? kFloorArea : RC_NULL_AREA;
+          if (areas[span] == kSteepArea) areas[span] = lies_on_a_step(field, {x, z, span}) ? kFloorArea : RC_NULL_AREA;
+          if (areas[span] == kFloorArea && tops_too_high_a_step(field, {x, z, span})) areas[span] = RC_NULL_AREA;
         }
       }
     }
     std::copy(areas.begin(), areas.end(), field.areas);
   }
 
-  bool lies_on_a_step(const rcCompactHeightfield& field, int start_x, int start_z, int start_span) const {
-    int lowest = field.spans[start_span].y, highest = lowest;
+  // Recast measures a step from cell to cell. The capsule steps up from a radius back, so for it a slope at the foot
+  // is part of the step.
+  bool tops_too_high_a_step(const rcCompactHeightfield& field, Cursor top) const {
+    for (int direction = 0; direction < 4; ++direction) {
+      Cursor at = top;
+      bool on_the_riser = true;
+      for (int cells = 0; cells < TileGrid::kCellsPerRadius; ++cells) {
+        const int before = field.spans[at.span].y;
+        if (!at.advance(field, direction)) break;
+        const bool steep = before - field.spans[at.span].y > steepest_per_cell_;
+        if (cells == 0 ? !steep : steep && !on_the_riser) break;  // no step, or the next one down
+        on_the_riser = steep;
+        if (field.spans[top.span].y - field.spans[at.span].y > climb_) return true;
+      }
+    }
+    return false;
+  }
+
+  bool lies_on_a_step(const rcCompactHeightfield& field, Cursor start) const {
+    int lowest = field.spans[start.span].y, highest = lowest;
     std::array<bool, 4> reaches_floor{};
     for (int direction = 0; direction < 4; ++direction) {
-      int x = start_x, z = start_z, span = start_span;
-      const auto advance = [&] {
-        const int layer = rcGetCon(field.spans[span], direction);
-        if (layer == RC_NOT_CONNECTED) return false;
-        x += rcGetDirOffsetX(direction);
-        z += rcGetDirOffsetY(direction);
-        span = field.cells[x + z * field.width].index + layer;
-        return true;
-      };
-      const auto on_floor = [&] { return field.areas[span] == kFloorArea; };
-      for (int cells = 0; cells < TileGrid::kCellsPerRadius && !on_floor() && advance(); ++cells) {
-        lowest = std::min<int>(lowest, field.spans[span].y);
-        highest = std::max<int>(highest, field.spans[span].y);
+      Cursor at = start;
+      for (int cells = 0;
+           cells < TileGrid::kCellsPerRadius && field.areas[at.span] != kFloorArea && at.advance(field, direction);
+           ++cells) {
+        lowest = std::min<int>(lowest, field.spans[at.span].y);
+        highest = std::max<int>(highest, field.spans[at.span].y);
       }
-      reaches_floor[direction] = on_floor();
-      // The capsule steps up from further back, so a gentle slope at the foot is part of the step.
-      for (int cells = 0; cells < TileGrid::kCellsPerRadius / 2 && on_floor() && advance() && on_floor(); ++cells) {
-        lowest = std::min<int>(lowest, field.spans[span].y);
-      }
+      reaches_floor[direction] = field.areas[at.span] == kFloorArea;
     }
     return highest - lowest <= climb_ &&
            ((reaches_floor[0] && reaches_floor[2]) || (reaches_floor[1] && reaches_floor[3]));
@@ -173,7 +196,8 @@ class TileBuilder {
   rcContext context_{false};
   Box box_;
   float layer_m_;
-  int height_, climb_;  // in layers
+  int steepest_per_cell_ = 0;  // in layers
+  int height_, climb_;         // in layers
 };
 
 }  // namespace

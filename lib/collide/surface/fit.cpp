@@ -11,8 +11,8 @@ constexpr float kStandOff = 0.5f;  // a probe starts this far outside the surfac
 constexpr int kDeepestHalfVoxels = 16;
 constexpr float kHalfThinnest = 0.38f;  // two sides of a sheet stay this far from its middle, to survive simplification
 // A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing,
-// and rays would pass them. A convex place sinks by at most this share of its radius.
-constexpr float kMostOfRadius = 0.19f;
+// and rays would pass them. A convex place sinks by at most this share of its radius: less, the wider the splats.
+float most_of_radius(float grain) { return std::clamp(0.3f - 0.22f * grain, 0.165f, 0.23f); }
 
 // Replaces each value by `update(vertex, old values)`.
 template <typename Value, typename Update>
@@ -36,8 +36,13 @@ struct Goal {
 
 class Fitter {
  public:
-  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level)
-      : positions_(mesh.vertices), rings_(rings), field_(field), level_(level), voxel_m_(field.voxel_m()) {}
+  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level, float grain_m)
+      : positions_(mesh.vertices),
+        rings_(rings),
+        field_(field),
+        level_(level),
+        voxel_m_(field.voxel_m()),
+        most_of_radius_(most_of_radius(grain_m / voxel_m_)) {}
 
   std::vector<Vec3> run(std::span<const Gaussian> gaussians) {
     find_normals(2);
@@ -121,7 +126,7 @@ class Fitter {
       const Sounding& found = soundings[v];
       const float sure = std::min(1.f, found.opacity / 0.4f);
       const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
-      float deepest = kMostOfRadius / std::max(curvature(v), 1e-3f);
+      float deepest = most_of_radius_ / std::max(curvature(v), 1e-3f);
       if (body.two_sided) {
         const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOff;
         const float middle =
@@ -164,15 +169,15 @@ class Fitter {
   std::vector<Vec3>& positions_;
   const Rings& rings_;
   const DensityField& field_;
-  float level_, voxel_m_;
+  float level_, voxel_m_, most_of_radius_;
   std::vector<Vec3> normals_, spare_;
 };
 
 }  // namespace
 
 std::vector<Vec3> fit_to_visible(Mesh& mesh, const Rings& rings, const DensityField& field, float level,
-                                 std::span<const Gaussian> gaussians) {
-  return Fitter(mesh, rings, field, level).run(gaussians);
+                                 std::span<const Gaussian> gaussians, float grain_m) {
+  return Fitter(mesh, rings, field, level, grain_m).run(gaussians);
 }
 
 }  // namespace groundwork::collide

@@ -11,7 +11,7 @@ namespace {
 using namespace collide;
 
 // Raise this with any change that gives another mesh, so that caches are rebuilt.
-constexpr int kMethodRevision = 2;
+constexpr int kMethodRevision = 3;
 
 void validate(const CollisionSettings& settings) {
   if (settings.voxel_m) require_range("the voxel size", *settings.voxel_m, 1e-6, 100);

@@ -119,6 +119,14 @@ TEST(Navigation, AKerbWithASlopingSideIsAStepAndABankIsNot) {
   EXPECT_EQ(outcome_on(with_bank(40, 1), {kAlong.from, {3, 0, 1}}, {.step_height_m = 0}), kArrived);
 }
 
+TEST(Navigation, ASlopeAtTheFootOfAStepCountsTowardsItsHeight) {
+  const auto outcome = [](float top) {
+    return outcome_on(with_block(with_bank(30, 0.06f), {0.11f, -1.5f, 0}, {4, 1.5f, top}), {kAlong.from, {3, 0, top}});
+  };
+  EXPECT_EQ(outcome(0.27f), kArrived);
+  EXPECT_EQ(outcome(0.32f), kNoPath);
+}
+
 TEST(Navigation, RoutesAreFarApartAndSpreadByArea) {
   Mesh mesh = kFloor;
   append(mesh, transformed(kFloor, make_transform({3000, 0, 40}, {}, {3, 1, 1})));

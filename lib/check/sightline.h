@@ -6,7 +6,7 @@
 
 namespace groundwork::check {
 
-inline constexpr float kReachM = 4;     // what lies further from a viewer does not count
+inline constexpr float kReachM = 4;      // what lies further from a viewer does not count
 inline constexpr float kSlackM = 0.25f;  // a mesh this far before or behind the splats is a phantom or a leak
 inline constexpr float kCrispM = 0.1f;   // a surface is crisp if it goes from 25 to 75 % opacity within this depth
 inline constexpr float kEyeHeightM = 1.5f;
@@ -26,7 +26,8 @@ struct Sightline {
   bool is_backface() const { return is_blocked() && facing() < 0; }
   // Along the mesh's normal. A miss counts as the whole reach.
   float offset_m() const {
-    return hit ? std::min(std::abs(hit.depth - seen.depth_50) * std::max(std::abs(facing()), 0.2f), ray.reach) : ray.reach;
+    return hit ? std::min(std::abs(hit.depth - seen.depth_50) * std::max(std::abs(facing()), 0.2f), ray.reach)
+               : ray.reach;
   }
 };
 
@@ -48,7 +49,8 @@ inline constexpr float kFloorStepM = 0.1f;
 std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const std::vector<Vec3>& places);
 
 // Up to `most` spots where the ends of faulty rays crowd and are not rare among those of sound ones; largest first.
-std::vector<TroubleSpot> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind, std::size_t most);
+std::vector<TroubleSpot> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
+                                     std::size_t most);
 // The one of `points` that is nearest to their mean, so that it lies in a patch of any shape.
 Vec3 middle_point(const std::vector<Vec3>& points);
 

@@ -20,8 +20,8 @@ struct ViewImages {
 };
 ViewImages render_view(const TracedScene& scene, const Camera& camera, int width, int height);
 
-Image render_plan(const TracedScene& scene, const PreviewContent& content, const std::vector<Camera>& cameras, int width,
-                  int height);
+Image render_plan(const TracedScene& scene, const PreviewContent& content, const std::vector<Camera>& cameras,
+                  int width, int height);
 
 // A ring, and a view's number on a disc. The legend and the views repeat them.
 void draw_marker(Image& image, Point centre, MarkerKind kind);

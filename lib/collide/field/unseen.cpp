@@ -9,17 +9,24 @@ void fill_unseen(const BitGrid& open, float cell_m, float level, DensityField& f
   const float cells_per_voxel = field.voxel_m() / cell_m;
   parallel_ranges(leaves.size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      std::array<Int3, kLeafSide> cells;  // entry k holds those of the k-th x, y and z
+      // Entry k holds the cells of the k-th x, y and z. A voxel on the border of cells is open only if they all are:
+      // else it could lie just behind a wall, and give it a back.
+      std::array<Int3, kLeafSide> low, high;
       for (int k = 0; k < kLeafSide; ++k) {
         const Vec3 cell = to_vec3(leaves[i] * kLeafSide + Int3{k, k, k}) * cells_per_voxel;
-        cells[k] = open.cells().clamp(nearest_int(cell + all_axes(0.01f)));
+        low[k] = open.cells().clamp(nearest_int(cell - all_axes(0.15f)));
+        high[k] = open.cells().clamp(nearest_int(cell + all_axes(0.15f)));
       }
       float* values = field.touch_leaf(leaves[i]);
       for (int x = 0; x < kLeafSide; ++x) {
         for (int y = 0; y < kLeafSide; ++y) {
-          const std::uint64_t* column = open.column(cells[x].x, cells[y].y);
+          const std::array columns{open.column(low[x].x, low[y].y), open.column(low[x].x, high[y].y),
+                                   open.column(high[x].x, low[y].y), open.column(high[x].x, high[y].y)};
+          const auto is_open = [&](int z) {
+            return (columns[0][z >> 6] & columns[1][z >> 6] & columns[2][z >> 6] & columns[3][z >> 6]) >> (z & 63) & 1;
+          };
           for (int z = 0; z < kLeafSide; ++z, ++values) {
-            const bool unseen = (*values < level) & ~(column[cells[z].z >> 6] >> (cells[z].z & 63)) & 1;
+            const bool unseen = (*values < level) & ((is_open(low[z].z) & is_open(high[z].z)) == 0);
             *values = unseen ? -*values - 1e-9f : *values;
           }
         }

@@ -12,7 +12,7 @@ constexpr int kDeepestHalfVoxels = 16;
 constexpr float kHalfThinnest = 0.38f;  // two sides of a sheet stay this far from its middle, to survive simplification
 // A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing,
 // and rays would pass them. A convex place sinks by at most this share of its radius: less, the wider the splats.
-float most_of_radius(float grain) { return std::clamp(0.3f - 0.22f * grain, 0.165f, 0.23f); }
+float most_of_radius(float grain) { return std::clamp(0.315f - 0.27f * grain, 0.165f, 0.23f); }
 
 // Replaces each value by `update(vertex, old values)`.
 template <typename Value, typename Update>

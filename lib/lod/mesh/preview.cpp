@@ -1,6 +1,5 @@
 #include <tbb/parallel_for.h>
 
-#include <numbers>
 #include <utility>
 
 #include "groundwork/core/text.h"
@@ -9,12 +8,12 @@
 #include "groundwork/mesh/closest.h"
 #include "groundwork/rays/tracers.h"
 #include "mesh/samples.h"
+#include "preview_sheet.h"
 
 namespace groundwork {
 namespace {
 
-constexpr Vec3 kPaper{0.96f, 0.96f, 0.95f}, kBackdrop{0.83f, 0.86f, 0.89f}, kInk{0.12f, 0.13f, 0.16f};
-constexpr int kGap = 10, kCaption = 26;
+constexpr Vec3 kBackdrop{0.83f, 0.86f, 0.89f};
 
 // One level, at unit size, seen from the front, to the right and above.
 class Subject {
@@ -108,31 +107,23 @@ class Subject {
 }  // namespace
 
 Image preview_mesh_chain(const std::vector<Model>& levels, const LodManifest& manifest, int view_pixels) {
-  const int count = static_cast<int>(levels.size()), row = view_pixels + kCaption, column = view_pixels + kGap;
-  Image sheet(count * column + kGap, 3 * row + kGap, draw::to_rgba(kPaper));
-  const float size = length(manifest.bounds.size()), text = std::min(11.f, view_pixels / 34.f);
-  const ViewSettings& view = manifest.view;
-  for (int i = 0; i < count; ++i) {
+  lod::PreviewSheet sheet(levels.size(), view_pixels);
+  const float size = length(manifest.bounds.size());
+  for (std::size_t i = 0; i < levels.size(); ++i) {
     const LodLevel& level = manifest.levels.at(i);
     const Subject subject(levels[i], lod::to_unit_size(manifest.bounds));
-    const auto panel = [&](int in_row, const std::string& caption, const Image& image) {
-      draw::draw_text(sheet, {static_cast<float>(kGap + i * column), in_row * row + kCaption - 7.f}, caption, text,
-                      kInk);
-      draw::paste(sheet, image, kGap + i * column, in_row * row + kCaption);
-    };
-    panel(0, "LOD" + std::to_string(i) + ": " + with_commas(level.count) + " triangles",
-          subject.view(view_pixels, 2, 1.04f, false));
-    panel(1, "error at most " + to_fixed(100 * level.error.max / size, 2) + " % of its size",
-          subject.view(view_pixels, 2, 1.04f, true));
-    // The first level is shown where it hands over, and each other where it takes over, pixel for pixel.
-    const double distance =
-        std::max<double>(count == 1 ? manifest.cull_distance / 100 : manifest.levels[std::max(i, 1)].distance, size);
-    const double height =
-        2 * distance * std::tan(view.fov_degrees * std::numbers::pi / 360) * view_pixels / view.screen_height_pixels;
-    panel(2, (i == 0 ? "until " : "from ") + to_fixed(distance, 1) + " away, in true pixels",
-          subject.view(view_pixels, distance / size, height / size, false));
+    sheet.put(i, 0, "LOD" + std::to_string(i) + ": " + with_commas(level.count) + " triangles",
+              subject.view(view_pixels, 2, 1.04f, false));
+    sheet.put(i, 1, "error at most " + to_fixed(100 * level.error.max / size, 2) + " % of its size",
+              subject.view(view_pixels, 2, 1.04f, true));
+    // The first level is shown where it hands over, and each other where it takes over.
+    const double handover =
+        levels.size() > 1 ? manifest.levels.at(std::max<std::size_t>(i, 1)).distance : manifest.cull_distance / 100;
+    sheet.put_at_switch(i, std::max<double>(handover, size), manifest.view, [&](double distance, double height) {
+      return subject.view(view_pixels, distance / size, height / size, false);
+    });
   }
-  return sheet;
+  return sheet.image();
 }
 
 }  // namespace groundwork

@@ -1,17 +1,16 @@
 #include <tbb/parallel_for.h>
 
-#include <numbers>
-
 #include "groundwork/core/text.h"
 #include "groundwork/image/draw.h"
 #include "groundwork/lod/splat_chain.h"
 #include "groundwork/rays/tracers.h"
+#include "preview_sheet.h"
 #include "splats/body.h"
 
 namespace groundwork {
 namespace {
 
-constexpr Vec3 kSheetColour{0.96f, 0.96f, 0.95f}, kEmptyColour{0.83f, 0.86f, 0.89f}, kTextColour{0.12f, 0.13f, 0.16f};
+constexpr Vec3 kEmptyColour{0.83f, 0.86f, 0.89f};
 
 // No file says which way is up. A scan of a place is lowest along it; otherwise it is as PLY has it.
 Vec3 likely_up(const Box& body) {
@@ -53,31 +52,23 @@ class Camera {
 }  // namespace
 
 Image preview_splat_chain(const std::vector<Splats>& levels, const LodManifest& manifest, int view_pixels) {
-  constexpr int kMargin = 10, kHeading = 26;
-  const int step_x = view_pixels + kMargin, step_y = view_pixels + kHeading;
-  Image sheet(static_cast<int>(levels.size()) * step_x + kMargin, 3 * step_y + kMargin, draw::to_rgba(kSheetColour));
+  lod::PreviewSheet sheet(levels.size(), view_pixels);
   const Camera camera(lod::body_of(levels.at(0)));
   const float size = camera.size();
   for (std::size_t i = 0; i < levels.size(); ++i) {
     const SplatTracer tracer(levels[i]);
-    const int left = kMargin + static_cast<int>(i) * step_x;
-    int top = kHeading;
-    const auto add_view = [&](const std::string& caption, double distance, double height) {
-      draw::draw_text(sheet, {1.f * left, top - 7.f}, caption, std::min(11.f, view_pixels / 34.f), kTextColour);
-      draw::paste(sheet, camera.view(tracer, view_pixels, static_cast<float>(distance), static_cast<float>(height)),
-                  left, top);
-      top += step_y;
+    const auto view = [&](double distance, double height) {
+      return camera.view(tracer, view_pixels, static_cast<float>(distance), static_cast<float>(height));
     };
-    add_view("LOD" + std::to_string(i) + ": " + with_commas(levels[i].size()) + " splats", 2 * size, 1.15 * size);
+    sheet.put(i, 0, "LOD" + std::to_string(i) + ": " + with_commas(levels[i].size()) + " splats",
+              view(2 * size, 1.15 * size));
     const std::optional<double> psnr_db = manifest.levels.at(i).psnr_db;
-    add_view(i > 0 && psnr_db ? "close up, " + to_fixed(*psnr_db, 1) + " dB against LOD0" : "close up", 2 * size,
-             0.3 * size);
+    sheet.put(i, 1, i > 0 && psnr_db ? "close up, " + to_fixed(*psnr_db, 1) + " dB against LOD0" : "close up",
+              view(2 * size, 0.3 * size));
     const double handover = levels.size() > 1 ? manifest.levels.at(std::max<std::size_t>(i, 1)).distance : 2 * size;
-    add_view((i == 0 ? "until " : "from ") + to_fixed(handover, 1) + " away, in true pixels", handover,
-             2 * handover * std::tan(manifest.view.fov_degrees * std::numbers::pi / 360) * view_pixels /
-                 manifest.view.screen_height_pixels);
+    sheet.put_at_switch(i, handover, manifest.view, view);
   }
-  return sheet;
+  return sheet.image();
 }
 
 }  // namespace groundwork

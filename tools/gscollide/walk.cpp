@@ -1,4 +1,5 @@
 #include "groundwork/walk/walk.h"
+#include "common/progress_part.h"
 
 #include <numeric>
 
@@ -102,11 +103,6 @@ NavigationMesh navigation_mesh_of(const MeshFile& file, const Frame& frame, cons
     if (error.kind() != ErrorKind::kBadInput) throw;
     throw Error(error.kind(), error.cause(), file.files.front());
   }
-}
-
-Progress part_of(const Progress& progress, float start, float share) {
-  if (!progress) return {};
-  return [=](std::string_view stage, float done) { return progress(stage, start + share * done); };
 }
 
 ExitCode walk(const Options& options, Console& console) {

@@ -1,0 +1,1 @@
+groundwork_module(convex PUBLIC Groundwork::mesh)

@@ -1,0 +1,125 @@
+#include "groundwork/convex/shape.h"
+
+#include <numbers>
+
+#include "groundwork/convex/hull_builder.h"
+
+namespace groundwork {
+namespace {
+
+template <typename... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <typename... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+Mesh box_mesh(const BoxShape& box) {
+  const std::array<Vec3, 3> axes = rotated_axes(box.rotation);
+  Mesh mesh;
+  for (int corner = 0; corner < 8; ++corner) {
+    Vec3 offset;
+    for (int axis = 0; axis < 3; ++axis) offset += axes[axis] * (box.size[axis] * (corner >> axis & 1 ? 0.5f : -0.5f));
+    mesh.vertices.push_back(box.centre + offset);
+  }
+  mesh.triangles = {{0, 2, 3}, {0, 3, 1}, {4, 5, 7}, {4, 7, 6}, {0, 1, 5}, {0, 5, 4},
+                    {2, 6, 7}, {2, 7, 3}, {0, 4, 6}, {0, 6, 2}, {1, 3, 7}, {1, 7, 5}};
+  return mesh;
+}
+
+// Two poles and rings between them, each turned half a step from the last. `half_length` is 0 for a sphere.
+Mesh round_mesh(Vec3 centre, Vec3 axis, float half_length, float radius, HullLimits limits) {
+  constexpr float kPi = std::numbers::pi_v<float>;
+  const int budget = static_cast<int>(std::min<std::size_t>({limits.max_vertices, limits.max_planes / 2 + 2, 258}));
+  int rings = std::max(1, static_cast<int>(std::sqrt(0.37f * static_cast<float>(budget - 2))));
+  if (half_length > 0 && budget >= 10) rings += rings % 2;
+  int segments = (budget - 2) / rings;
+  if (segments >= 4) segments -= segments % 2;  // so that the mesh stays centred
+  const Vec3 across = perpendicular(axis), along = cross(axis, across);
+  const float reach = half_length + radius;
+  std::vector<Vec3> offsets{axis * reach, axis * -reach};
+  for (int ring = 0; ring < rings; ++ring) {
+    const int from_pole = std::min(ring, rings - 1 - ring) + 1;
+    const bool has_waist = half_length > 0 && rings > 1;
+    const float latitude = kPi * static_cast<float>(from_pole) / static_cast<float>(has_waist ? rings : rings + 1);
+    const float height = (radius * std::cos(latitude) + (has_waist ? half_length : 0)) * (2 * ring < rings ? 1 : -1);
+    const float twist = (rings + 1) / 2 % 2 == from_pole % 2 ? 0 : 0.5f;
+    for (int i = 0; i < segments; ++i) {
+      const float angle = 2 * kPi * (static_cast<float>(i) + twist) / static_cast<float>(std::max(segments, 3));
+      offsets.push_back(axis * height +
+                        (across * std::cos(angle) + along * std::sin(angle)) * (radius * std::sin(latitude)));
+    }
+  }
+  HullBuilder builder;
+  Mesh mesh{offsets, builder.build(offsets)};
+  for (Vec3& vertex : mesh.vertices) vertex += centre;
+  remove_unused_vertices(mesh);
+  return mesh;
+}
+
+Box box_around(Vec3 from, Vec3 to, float radius) {
+  const Vec3 margin{radius, radius, radius};
+  return {min(from, to) - margin, max(from, to) + margin};
+}
+
+}  // namespace
+
+const char* kind_name(const ShapeGeometry& geometry) {
+  constexpr std::array kNames{"box", "sphere", "capsule", "hull", "mesh"};
+  return kNames[geometry.index()];
+}
+
+Mesh mesh_of(const ShapeGeometry& geometry, HullLimits limits) {
+  return std::visit(
+      Overloaded{[](const BoxShape& box) { return box_mesh(box); },
+                 [&](const SphereShape& s) {
+                   return round_mesh(s.centre, {0, 1, 0}, 0, s.radius, limits);
+                 },
+                 [&](const CapsuleShape& c) {
+                   const Vec3 half = (c.to - c.from) / 2;
+                   const Vec3 axis = length(half) > 0 ? normalized(half) : Vec3{0, 1, 0};
+                   return round_mesh(c.from + half, axis, length(half), c.radius, limits);
+                 },
+                 [](const HullShape& hull) { return hull.mesh; }, [](const MeshShape& shape) { return shape.mesh; }},
+      geometry);
+}
+
+Box bounds(const ShapeGeometry& geometry) {
+  return std::visit(Overloaded{[](const BoxShape& box) { return bounds(box_mesh(box)); },
+                               [](const SphereShape& s) { return box_around(s.centre, s.centre, s.radius); },
+                               [](const CapsuleShape& c) { return box_around(c.from, c.to, c.radius); },
+                               [](const auto& shape) { return bounds(shape.mesh); }},
+                    geometry);
+}
+
+ShapeGeometry transformed(const ShapeGeometry& geometry, const Transform& transform) {
+  if (transform == Transform{}) return geometry;
+  const double exact_scale = std::cbrt(std::abs(transform.determinant()));
+  const auto scale = static_cast<float>(exact_scale);
+  const auto turned = [&](Vec3 direction) { return normalized(transform.vector(direction) / scale); };
+  return std::visit(
+      Overloaded{
+          [&](const BoxShape& box) -> ShapeGeometry {
+            const std::array<Vec3, 3> axes = rotated_axes(box.rotation);
+            const Vec3 x = turned(axes[0]), y = turned(axes[1]);
+            return BoxShape{transform.point(box.centre), box.size * scale, quat_from_axes({x, y, cross(x, y)})};
+          },
+          [&](const SphereShape& s) -> ShapeGeometry {
+            return SphereShape{transform.point(s.centre), s.radius * scale};
+          },
+          [&](const CapsuleShape& c) -> ShapeGeometry {
+            return CapsuleShape{transform.point(c.from), transform.point(c.to), c.radius * scale};
+          },
+          [&](const HullShape& hull) -> ShapeGeometry {
+            HullShape moved{transformed(hull.mesh, transform), hull.planes};
+            for (HullPlane& plane : moved.planes) {
+              plane.normal = turned(plane.normal);
+              plane.offset = static_cast<float>(plane.offset * exact_scale) + dot(plane.normal, transform.point({}));
+            }
+            return moved;
+          },
+          [&](const MeshShape& shape) -> ShapeGeometry { return MeshShape{transformed(shape.mesh, transform)}; }},
+      geometry);
+}
+
+}  // namespace groundwork

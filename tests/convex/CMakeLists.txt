@@ -1,0 +1,1 @@
+groundwork_tests(convex Groundwork::convex)

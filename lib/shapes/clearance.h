@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "groundwork/mesh/mesh.h"
+
+namespace groundwork::shapes {
+
+// How far any point is from a surface: positive in free space, negative in the solid.
+// Each node of a grid keeps the tangent plane at its closest point, so flat faces and thin sheets come out exact.
+class Clearance {
+ public:
+  enum class Solid {
+    kEnclosed,     // whatever the surface seals off from the outside, whichever way it faces
+    kBehindFaces,  // whatever is nearest to the back of a triangle
+  };
+
+  // `mesh` needs some area.
+  Clearance(const Mesh& mesh, Solid solid, float smallest_cell, std::size_t most_nodes);
+
+  struct Reading {
+    float distance;
+    Vec3 gradient;
+  };
+  Reading read(Vec3 point) const { return read_from(node_near(point), point); }
+  float at(Vec3 point) const { return read(point).distance; }
+  // Slower, but near creases, where at() can be a cell too high, it errs low.
+  float at_least(Vec3 point) const;
+
+  float cell() const { return cell_; }
+  // The nodes that are deeper than `depth` in the solid.
+  std::vector<Vec3> nodes_below(float depth) const;
+
+ private:
+  struct Tangent {
+    Vec3 normal;  // towards the node
+    float offset;
+  };
+  enum Side : std::uint8_t { kFreeInFront = 1, kFreeBehind = 2 };
+
+  std::size_t node_near(Vec3 point) const {
+    const Vec3 at = (point - origin_) * per_cell_;
+    const auto index = [&](int axis) { return static_cast<int>(std::clamp(at[axis] + 0.5f, 0.f, last_[axis])); };
+    return index(0) + counts_[0] * (index(1) + std::size_t{1} * counts_[1] * index(2));
+  }
+  Reading read_from(std::size_t node, Vec3 point) const {
+    const Tangent& tangent = tangents_[node];
+    const float height = dot(tangent.normal, point) - tangent.offset;
+    const bool free = (sides_[node] & (height >= 0 ? kFreeInFront : kFreeBehind)) != 0;
+    const float sign = free == (height >= 0) ? 1 : -1;
+    return {height * sign, tangent.normal * sign};
+  }
+  Vec3 position(std::size_t node) const;
+
+  struct Closest;
+  std::vector<Closest> find_closest(const Mesh& mesh) const;
+  void mark_enclosed(const std::vector<float>& distances);
+
+  Vec3 origin_, last_;
+  float cell_ = 0, per_cell_ = 0;
+  std::array<int, 3> counts_{};
+  std::vector<Tangent> tangents_;
+  std::vector<std::uint8_t> sides_;
+};
+
+}  // namespace groundwork::shapes

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "clearance.h"
+#include "groundwork/convex/shape.h"
+
+namespace groundwork::shapes {
+
+// How badly one shape fits the surface, whatever other shapes there are.
+struct Misfit {
+  float cost = 0;         // the clearance, summed over the shape's area
+  float worst_bulge = 0;  // into free space
+  float shortfall = 0;    // of a hull that has too few vertices to hold its points
+
+  // Polishing shares a shortfall between both sides of the surface.
+  float worst() const { return std::max(worst_bulge, 0.6f * shortfall); }
+};
+
+enum class Care { kQuick, kThorough };  // kQuick leaves worst_bulge at 0
+
+Misfit misfit_of_hull(std::span<const Vec3> points, std::size_t max_vertices, float slack, const Clearance& clearance,
+                      Care care);
+Misfit misfit_of(const ShapeGeometry& shape, const Clearance& clearance);
+
+// The sphere, capsule or box around the points that fits best, if any keeps within `tolerance`.
+std::optional<ShapeGeometry> primitive_within(float tolerance, std::span<const Vec3> points, float thickness,
+                                              const Clearance& clearance);
+
+}  // namespace groundwork::shapes

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "clearance.h"
+#include "sampling.h"
+#include "solid.h"
+
+namespace groundwork::shapes {
+
+struct PolishGoal {
+  std::size_t max_vertices;
+  float deepest_sink;  // how far the surface may stick out of the hulls
+  float first_step;
+};
+
+// Moves the vertices of the first `movable` solids so that the outside of them all lies as close to the surface as it
+// can, on either side. A hull through points of the surface errs only outward, or with too few vertices only inward.
+void polish(std::vector<Solid>& solids, std::size_t movable, std::span<const SurfaceSample> samples,
+            const Clearance& clearance, const PolishGoal& goal);
+
+}  // namespace groundwork::shapes

@@ -1,0 +1,130 @@
+#include <tbb/parallel_for.h>
+
+#include "errors.h"
+#include "misfit.h"
+#include "partition.h"
+#include "polish.h"
+#include "primitives.h"
+#include "subject.h"
+#include "voids.h"
+
+namespace groundwork {
+namespace {
+using namespace shapes;
+
+// Lengths are shares of the diagonal.
+constexpr float kDefaultTolerance = 0.02f;
+constexpr float kExact = 6e-4f;
+constexpr float kDeepestSink = 0.006f, kFirstStep = 0.004f;
+constexpr std::size_t kDefaultMaxShapes = 32;
+constexpr std::size_t kMostSearchedVertices = 5000, kSurfaceSamples = 16'000;
+
+std::size_t vertices_within(HullLimits limits) { return std::min(limits.max_vertices, limits.max_planes / 2 + 2); }
+
+class PropFitter {
+ public:
+  PropFitter(const Subject& subject, const ShapeSettings& settings, const Progress& progress)
+      : subject_(subject),
+        settings_(settings),
+        progress_(progress),
+        asked_tolerance_(settings.tolerance_m ? *settings.tolerance_m / subject.diagonal_m : kDefaultTolerance),
+        tolerance_(std::max({asked_tolerance_, kExact, subject.thickness * 0.6f})),
+        clearance_(subject.mesh, Clearance::Solid::kEnclosed, 0.003f, 600'000),
+        samples_(sample_surface(subject.mesh, kSurfaceSamples)) {}
+
+  FittedShapes run() const {
+    FittedShapes fitted;
+    for (ShapeGeometry& geometry : shapes()) fitted.shapes.push_back({std::move(geometry), {}});
+    fitted.tolerance_m = asked_tolerance_;
+    measure_errors(fitted, clearance_, samples_);
+    return fitted;
+  }
+
+ private:
+  std::vector<ShapeGeometry> shapes() const {
+    const std::vector<Vec3>& points = subject_.mesh.vertices;
+    switch (settings_.kind) {
+      case ShapeKind::kBox:
+        return {smallest_box(points, subject_.thickness)};
+      case ShapeKind::kSphere:
+        return {smallest_sphere(points, subject_.thickness)};
+      case ShapeKind::kCapsule:
+        return {smallest_capsule(points, subject_.thickness)};
+      case ShapeKind::kHull:
+        return shapes_for({extreme_points(points, 0)});
+      default:
+        return shapes_for(pieces());
+    }
+  }
+
+  std::vector<std::vector<Vec3>> pieces() const {
+    const Mesh coarse = coarsened(subject_.mesh, kMostSearchedVertices);
+    const Search search{coarse, clearance_, std::min<std::size_t>(vertices_within(settings_.hull), 48)};
+    const PartitionGoal goal{settings_.max_shapes.value_or(kDefaultMaxShapes), tolerance_,
+                             settings_.kind == ShapeKind::kAuto};
+    std::vector<std::vector<Vec3>> pieces = partition(search, goal, progress_);
+    if (pieces.size() == 1) return {extreme_points(subject_.mesh.vertices, 0)};
+    report_progress(progress_, "fill", 0.8f);
+    fill_voids(pieces, tolerance_, search);
+    return pieces;
+  }
+
+  std::vector<ShapeGeometry> shapes_for(const std::vector<std::vector<Vec3>>& pieces) const {
+    report_progress(progress_, "polish", 0.85f);
+    const std::size_t max_vertices = vertices_within(settings_.hull);
+    std::vector<ShapeGeometry> shapes(pieces.size());
+    std::vector<std::optional<Misfit>> rough(pieces.size());  // of the hulls that polishing can improve
+    tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
+      if (settings_.kind == ShapeKind::kAuto) {
+        if (auto primitive = primitive_within(tolerance_, pieces[i], subject_.thickness, clearance_))
+          return static_cast<void>(shapes[i] = *std::move(primitive));
+      }
+      const HullShape hull = solid_hull(pieces[i], settings_.hull, subject_.thickness);
+      const Misfit misfit =
+          misfit_of_hull(pieces[i], hull.mesh.vertices.size(), kExact / 4, clearance_, Care::kThorough);
+      // One hull that holds the whole prop is what was asked for.
+      const bool is_final = settings_.kind == ShapeKind::kHull ? misfit.shortfall <= kExact : misfit.worst() <= kExact;
+      shapes[i] =
+          is_final ? hull : solid_hull(pieces[i], {max_vertices, settings_.hull.max_planes}, subject_.thickness);
+      if (!is_final) rough[i] = misfit;
+    });
+
+    PolishGoal goal{max_vertices, asked_tolerance_ > 0 ? std::min(tolerance_, kDeepestSink) : kDeepestSink, kFirstStep};
+    std::vector<Solid> solids;
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+      if (!rough[i]) continue;
+      solids.emplace_back(mesh_of(shapes[i]));
+      goal.first_step = std::max(goal.first_step, rough[i]->shortfall / 5);
+    }
+    const std::size_t movable = solids.size();
+    for (std::size_t i = 0; i < shapes.size(); ++i) {
+      if (!rough[i]) solids.emplace_back(mesh_of(shapes[i], kNoHullLimits));
+    }
+    polish(solids, movable, samples_, clearance_, goal);
+    for (std::size_t i = 0, next = 0; i < shapes.size(); ++i) {
+      if (rough[i]) shapes[i] = solid_hull(solids[next++].mesh().vertices, settings_.hull, subject_.thickness);
+    }
+    return shapes;
+  }
+
+  const Subject& subject_;
+  const ShapeSettings& settings_;
+  const Progress& progress_;
+  float asked_tolerance_, tolerance_;
+  Clearance clearance_;
+  std::vector<SurfaceSample> samples_;
+};
+
+}  // namespace
+
+FittedShapes fit_prop(const Mesh& mesh, const ShapeSettings& settings, const Progress& progress) {
+  validate(settings);
+  if (settings.kind == ShapeKind::kMesh) return {{{MeshShape{cleaned(mesh)}, {}}}, settings.tolerance_m.value_or(0)};
+  report_progress(progress, "measure", 0);
+  const Subject subject(mesh);
+  FittedShapes fitted = subject.restored(PropFitter(subject, settings, progress).run());
+  fitted.tolerance_m = settings.tolerance_m.value_or(fitted.tolerance_m);
+  return fitted;
+}
+
+}  // namespace groundwork

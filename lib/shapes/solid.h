@@ -1,0 +1,37 @@
+#pragma once
+
+#include "groundwork/convex/shape.h"
+
+namespace groundwork::shapes {
+
+// A convex shape as planes, for quick tests of many points.
+class Solid {
+ public:
+  explicit Solid(Mesh convex);
+
+  const Mesh& mesh() const { return mesh_; }
+  const Box& box() const { return box_; }
+  Vec3 normal(std::size_t triangle) const { return {x_[triangle], y_[triangle], z_[triangle]}; }
+
+  // The most that the point stands over any face, which is no more than its distance. Any value from `enough` up may
+  // come back for a point that is further.
+  float height(Vec3 point, float enough = kInfinity) const;
+
+  struct Nearest {
+    float distance = kInfinity;  // to the surface
+    std::size_t triangle = 0;
+    Vec3 weights;
+  };
+  // For a point outside.
+  Nearest nearest(Vec3 point) const;
+
+ private:
+  Mesh mesh_;
+  Box box_;
+  std::vector<float> x_, y_, z_, offsets_;  // padded to a whole number of lanes
+};
+
+// Whether any of `solids` but `own` is within `margin` of the point.
+bool is_covered(Vec3 point, float margin, std::span<const Solid> solids, const Solid* own = nullptr);
+
+}  // namespace groundwork::shapes

@@ -22,7 +22,9 @@ struct Model::Data {
   Geometry geometry;
   std::vector<Slot> slots;  // go with the geometry
   std::vector<Instance> instances;
-  std::vector<float> node_sizes;  // the longest side of each node's mesh in the world, or 0
+  std::vector<std::size_t> instance_nodes;
+  std::vector<std::vector<std::size_t>> joint_nodes;  // of each instance's skin
+  std::vector<float> node_sizes;                      // the longest side of each node's mesh in the world, or 0
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
 };

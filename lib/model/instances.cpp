@@ -87,7 +87,12 @@ void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Da
     if (!shown || !shown->has("mesh")) continue;
     const JsonValue& node = *shown;
     std::vector<Transform> joints;
-    if (const auto skin = node.find("skin")) joints = joints_of(gltf, gltf.json()["skins"].at(skin->whole()), to_world);
+    std::vector<std::size_t> joint_nodes;
+    if (const auto index = node.find("skin")) {
+      const JsonValue skin = gltf.json()["skins"].at(index->whole());
+      joints = joints_of(gltf, skin, to_world);
+      for (const JsonValue& joint : skin["joints"].items()) joint_nodes.push_back(joint.whole());
+    }
     Box box;
     for (const Transform& copy : joints.empty() ? copies_of(gltf, node, place.to_world) : std::vector{joints.front()}) {
       for (const std::size_t i : primitives_of[node["mesh"].whole()]) {
@@ -96,6 +101,8 @@ void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Da
         if (drawn > kMostDrawnItems)
           node.fail("the scene draws over " + with_commas(kMostDrawnItems) + " triangles or vertices");
         data.instances.push_back({i, copy, joints});
+        data.instance_nodes.push_back(place.index);
+        data.joint_nodes.push_back(joint_nodes);
         for (int corner = 0; corner < 8 && !boxes[i].empty(); ++corner) {
           const auto end = [&](int axis) {
             return (corner >> axis & 1) != 0 ? boxes[i].max[axis] : boxes[i].min[axis];

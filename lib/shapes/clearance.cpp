@@ -127,6 +127,13 @@ void Clearance::mark_enclosed(const std::vector<float>& distances) {
   });
 }
 
+void Clearance::weigh(const std::function<float(Vec3)>& weight_at) {
+  weights_.resize(sides_.size());
+  tbb::parallel_for(std::size_t{0}, weights_.size(), [&](std::size_t node) {
+    weights_[node] = static_cast<std::uint8_t>(std::ceil(255 * weight_at(position(node))));
+  });
+}
+
 float Clearance::at_least(Vec3 point) const {
   float least = at(point);
   if (least > 2 * cell_) return least;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "groundwork/mesh/mesh.h"
@@ -28,6 +29,14 @@ class Clearance {
   // Slower, but near creases, where at() can be a cell too high, it errs low.
   float at_least(Vec3 point) const;
 
+  // Makes distances count for less in places: `weight_at` gives 0 to 1. Only weighted() and weight() heed it.
+  void weigh(const std::function<float(Vec3)>& weight_at);
+  float weight(Vec3 point) const { return weight_of(node_near(point)); }
+  float weighted(Vec3 point) const {
+    const std::size_t node = node_near(point);
+    return read_from(node, point).distance * weight_of(node);
+  }
+
   float cell() const { return cell_; }
   // The nodes that are deeper than `depth` in the solid.
   std::vector<Vec3> nodes_below(float depth) const;
@@ -51,6 +60,9 @@ class Clearance {
     const float sign = free == (height >= 0) ? 1 : -1;
     return {height * sign, tangent.normal * sign};
   }
+  float weight_of(std::size_t node) const {
+    return weights_.empty() ? 1 : static_cast<float>(weights_[node]) * (1.f / 255);
+  }
   Vec3 position(std::size_t node) const;
 
   struct Closest;
@@ -61,7 +73,7 @@ class Clearance {
   float cell_ = 0, per_cell_ = 0;
   std::array<int, 3> counts_{};
   std::vector<Tangent> tangents_;
-  std::vector<std::uint8_t> sides_;
+  std::vector<std::uint8_t> sides_, weights_;
 };
 
 }  // namespace groundwork::shapes

@@ -13,6 +13,8 @@ void measure_errors(FittedShapes& fitted, const Clearance& clearance, std::span<
   for (const Shape& shape : fitted.shapes)
     total_area += surface_area(solids.emplace_back(mesh_of(shape.geometry, kNoHullLimits)).mesh());
 
+  const SolidIndex index(solids, 0);
+
   struct Tally {
     double area = 0, volume = 0;
     float worst = 0;
@@ -22,13 +24,13 @@ void measure_errors(FittedShapes& fitted, const Clearance& clearance, std::span<
     const Mesh& mesh = solids[i].mesh();
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
       const auto [a, b, c] = mesh.triangles[t];
-      sample_evenly(
-          mesh.vertices[a], mesh.vertices[b], mesh.vertices[c], static_cast<float>(total_area / kSamples),
-          [&](Vec3 point, float area) {
-            if (is_covered(point + solids[i].normal(t) * (clearance.cell() / 2), 0, solids, &solids[i])) return;
-            const float bulge = std::max(0.f, clearance.at_least(point));
-            tallies[i] = {tallies[i].area + area, tallies[i].volume + bulge * area, std::max(tallies[i].worst, bulge)};
-          });
+      sample_evenly(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c], static_cast<float>(total_area / kSamples),
+                    [&](Vec3 point, float area) {
+                      if (index.covers(point + solids[i].normal(t) * (clearance.cell() / 2), 0, &solids[i])) return;
+                      const float bulge = std::max(0.f, clearance.at_least(point)), weight = clearance.weight(point);
+                      tallies[i] = {tallies[i].area + area * weight, tallies[i].volume + bulge * area * weight,
+                                    std::max(tallies[i].worst, bulge * weight)};
+                    });
     }
   });
   Tally all;
@@ -38,7 +40,7 @@ void measure_errors(FittedShapes& fitted, const Clearance& clearance, std::span<
     float gap = kInfinity;
     for (std::size_t i = 0; i < solids.size() && gap > all.worst; ++i)
       gap = std::min(gap, solids[i].height(sample.point, gap));
-    all.worst = std::max(all.worst, gap);
+    all.worst = std::max(all.worst, gap * clearance.weight(sample.point));
   }
   fitted.mean_error_m = all.area > 0 ? static_cast<float>(all.volume / all.area) : 0;
   fitted.worst_error_m = all.worst;

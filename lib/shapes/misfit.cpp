@@ -7,7 +7,7 @@
 namespace groundwork::shapes {
 namespace {
 
-constexpr float kQuickSamples = 70, kThoroughSamples = 600;
+constexpr std::array kSamplesByCare{70.f, 150.f, 600.f};
 constexpr float kMeanShortfallShare = 0.25f;  // of the worst
 // Without a price on the air inside it, one hull would be the best fit for a pot.
 constexpr float kFilledAirCost = 25;
@@ -27,23 +27,24 @@ Misfit misfit_of_faces(std::span<const Vec3> points, std::span<const Triangle> t
   if (!(total_area > 0)) return {};
   const Vec3 centre = moment / (3 * total_area);
   std::size_t turn = 0;
-  Misfit misfit{kMeanShortfallShare * shortfall * total_area, 0, shortfall};
-  const float most_area = total_area / (care == Care::kQuick ? kQuickSamples : kThoroughSamples);
+  Misfit misfit{kMeanShortfallShare * shortfall * total_area * clearance.weight(centre), 0, shortfall};
+  const float most_area = total_area / kSamplesByCare[static_cast<int>(care)];
   const auto check_worst = [&](Vec3 point, float distance) {
-    if (distance > misfit.worst_bulge) misfit.worst_bulge = std::max(misfit.worst_bulge, clearance.at_least(point));
+    if (distance > misfit.worst_bulge)
+      misfit.worst_bulge = std::max(misfit.worst_bulge, clearance.at_least(point) * clearance.weight(point));
   };
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     const auto [a, b, c] = triangles[i];
-    if (care == Care::kThorough) check_worst(points[a], clearance.at(points[a]));
+    if (care != Care::kQuick) check_worst(points[a], clearance.weighted(points[a]));
     if (areas[i] == 0) continue;
     const float volume_per_area =
         dot(points[a] - centre, cross(points[b] - points[a], points[c] - points[a])) / (6 * areas[i]);
     sample_evenly(points[a], points[b], points[c], areas[i], most_area, [&](Vec3 point, float area) {
       const Vec3 inner = centre + (point - centre) * kInnerShares[turn++ % kInnerShares.size()];
-      const float distance = clearance.at(point), inner_distance = clearance.at(inner);
+      const float distance = clearance.weighted(point), inner_distance = clearance.weighted(inner);
       misfit.cost +=
           (std::max(distance, 0.f) + kFilledAirCost * volume_per_area * std::max(inner_distance, 0.f)) * area;
-      if (care == Care::kThorough) check_worst(point, distance), check_worst(inner, inner_distance);
+      if (care != Care::kQuick) check_worst(point, distance), check_worst(inner, inner_distance);
     });
   }
   return misfit;

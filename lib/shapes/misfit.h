@@ -15,7 +15,7 @@ struct Misfit {
   float worst() const { return std::max(worst_bulge, 0.6f * shortfall); }
 };
 
-enum class Care { kQuick, kThorough };  // kQuick leaves worst_bulge at 0
+enum class Care { kQuick, kFair, kThorough };  // kQuick leaves worst_bulge at 0
 
 Misfit misfit_of_hull(std::span<const Vec3> points, std::size_t max_vertices, float slack, const Clearance& clearance,
                       Care care);

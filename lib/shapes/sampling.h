@@ -30,6 +30,7 @@ void sample_evenly(Vec3 a, Vec3 b, Vec3 c, float most_area, const Visit& visit) 
 struct SurfaceSample {
   Vec3 point;
   float area;
+  Vec3 normal;  // 0 at a vertex
 };
 
 // About `count` points spread over the mesh, and its vertices, at which spikes end.
@@ -37,13 +38,15 @@ inline std::vector<SurfaceSample> sample_surface(const Mesh& mesh, std::size_t c
   const auto most_area = static_cast<float>(1.4 * surface_area(mesh) / static_cast<double>(count));
   std::vector<SurfaceSample> samples;
   float unsampled = 0;  // small triangles share a sample
-  for (const auto [a, b, c] : mesh.triangles) {
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto [a, b, c] = triangle;
+    const Vec3 normal = normalized(area_normal(mesh, triangle));
     sample_evenly(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c], most_area, [&](Vec3 point, float area) {
-      if ((unsampled += area) >= most_area / 2) samples.push_back({point, std::exchange(unsampled, 0)});
+      if ((unsampled += area) >= most_area / 2) samples.push_back({point, std::exchange(unsampled, 0), normal});
     });
   }
   for (std::size_t v = 0; v < mesh.vertices.size(); v += 1 + mesh.vertices.size() / count)
-    samples.push_back({mesh.vertices[v], most_area / 8});
+    samples.push_back({mesh.vertices[v], most_area / 8, {}});
   return samples;
 }
 

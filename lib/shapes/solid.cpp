@@ -53,9 +53,42 @@ Solid::Nearest Solid::nearest(Vec3 point) const {
   return best;
 }
 
-bool is_covered(Vec3 point, float margin, std::span<const Solid> solids, const Solid* own) {
-  return std::any_of(solids.begin(), solids.end(),
-                     [&](const Solid& solid) { return &solid != own && solid.height(point, margin) < margin; });
+SolidIndex::SolidIndex(std::span<const Solid> solids, float reach)
+    : solids_(solids), side_(static_cast<int>(4 * std::cbrt(solids.size()))) {
+  const Vec3 margin{reach, reach, reach};
+  for (const Solid& solid : solids) box_.grow(solid.box().min - margin), box_.grow(solid.box().max + margin);
+  for (int axis = 0; axis < 3; ++axis)
+    cells_per_unit_[axis] = static_cast<float>(side_) / std::max(box_.size()[axis], 1e-9f);
+  in_cell_ = Groups(side_ * side_ * side_, [&](const auto& add) {
+    for (std::uint32_t i = 0; i < solids.size(); ++i) {
+      const std::array<int, 3> low = cell_of(solids[i].box().min - margin),
+                               high = cell_of(solids[i].box().max + margin);
+      for (int z = low[2]; z <= high[2]; ++z) {
+        for (int y = low[1]; y <= high[1]; ++y) {
+          for (int x = low[0]; x <= high[0]; ++x) add(x + side_ * (y + side_ * z), i);
+        }
+      }
+    }
+  });
+}
+
+std::array<int, 3> SolidIndex::cell_of(Vec3 point) const {
+  std::array<int, 3> cell{};
+  for (int axis = 0; axis < 3; ++axis)
+    cell[axis] = static_cast<int>(
+        std::clamp((point[axis] - box_.min[axis]) * cells_per_unit_[axis], 0.f, static_cast<float>(side_ - 1)));
+  return cell;
+}
+
+std::span<const std::uint32_t> SolidIndex::near(Vec3 point) const {
+  const auto [x, y, z] = cell_of(point);
+  return in_cell_[x + side_ * (y + side_ * z)];
+}
+
+bool SolidIndex::covers(Vec3 point, float margin, const Solid* own) const {
+  const std::span<const std::uint32_t> found = near(point);
+  return std::any_of(found.begin(), found.end(),
+                     [&](std::uint32_t i) { return &solids_[i] != own && solids_[i].height(point, margin) < margin; });
 }
 
 }  // namespace groundwork::shapes

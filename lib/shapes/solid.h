@@ -1,6 +1,7 @@
 #pragma once
 
 #include "groundwork/convex/shape.h"
+#include "groundwork/core/groups.h"
 
 namespace groundwork::shapes {
 
@@ -31,7 +32,25 @@ class Solid {
   std::vector<float> x_, y_, z_, offsets_;  // padded to a whole number of lanes
 };
 
-// Whether any of `solids` but `own` is within `margin` of the point.
-bool is_covered(Vec3 point, float margin, std::span<const Solid> solids, const Solid* own = nullptr);
+// Finds the solids near a point. They must outlive it.
+class SolidIndex {
+ public:
+  // `reach` is the largest margin that will be asked for.
+  SolidIndex(std::span<const Solid> solids, float reach);
+
+  // Their numbers. Includes all that are within reach.
+  std::span<const std::uint32_t> near(Vec3 point) const;
+  // Whether any but `own` is within `margin` of the point.
+  bool covers(Vec3 point, float margin, const Solid* own = nullptr) const;
+
+ private:
+  std::array<int, 3> cell_of(Vec3 point) const;
+
+  std::span<const Solid> solids_;
+  Box box_;
+  Vec3 cells_per_unit_;
+  int side_;
+  Groups in_cell_;
+};
 
 }  // namespace groundwork::shapes

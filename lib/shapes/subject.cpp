@@ -1,8 +1,10 @@
 #include "subject.h"
 
+#include <map>
 #include <unordered_map>
 
 #include "groundwork/core/components.h"
+#include "groundwork/core/groups.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/repair.h"
 #include "primitives.h"
@@ -23,6 +25,27 @@ void remove_repeated_triangles(Mesh& mesh) {
     if (i == 0 || keyed[i].first != keyed[i - 1].first) kept.push_back(mesh.triangles[keyed[i].second]);
   }
   mesh.triangles = std::move(kept);
+}
+
+// Fills each loop of raw edges at the bottom with a fan.
+void close_base(Mesh& mesh, Vec3 up) {
+  constexpr float kBottom = 0.005f;
+  float lowest = kInfinity;
+  for (const Vec3 vertex : mesh.vertices) lowest = std::min(lowest, dot(vertex, up));
+  const auto is_low = [&](std::uint32_t vertex) { return dot(mesh.vertices[vertex], up) < lowest + kBottom; };
+  std::map<std::pair<std::uint32_t, std::uint32_t>, int> uses;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (int i = 0; i < 3; ++i) {
+      if (is_low(triangle[i]) && is_low(triangle[(i + 1) % 3])) ++uses[std::minmax(triangle[i], triangle[(i + 1) % 3])];
+    }
+  }
+  std::erase_if(uses, [](const auto& entry) { return entry.second > 1; });
+  DisjointSets loops(mesh.vertices.size());
+  for (const auto& [edge, count] : uses) loops.join(edge.first, edge.second);
+  for (const auto& [edge, count] : uses) {
+    const Triangle fan{edge.first, edge.second, loops.find(edge.first)};
+    if (!is_degenerate(mesh, fan)) mesh.triangles.push_back(fan);
+  }
 }
 
 }  // namespace
@@ -50,29 +73,40 @@ Mesh cleaned(Mesh mesh) {
   return mesh;
 }
 
-Subject::Subject(const Mesh& original) : mesh(original) {
+float least_thickness_at(const Box& box_m) {
   constexpr float kSmallestM = 1e-6f, kLargestM = 1e9f;
-  remove_unused_vertices(mesh);
-  const Box box = bounds(mesh);
-  diagonal_m = box.empty() ? 0 : std::hypot(box.size().x, box.size().y, box.size().z);
-  if (diagonal_m > 0 && (diagonal_m < kSmallestM || diagonal_m > kLargestM))
-    throw Error(ErrorKind::kBadInput, "the mesh is " + to_text(diagonal_m) + " m across, and shapes need " +
-                                          to_text(kSmallestM) + " to " + to_text(kLargestM) + ": check its unit");
-  mesh = cleaned(std::move(mesh));
-  // Shapes have to stay solid when their corners are rounded to where the mesh is.
-  thickness = std::max(1e-3f, 2e-6f * largest(max(box.max, -box.min)) / diagonal_m);
-  if (thickness > 0.1f)
+  const float size_m = largest(box_m.size()), thickness_m = 2e-6f * largest(max(box_m.max, -box_m.min));
+  if (size_m < kSmallestM || size_m > kLargestM) {
+    throw Error(ErrorKind::kBadInput, "the mesh is " + to_text(size_m) + " m across, and shapes need " +
+                                          to_text(kSmallestM) + " to " + to_text(kLargestM) + " m: check its unit");
+  }
+  if (thickness_m > size_m / 10)
     throw Error(ErrorKind::kBadInput, "the mesh is too small for its distance from the origin: move it closer");
+  return thickness_m;
+}
+
+FittedShapes restored(FittedShapes fitted, const Transform& to_original) {
+  for (Shape& shape : fitted.shapes) shape.geometry = transformed(shape.geometry, to_original);
+  for (float* size : {&fitted.tolerance_m, &fitted.mean_error_m, &fitted.worst_error_m})
+    *size *= static_cast<float>(std::cbrt(to_original.determinant()));
+  return fitted;
+}
+
+Subject::Subject(const Mesh& original) : mesh(cleaned(original)) {
+  const Box box = bounds(mesh);
+  const float thickness_m = least_thickness_at(box);
+  diagonal_m = length(box.size());
+  thickness = std::max(1e-3f, thickness_m / diagonal_m);
   to_original = make_transform(box.centre(), {}, Vec3{1, 1, 1} * diagonal_m);
   const Mesh centred = transformed(mesh, to_original.inverse());
   to_original = to_original * make_transform({}, smallest_box(centred.vertices, thickness).rotation);
   mesh = transformed(std::move(mesh), to_original.inverse());
 }
 
-FittedShapes Subject::restored(FittedShapes fitted) const {
-  for (Shape& shape : fitted.shapes) shape.geometry = transformed(shape.geometry, to_original);
-  for (float* size : {&fitted.tolerance_m, &fitted.mean_error_m, &fitted.worst_error_m}) *size *= diagonal_m;
-  return fitted;
+Clearance clearance_of(const Subject& subject, std::optional<Vec3> up) {
+  Mesh mesh = subject.mesh;
+  if (up) close_base(mesh, normalized(subject.to_original.inverse().vector(*up)));
+  return {mesh, Clearance::Solid::kEnclosed, 0.003f, 600'000};
 }
 
 Mesh coarsened(const Mesh& mesh, std::size_t most_vertices) {

@@ -2,8 +2,8 @@
 
 #include "errors.h"
 #include "misfit.h"
-#include "partition.h"
-#include "polish.h"
+#include "pieces/partition.h"
+#include "pieces/polish.h"
 #include "primitives.h"
 #include "subject.h"
 #include "voids.h"
@@ -13,13 +13,10 @@ namespace {
 using namespace shapes;
 
 // Lengths are shares of the diagonal.
-constexpr float kDefaultTolerance = 0.02f;
 constexpr float kExact = 6e-4f;
-constexpr float kDeepestSink = 0.006f, kFirstStep = 0.004f;
+constexpr float kDeepestSink = 0.006f, kSheetSink = 0.001f, kFirstStep = 0.004f;
 constexpr std::size_t kDefaultMaxShapes = 32;
 constexpr std::size_t kMostSearchedVertices = 5000, kSurfaceSamples = 16'000;
-
-std::size_t vertices_within(HullLimits limits) { return std::min(limits.max_vertices, limits.max_planes / 2 + 2); }
 
 class PropFitter {
  public:
@@ -27,12 +24,28 @@ class PropFitter {
       : subject_(subject),
         settings_(settings),
         progress_(progress),
-        asked_tolerance_(settings.tolerance_m ? *settings.tolerance_m / subject.diagonal_m : kDefaultTolerance),
-        tolerance_(std::max({asked_tolerance_, kExact, subject.thickness * 0.6f})),
-        clearance_(subject.mesh, Clearance::Solid::kEnclosed, 0.003f, 600'000),
+        asked_tolerance_(subject.tolerance_of(settings)),
+        least_tolerance_(std::max(kExact, subject.thickness * 0.6f)),
+        tolerance_(std::max(0.95f * asked_tolerance_, least_tolerance_)),
+        clearance_(clearance_of(subject, settings.up)),
         samples_(sample_surface(subject.mesh, kSurfaceSamples)) {}
 
-  FittedShapes run() const {
+  // The search only estimates errors, so it may have to aim lower to really meet the tolerance.
+  FittedShapes run() {
+    const bool searches = settings_.kind == ShapeKind::kAuto || settings_.kind == ShapeKind::kDecompose;
+    FittedShapes fitted = attempt();
+    for (int retry = 0; retry < 2 && searches && tolerance_ > least_tolerance_; ++retry) {
+      if (fitted.worst_error_m <= asked_tolerance_ ||
+          fitted.shapes.size() >= settings_.max_shapes.value_or(kDefaultMaxShapes))
+        break;
+      tolerance_ = std::max(least_tolerance_, 0.8f * tolerance_);
+      fitted = attempt();
+    }
+    return fitted;
+  }
+
+ private:
+  FittedShapes attempt() const {
     FittedShapes fitted;
     for (ShapeGeometry& geometry : shapes()) fitted.shapes.push_back({std::move(geometry), {}});
     fitted.tolerance_m = asked_tolerance_;
@@ -40,7 +53,6 @@ class PropFitter {
     return fitted;
   }
 
- private:
   std::vector<ShapeGeometry> shapes() const {
     const std::vector<Vec3>& points = subject_.mesh.vertices;
     switch (settings_.kind) {
@@ -62,11 +74,24 @@ class PropFitter {
     const Search search{coarse, clearance_, std::min<std::size_t>(vertices_within(settings_.hull), 48)};
     const PartitionGoal goal{settings_.max_shapes.value_or(kDefaultMaxShapes), tolerance_,
                              settings_.kind == ShapeKind::kAuto};
-    std::vector<std::vector<Vec3>> pieces = partition(search, goal, progress_);
+    std::vector<std::vector<Vec3>> pieces;
+    for (Part& part : partition(Patches(coarse), search, goal, progress_)) pieces.push_back(std::move(part.extremes));
     if (pieces.size() == 1) return {extreme_points(subject_.mesh.vertices, 0)};
     report_progress(progress_, "fill", 0.8f);
     fill_voids(pieces, tolerance_, search);
     return pieces;
+  }
+
+  // What sticks out of a thin sheet's hulls may be a crack between them.
+  std::vector<float> deepest_sinks() const {
+    const float usual = asked_tolerance_ > 0 ? std::min(tolerance_, kDeepestSink) : kDeepestSink;
+    std::vector<float> sinks;
+    for (const SurfaceSample& sample : samples_) {
+      const Vec3 across = clearance_.read(sample.point).gradient * (2 * kDeepestSink);
+      const bool is_sheet = std::min(clearance_.at(sample.point + across), clearance_.at(sample.point - across)) > 0;
+      sinks.push_back(is_sheet ? std::min(usual, kSheetSink) : usual);
+    }
+    return sinks;
   }
 
   std::vector<ShapeGeometry> shapes_for(const std::vector<std::vector<Vec3>>& pieces) const {
@@ -89,7 +114,7 @@ class PropFitter {
       if (!is_final) rough[i] = misfit;
     });
 
-    PolishGoal goal{max_vertices, asked_tolerance_ > 0 ? std::min(tolerance_, kDeepestSink) : kDeepestSink, kFirstStep};
+    PolishGoal goal{max_vertices, kFirstStep, true, deepest_sinks(), {}};
     std::vector<Solid> solids;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       if (!rough[i]) continue;
@@ -110,7 +135,7 @@ class PropFitter {
   const Subject& subject_;
   const ShapeSettings& settings_;
   const Progress& progress_;
-  float asked_tolerance_, tolerance_;
+  float asked_tolerance_, least_tolerance_, tolerance_;
   Clearance clearance_;
   std::vector<SurfaceSample> samples_;
 };
@@ -122,7 +147,7 @@ FittedShapes fit_prop(const Mesh& mesh, const ShapeSettings& settings, const Pro
   if (settings.kind == ShapeKind::kMesh) return {{{MeshShape{cleaned(mesh)}, {}}}, settings.tolerance_m.value_or(0)};
   report_progress(progress, "measure", 0);
   const Subject subject(mesh);
-  FittedShapes fitted = subject.restored(PropFitter(subject, settings, progress).run());
+  FittedShapes fitted = restored(PropFitter(subject, settings, progress).run(), subject.to_original);
   fitted.tolerance_m = settings.tolerance_m.value_or(fitted.tolerance_m);
   return fitted;
 }

@@ -19,9 +19,10 @@ void fill_voids(std::vector<std::vector<Vec3>>& pieces, float tolerance, const S
   solids.reserve(pieces.size());
   for (const std::vector<Vec3>& points : pieces) solids.push_back(solid_of(points));
 
+  const SolidIndex index(solids, kNarrowestVoid);
   std::vector<std::pair<float, Vec3>> empty;  // by distance from the solids
   for (const Vec3 node : search.clearance.nodes_below(2 * kNarrowestVoid)) {
-    if (is_covered(node, kNarrowestVoid, solids)) continue;
+    if (index.covers(node, kNarrowestVoid)) continue;
     float gap = kInfinity;
     for (const Solid& solid : solids) gap = std::min(gap, solid.height(node, gap));
     empty.emplace_back(gap, node);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "split.h"
+#include "pieces/split.h"
 
 namespace groundwork::shapes {
 

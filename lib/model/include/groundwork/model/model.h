@@ -10,6 +10,7 @@
 
 #include "groundwork/image/image.h"
 #include "groundwork/mesh/mesh.h"
+#include "groundwork/model/bones.h"
 
 namespace groundwork {
 
@@ -65,6 +66,8 @@ class Model {
   const std::vector<std::string>& warnings() const;
   // By primitive. A texture that can't be decoded is left out.
   std::vector<BaseColour> base_colours() const;
+
+  Skeleton skeleton() const;
 
   // The triangles of every instance in turn, in the world and in the stored pose.
   Mesh posed(const Geometry& geometry) const;

@@ -28,6 +28,8 @@ struct ShapeSettings {
   std::optional<float> tolerance_m;
   std::optional<std::size_t> max_shapes;  // a hard cap: if absent, 32 for a prop, 1,000 for a room, or one a bone
   HullLimits hull;
+  // Of a prop. If it is given, raw edges at the very bottom are taken for a base that was left out, and not for a rim.
+  std::optional<Vec3> up;
 };
 
 struct FittedShapes {

@@ -54,7 +54,7 @@ class Splitter {
       : patches_(patches), wire_(patches), goal_(goal), search_(search) {}
 
   Split run(std::span<const HullPlane> hints) {
-    std::vector<Trial> trials = first_trials(hints);
+    std::vector<Trial> trials = goal_ == SplitGoal::kHaste ? few_trials() : first_trials(hints);
     score(trials);
     if (trials.empty() || trials.front().score == kInfinity) return {};
     Trial best = trials.front();
@@ -64,7 +64,9 @@ class Splitter {
       std::vector<Patches> groups = patches_.grouped(group_of, 2);
       return {{std::move(groups[0]), std::move(groups[1])}, work_};
     }
-    for (const float step : {0.3f, 0.17f, 0.09f, 0.04f}) best = nudged(best, step);
+    for (const float step : {0.3f, 0.17f, 0.09f, 0.04f}) {
+      if (goal_ != SplitGoal::kHaste) best = nudged(best, step);
+    }
     return {patches_.cut(best.plane), work_};
   }
 
@@ -74,6 +76,17 @@ class Splitter {
     for (const Vec3 point : wire_.points)
       low = std::min(low, dot(point, direction)), high = std::max(high, dot(point, direction));
     return {low, high};
+  }
+
+  std::vector<Trial> few_trials() const {
+    std::vector<Trial> trials;
+    for (const Vec3 direction : rotated_axes({})) {
+      const auto [low, high] = span_along(direction);
+      for (const float share : {0.5f, 0.28f, 0.72f}) {
+        if (high - low > 4 * kSlack) trials.push_back({{direction, low + share * (high - low)}});
+      }
+    }
+    return trials;
   }
 
   std::vector<Trial> first_trials(std::span<const HullPlane> hints) const {

@@ -3,7 +3,6 @@
 #include <tbb/parallel_for.h>
 
 #include "groundwork/convex/hull_builder.h"
-#include "groundwork/core/groups.h"
 #include "groundwork/mesh/closest.h"
 
 namespace groundwork::shapes {
@@ -13,7 +12,6 @@ constexpr int kRounds = 36;
 constexpr float kLastStep = 2e-4f;
 constexpr float kSamplesPerSolid = 400;
 constexpr float kSeam = 2e-3f;  // faces this close to another solid are not outside
-constexpr float kSheetSink = 1e-3f;
 // Against 1 for the pull of the surface on a face.
 constexpr float kCoverPull = 0.3f, kDeepCoverPull = 20, kSeamPull = 0.2f;
 
@@ -28,11 +26,15 @@ struct Gap {
   Solid::Nearest nearest;
 };
 
-Gap gap_at(Vec3 point, std::span<const Solid> solids, std::size_t& likely) {
+// `likely` is the movable solid that was nearest last time.
+Gap gap_at(Vec3 point, std::span<const Solid> solids, std::size_t movable, const SolidIndex& index,
+           std::size_t& likely) {
   float least = solids[likely].height(point);
-  for (std::size_t i = 0; i < solids.size() && least > 0; ++i) {
-    if (const float height = i == likely ? least : solids[i].height(point, least); height < least)
-      least = height, likely = i;
+  for (const std::uint32_t i : index.near(point)) {
+    if (least <= 0) break;
+    const float height = i == likely ? least : solids[i].height(point, least);
+    if (height <= kLastStep && i >= movable) return {};
+    if (height < least && i < movable) least = height, likely = i;
   }
   return least > kLastStep ? Gap{likely, solids[likely].nearest(point)} : Gap{};
 }
@@ -48,7 +50,7 @@ class Pulls {
     }
   }
 
-  void add_surface(std::span<const Solid> solids, const Clearance& clearance, float step) {
+  void add_surface(const SolidIndex& index, const Clearance& clearance, float step, bool is_closed) {
     const Mesh& mesh = solid_.mesh();
     const auto most_area = static_cast<float>(surface_area(mesh)) / kSamplesPerSolid;
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
@@ -57,11 +59,13 @@ class Pulls {
       sample_evenly(a, b, c, most_area, [&](Vec3 point, float area) {
         const auto [distance, gradient] = clearance.read(point);
         const Vec3 weights = weights_on_plane(point, a, b, c);
-        if (!is_covered(point + normal * kSeam, 0, solids, &solid_)) {
-          // Inside the solid, an outer face is the side of a crack or a void, and so always moves out.
-          const float slope = distance > 0 ? dot(normal, gradient) : 1;
+        if (!index.covers(point + normal * kSeam, 0, &solid_)) {
+          // Inside a closed solid, an outer face is the side of a crack or a void, and so always moves out.
+          const float slope = distance > 0 ? dot(normal, gradient)
+                              : is_closed  ? 1
+                                           : std::max(0.f, dot(normal, gradient));
           add(t, weights, normal * (-slope * std::clamp(distance / step, -1.f, 1.f)), area);
-        } else if (distance < -kSeam && !is_covered(point, -kSeam / 2, solids, &solid_)) {
+        } else if (distance < -kSeam && !index.covers(point, -kSeam / 2, &solid_)) {
           add(t, weights, normal, kSeamPull * area);
         }
       });
@@ -87,18 +91,12 @@ void polish(std::vector<Solid>& solids, std::size_t movable, std::span<const Sur
             const Clearance& clearance, const PolishGoal& goal) {
   std::vector<std::size_t> likely(samples.size());
   std::vector<Gap> gaps(samples.size());
-  // What sticks out of a thin sheet's hulls may be a crack between them.
-  std::vector<float> deepest_sinks(samples.size());
-  for (std::size_t i = 0; i < samples.size(); ++i) {
-    const Vec3 point = samples[i].point, across = clearance.read(point).gradient * (2 * goal.deepest_sink);
-    const bool is_sheet = std::min(clearance.at(point + across), clearance.at(point - across)) > 0;
-    deepest_sinks[i] = is_sheet ? std::min(goal.deepest_sink, kSheetSink) : goal.deepest_sink;
-  }
   for (int round = 0; round < kRounds && movable > 0; ++round) {
     const float step =
         goal.first_step * std::pow(kLastStep / goal.first_step, std::pow(static_cast<float>(round) / kRounds, 2.f));
+    const SolidIndex index(solids, 6 * goal.first_step);
     tbb::parallel_for(std::size_t{0}, samples.size(),
-                      [&](std::size_t i) { gaps[i] = gap_at(samples[i].point, solids, likely[i]); });
+                      [&](std::size_t i) { gaps[i] = gap_at(samples[i].point, solids, movable, index, likely[i]); });
     const Groups gaps_of(movable, [&](const auto& add) {
       for (std::uint32_t i = 0; i < gaps.size(); ++i) {
         if (gaps[i].solid < movable && gaps[i].nearest.distance < kInfinity) add(gaps[i].solid, i);
@@ -107,14 +105,14 @@ void polish(std::vector<Solid>& solids, std::size_t movable, std::span<const Sur
     std::vector<Solid> next = solids;
     tbb::parallel_for(std::size_t{0}, movable, [&](std::size_t s) {
       Pulls pulls(solids[s]);
-      pulls.add_surface(solids, clearance, step);
+      pulls.add_surface(index, clearance, step, goal.is_closed);
       std::optional<std::uint32_t> widest;
       for (const std::uint32_t i : gaps_of[s]) {
         const auto& [distance, triangle, weights] = gaps[i].nearest;
         const auto [a, b, c] = solids[s].mesh().triangles[triangle];
         const std::vector<Vec3>& at = solids[s].mesh().vertices;
         const Vec3 away = samples[i].point - (at[a] * weights.x + at[b] * weights.y + at[c] * weights.z);
-        const float depth = std::max(0.f, (distance / deepest_sinks[i] - 0.75f) * 4);
+        const float depth = std::max(0.f, (distance / goal.deepest_sinks[i] - 0.75f) * 4);
         pulls.add(triangle, weights, away / std::max(distance, step),
                   samples[i].area * (kCoverPull + kDeepCoverPull * depth * depth));
         if (!widest || distance > gaps[*widest].nearest.distance) widest = i;
@@ -122,8 +120,9 @@ void polish(std::vector<Solid>& solids, std::size_t movable, std::span<const Sur
       Mesh hull{pulls.moved(step), {}};
       if (widest && hull.vertices.size() < goal.max_vertices && gaps[*widest].nearest.distance > kSeam)
         hull.vertices.push_back(samples[*widest].point);
+      if (!goal.pinned.empty()) hull.vertices.insert(hull.vertices.end(), goal.pinned[s].begin(), goal.pinned[s].end());
       thread_local HullBuilder builder;
-      hull.triangles = builder.build(hull.vertices, kLastStep / 2);
+      hull.triangles = builder.build(hull.vertices, kLastStep / 2, goal.max_vertices);
       remove_unused_vertices(hull);
       if (!hull.triangles.empty()) next[s] = Solid(std::move(hull));
     });

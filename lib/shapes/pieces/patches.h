@@ -17,8 +17,12 @@ class Patches {
   std::span<const Vec3> polygon(std::size_t i) const { return {&corners_[starts_[i]], starts_[i + 1] - starts_[i]}; }
   const std::vector<Vec3>& corners() const { return corners_; }
 
+  Mesh triangles() const;
+
   // Below the plane, and above it.
   std::array<Patches, 2> cut(const HullPlane& plane) const;
+  // What is not below all of the planes.
+  Patches outside(std::span<const HullPlane> planes) const;
   // `group_of` has a number below `groups` for each polygon.
   std::vector<Patches> grouped(std::span<const std::uint32_t> group_of, std::size_t groups) const;
   // Makes triangles of `mesh` whole again where it can, so that repeated cuts don't grind them to dust.

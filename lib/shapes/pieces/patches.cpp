@@ -5,6 +5,26 @@
 #include "groundwork/core/groups.h"
 
 namespace groundwork::shapes {
+namespace {
+
+using Rings = std::array<std::vector<Vec3>, 2>;  // below a plane, and above it
+
+void cut_polygon(std::span<const Vec3> polygon, const HullPlane& plane, Rings& rings) {
+  for (std::vector<Vec3>& ring : rings) ring.clear();
+  Vec3 from = polygon.back();
+  for (const Vec3 to : polygon) {
+    const float from_height = dot(plane.normal, from) - plane.offset, to_height = dot(plane.normal, to) - plane.offset;
+    if ((from_height > 0) != (to_height > 0)) {
+      // Both polygons at an edge get the same bits, and so stay joined.
+      const Vec3 crossing =
+          (from * std::abs(to_height) + to * std::abs(from_height)) / std::abs(to_height - from_height);
+      for (std::vector<Vec3>& ring : rings) ring.push_back(crossing);
+    }
+    rings[to_height > 0].push_back(from = to);
+  }
+}
+
+}  // namespace
 
 Vec3 area_normal(std::span<const Vec3> polygon) {
   Vec3 sum;
@@ -25,28 +45,49 @@ void Patches::add(std::uint32_t source, std::span<const Vec3> polygon) {
   starts_.push_back(static_cast<std::uint32_t>(corners_.size()));
 }
 
+Mesh Patches::triangles() const {
+  Mesh mesh{corners_, {}};
+  for (std::size_t i = 0; i < size(); ++i) {
+    for (std::uint32_t corner = starts_[i] + 2; corner < starts_[i + 1]; ++corner)
+      mesh.triangles.push_back({starts_[i], corner - 1, corner});
+  }
+  return mesh;
+}
+
 std::array<Patches, 2> Patches::cut(const HullPlane& plane) const {
   std::array<Patches, 2> halves;
-  std::array<std::vector<Vec3>, 2> rings;
+  Rings rings;
   for (std::size_t i = 0; i < size(); ++i) {
-    Vec3 from = polygon(i).back();
-    for (const Vec3 to : polygon(i)) {
-      const float from_height = dot(plane.normal, from) - plane.offset,
-                  to_height = dot(plane.normal, to) - plane.offset;
-      if ((from_height > 0) != (to_height > 0)) {
-        // Both polygons at an edge get the same bits, and so stay joined.
-        const Vec3 crossing =
-            (from * std::abs(to_height) + to * std::abs(from_height)) / std::abs(to_height - from_height);
-        for (std::vector<Vec3>& ring : rings) ring.push_back(crossing);
-      }
-      rings[to_height > 0].push_back(from = to);
-    }
+    cut_polygon(polygon(i), plane, rings);
     for (int half = 0; half < 2; ++half) {
       if (!rings[half].empty()) halves[half].add(sources_[i], rings[half]);
-      rings[half].clear();
     }
   }
   return halves;
+}
+
+Patches Patches::outside(std::span<const HullPlane> planes) const {
+  Patches left;
+  left.corners_.reserve(corners_.size());
+  Rings rings;
+  std::vector<Vec3> inner;
+  for (std::size_t i = 0; i < size(); ++i) {
+    const auto is_beyond = [&](const HullPlane& plane) {
+      return std::all_of(polygon(i).begin(), polygon(i).end(),
+                         [&](Vec3 corner) { return dot(plane.normal, corner) > plane.offset; });
+    };
+    if (std::any_of(planes.begin(), planes.end(), is_beyond)) {
+      left.add(sources_[i], polygon(i));
+      continue;
+    }
+    inner.assign(polygon(i).begin(), polygon(i).end());
+    for (auto plane = planes.begin(); plane != planes.end() && !inner.empty(); ++plane) {
+      cut_polygon(inner, *plane, rings);
+      if (!rings[1].empty()) left.add(sources_[i], rings[1]);
+      inner.swap(rings[0]);
+    }
+  }
+  return left;
 }
 
 std::vector<Patches> Patches::grouped(std::span<const std::uint32_t> group_of, std::size_t groups) const {

@@ -5,7 +5,7 @@
 
 namespace groundwork::shapes {
 
-// What the search for pieces works with. Lengths are shares of the prop's diagonal.
+// What the search for pieces works with. Its unit of length is the size of a prop.
 struct Search {
   const Mesh& mesh;
   const Clearance& clearance;
@@ -14,6 +14,7 @@ struct Search {
 
 enum class SplitGoal {
   kHeadway,  // more splits will follow, so halves of like size are worth something
+  kHaste,    // likewise, from a few trials
   kBestFit,
 };
 

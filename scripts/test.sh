@@ -23,4 +23,5 @@ if [[ ${1:-} == --full ]]; then
   cmake -S . -B build-threads -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=thread
   cmake --build build-threads -j "$(nproc)" --target streaming_tests
   build-threads/tests/bin/streaming_tests
+  scripts/fuzz.sh 10
 fi

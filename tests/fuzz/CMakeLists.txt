@@ -1,0 +1,22 @@
+add_library(groundwork_fuzz_targets STATIC
+  geometry_targets.cpp splat_targets.cpp targets.cpp tile_targets.cpp ../splat/encoders.cpp)
+target_compile_options(groundwork_fuzz_targets PRIVATE -O0 -fno-sanitize=all) # only the product guides the fuzzer
+target_link_libraries(groundwork_fuzz_targets PUBLIC
+  groundwork_test_support
+  PkgConfig::SPLAT_CODECS
+  Groundwork::chunks
+  Groundwork::containers
+  Groundwork::lod
+  Groundwork::sample_terrain
+  Groundwork::tiles)
+
+# scripts/fuzz.sh configures the build that has the fuzzer. Any build checks that the seeds are accepted.
+add_library(groundwork_fuzz_main OBJECT EXCLUDE_FROM_ALL main.cpp mutate.cpp)
+target_compile_options(groundwork_fuzz_main PRIVATE -fno-sanitize=all)
+target_link_libraries(groundwork_fuzz_main PUBLIC groundwork_fuzz_targets)
+if(GROUNDWORK_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz-parsers)
+  target_link_libraries(fuzz-parsers PRIVATE groundwork_fuzz_main)
+  target_link_options(fuzz-parsers PRIVATE -fsanitize=fuzzer LINKER:--wrap=mmap,--wrap=munmap)
+endif()
+add_subdirectory(checks)

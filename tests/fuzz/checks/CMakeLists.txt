@@ -1,0 +1,1 @@
+groundwork_tests(fuzz groundwork_fuzz_targets)

@@ -1,0 +1,198 @@
+#include "groundwork/chunks/query.h"
+#include "groundwork/chunks/simulate.h"
+#include "groundwork/chunks/source.h"
+#include "groundwork/chunks/split.h"
+#include "groundwork/containers/gltf.h"
+#include "groundwork/image/png.h"
+#include "groundwork/lod/manifest.h"
+#include "groundwork/mesh/edits.h"
+#include "groundwork/model/model.h"
+#include "groundwork/samples/terrain.h"
+#include "targets.h"
+
+namespace groundwork::fuzz {
+namespace {
+
+using Reader = void (*)(const Path&);
+
+void require_sound(const Mesh& mesh) {
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) {
+      require(corner < mesh.vertices.size() && is_finite(mesh.vertices[corner]), "corners are finite vertices");
+    }
+  }
+}
+
+void read_as_mesh(const Path& path) {
+  inspect_mesh_output(path);
+  find_collision(path);
+  require_sound(read_mesh(path).mesh);
+}
+
+void read_as_model(const Path& path) {
+  const Model model(path);
+  Geometry fewer = model.geometry();
+  for (Primitive& primitive : fewer) {
+    require_sound(primitive);
+    for (const VertexAttribute& attribute : primitive.attributes) {
+      require(attribute.values.size() == primitive.vertices.size() * attribute.components, "attributes are whole");
+    }
+    primitive.triangles.resize(primitive.triangles.size() / 2);
+  }
+  model.base_colours();
+  require_sound(model.posed(model.geometry()));
+  model.to_glb(fewer);
+  model.to_glb_with_msft_lod({model.geometry(), fewer}, {0.5, 0.1});
+  model.to_glb_with_lod_nodes({model.geometry(), fewer});
+}
+
+void read_second_level(const Path& path) {
+  const Model model(path, 1);
+  require_sound(model.posed(model.geometry()));
+}
+
+void read_lci(const Path& path) {
+  is_own_lci(path);
+  const LciFile file(path);
+  require_sound(unpack(file));
+  cast_ray(file, {{-1, 0.5f, 3}, {1, 1, -0.5f}});
+  touch_sphere(file, {2, 2, 0}, 3);
+  find_ground(file, {1, 1, kInfinity});
+  file.verify();
+}
+
+Sample file_for(Reader read, const std::string& name, const std::string& bytes, Files fixed = {}) {
+  return {{{name, bytes}}, [=](const Path& folder) { read(folder / name); }, std::move(fixed)};
+}
+
+Sample glb_for(Reader read, const std::string& glb) {
+  const GlbChunks chunks = split_glb(glb, "a.glb");
+  return {{{"a.json", std::string(chunks.json)}, {"b.bin", std::string(chunks.binary)}},
+          [=](const Path& folder) { read(folder / "a.glb"); },
+          {},
+          [](Files parts) {
+            return Files{{"a.glb", join_glb({parts["a.json"], parts["b.bin"]})}};
+          }};
+}
+
+std::string own_mesh(const std::string& name) {
+  MeshWriteSettings settings;
+  settings.frame = Frame{{0, -1, 0}, 0.5};
+  settings.stamp = CacheStamp{"key", "a note"};
+  return written(name, [&](const Path& path) { write_mesh(path, samples::make_terrain(4, 1), settings); });
+}
+
+// A quad with a skin, a morph target, a texture, a sparse accessor, and a buffer in a URI.
+constexpr const char* kRiggedGltf = R"({"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0,1,3]}],
+"nodes":[{"name":"a","mesh":0,"skin":0},{"children":[2],"rotation":[0,0,0,1],"scale":[1,2,1]},{"translation":[0,1,0]},
+{"mesh":1,"matrix":[1,0,0,0,0,1,0,0,0,0,1,0,2,0,0,1]}],"skins":[{"joints":[1,2],"inverseBindMatrices":5}],
+"meshes":[{"weights":[0.5],"primitives":[{"indices":1,"material":0,"targets":[{"POSITION":6}],
+"attributes":{"POSITION":0,"NORMAL":0,"TEXCOORD_0":2,"JOINTS_0":3,"WEIGHTS_0":4}}]},
+{"primitives":[{"mode":5,"attributes":{"POSITION":0}},{"mode":1,"attributes":{"POSITION":6}}]}],
+"materials":[{"pbrMetallicRoughness":{"baseColorFactor":[1,1,1,1],"baseColorTexture":{"index":0,"texCoord":0,
+"extensions":{"KHR_texture_transform":{"offset":[0,1],"scale":[2,2]}}}}}],"textures":[{"source":0}],
+"images":[{"uri":"a%20b.png"},{"bufferView":1,"mimeType":"image/png"}],
+"animations":[{"channels":[{"sampler":0,"target":{"node":0,"path":"weights"}}],"samplers":[{"input":7,"output":7}]}],
+"accessors":[{"bufferView":0,"componentType":5126,"count":4,"type":"VEC3"},
+{"bufferView":1,"componentType":5121,"count":6,"type":"SCALAR"},
+{"bufferView":0,"byteOffset":4,"componentType":5123,"normalized":true,"count":4,"type":"VEC2"},
+{"componentType":5121,"count":4,"type":"VEC4"},{"bufferView":2,"componentType":5126,"count":4,"type":"VEC4"},
+{"bufferView":2,"componentType":5126,"count":2,"type":"MAT4"},
+{"componentType":5126,"count":4,"type":"VEC3","sparse":{"count":2,"indices":{"bufferView":1,"componentType":5121},
+"values":{"bufferView":2}}},{"bufferView":2,"componentType":5126,"count":2,"type":"SCALAR"}],
+"bufferViews":[{"buffer":0,"byteLength":48,"byteStride":12},{"buffer":1,"byteLength":6},
+{"buffer":0,"byteOffset":48,"byteLength":128}],
+"buffers":[{"uri":"b.bin","byteLength":176},{"uri":"data:application/octet-stream;base64,AAECAgED","byteLength":6}]})";
+
+Sample rigged_for(Reader read) {
+  std::vector<float> numbers{0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0};
+  for (int i = 0; i < 32; ++i) numbers.push_back(i % 16 % 5 == 0 ? 1 : 0);
+  Sample sample = file_for(read, "a.gltf", kRiggedGltf, {{"a b.png", encode_png(Image(2, 2))}});
+  sample.parts["b.bin"].assign(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float));
+  return sample;
+}
+
+constexpr const char* kObj =
+    "# a comment\nmtllib a.mtl\no thing\nv 0 0 0\nv 1 0 0 1\nv 1 1 0 0.5 0.5 0.5\nv 0.5 0.2 \\\n0\nv 0 1 0\nvt 0 0\n"
+    "vn 0 0 1\nusemtl red\ns 1\nf 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\ng more\nf -1//1 -2//1 -4//1\nl 1 2\n";
+constexpr const char* kAsciiPly =
+    "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty double y\nproperty short z\n"
+    "property uchar red\nproperty uchar green\nproperty uchar blue\nproperty float s\nproperty float t\n"
+    "element face 2\nproperty uchar flags\nproperty list uchar int vertex_indices\nend_header\n"
+    "0 0 0 1 2 3 0 0\n1 0 0 1 2 3 0 1\n1 1 0 1 2 3 1 0\n0 1 1 1 2 3 1 1\n0 4 0 1 2 3\n1 3 2 1 0\n";
+
+constexpr const char* kEdits = R"({"version":1,"clips":[
+{"name":"a","keep":"inside","box":{"centre":[2,2,0],"size":[3,3,9],"rotation_degrees":[0,0,15]}},
+{"keep":"outside","sphere":{"centre":[1,1,0],"radius":0.5}},
+{"keep":"outside","cylinder":{"from":[3,1,-3],"to":[3,1,3],"radius":0.4}},{"section":{"point":[0,0,2.4],"normal":[0,0,1]}}],
+"blockers":[{"box":{"centre":[5,0,1],"size":[0.05,2,2],"rotation_xyzw":[0,0,0,1]}},{"sphere":{"centre":[0,0,0],"radius":1}}],
+"proxies":[{"file":"ramp.obj","position":[2,1,0],"rotation_degrees":[0,0,90],"scale":2}]})";
+
+void read_and_apply_edits(const Path& path) {
+  Edits edits;
+  read_edits(path, edits);
+  fingerprint(edits);
+  require_sound(edited({{{0.9f, 0.9f, 0}, {1.6f, 0.9f, 0}, {0.9f, 1.6f, 0}}, {{0, 1, 2}}}, edits));
+}
+
+std::string manifest() {
+  LodManifest manifest;
+  manifest.layout = "split";
+  manifest.bounds = {{0, 0, 0}, {1, 2, 3}};
+  manifest.levels = {{"a.glb", 100, {}, {}, 0}, {"b.glb", 10, {0.01, 0.02, 0.03}, 31.5, 0}};
+  set_distances(manifest);
+  return to_json(manifest);
+}
+
+void read_and_select(const Path& path) {
+  const LodManifest manifest = read_manifest(path);
+  require(select_level(manifest, 10) <= manifest.levels.size(), "a level exists");
+  to_json(manifest);
+}
+
+}  // namespace
+
+Samples gltf_samples() {
+  const test::TempDir folder;
+  const Sample rigged = rigged_for(read_as_model);
+  test::write_files(folder.path(), rigged.parts);
+  const Model model(folder / "a.gltf");
+  const std::vector<Geometry> levels(2, model.geometry());
+  return {rigged,
+          rigged_for(read_as_mesh),
+          file_for(read_as_mesh, "a.glb", own_mesh("a.glb")),
+          glb_for(read_as_mesh, own_mesh("a.glb")),
+          glb_for(read_second_level, model.to_glb_with_msft_lod(levels, {0.5, 0.1})),
+          glb_for(read_second_level, model.to_glb_with_lod_nodes(levels)),
+          glb_for(read_all_splats, test::encode_glb(test::random_splats(3, 1, 1), R"("scale":[2,2,2],)"))};
+}
+
+Samples mesh_samples() {
+  return {file_for(read_as_mesh, "a.ply", own_mesh("a.ply")),
+          file_for(read_as_mesh, "a.obj", own_mesh("a.obj")),
+          file_for(read_as_mesh, "a.ply", kAsciiPly),
+          file_for(read_as_mesh, "a.obj", kObj),
+          file_for(read_as_model, "a.ply", kAsciiPly),
+          file_for(read_as_model, "a.obj", kObj, {{"a.mtl", "newmtl red\nKd 1 0 0\n"}})};
+}
+
+Samples lci_samples() {
+  const auto lci = [](int quads_across, float cell_m) {
+    const Mesh mesh = samples::make_terrain(4, quads_across);
+    return written("a.lci", [&](const Path& path) { write_lci(path, split_mesh(mesh, grid_around(mesh, cell_m))); });
+  };
+  Sample scene = file_for([](const Path& path) { read_scene_grid(path); }, "a.lcc",
+                          R"({"totalLevel":2,"cellLengthX":30,"cellLengthY":30,
+                              "boundingBox":{"min":[-1,-2,-3],"max":[50,40,3]},})");
+  scene.parts["index.bin"] = test::encode_lcc(test::random_splats(7, 0, 1))["index.bin"];
+  return {file_for(read_lci, "a.lci", lci(1, 3)), file_for(read_lci, "a.lci", lci(3, 30)), scene};
+}
+
+Samples document_samples() {
+  return {file_for(read_and_apply_edits, "edits.json", kEdits, {{"ramp.obj", kObj}}),
+          file_for([](const Path& path) { read_camera_path(path); }, "path.json",
+                   R"({"version":1,"points":[{"position":[0,0,2]},{"position":[500,40,2],"teleport":true}]})"),
+          file_for(read_and_select, "a.lod.json", manifest())};
+}
+
+}  // namespace groundwork::fuzz

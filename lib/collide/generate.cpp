@@ -1,8 +1,10 @@
 #include "groundwork/collide/generate.h"
 
+#include "blocks/grid.h"
+#include "blocks/memory.h"
+#include "groundwork/collide/blocks.h"
 #include "groundwork/core/text.h"
 #include "groundwork/core/version.h"
-#include "groundwork/mesh/repair.h"
 #include "job.h"
 #include "space/barrier.h"
 
@@ -13,47 +15,15 @@ using namespace collide;
 // Raise this with any change that gives another mesh, so that caches are rebuilt.
 constexpr int kMethodRevision = 3;
 
-void validate(const CollisionSettings& settings) {
-  if (settings.voxel_m) require_range("the voxel size", *settings.voxel_m, 1e-6, 100);
-  if (settings.tolerance_m) require_range("the tolerance", *settings.tolerance_m, 0, 100);
-  if (settings.max_triangles) require_range("the most triangles", *settings.max_triangles, 1, 1e19);
+// One box and one sample of the splats no longer do it justice. An object in millimetres is as wide, but far coarser.
+bool is_district(const Workspace& space) {
+  constexpr float kWidestPlaceM = 250, kWidestInGrains = 800;
+  return std::max(space.size_m.x, space.size_m.y) > std::max(kWidestPlaceM, kWidestInGrains * space.grain_m);
 }
 
-// In stored coordinates, cut to the bounds and edited.
-Mesh finished(Mesh mesh, const Mesh& fence, const Job& job) {
-  const double unit_m = job.result.frame.metres_per_unit;
-  append(mesh, fence);
-  mesh = transformed(std::move(mesh), job.space.from_stored.inverse());
-  if (const auto& box = job.settings.bounds) {
-    mesh = clipped(std::move(mesh), {{BoxVolume{box->centre(), box->size(), {}}}, {}, {}}, unit_m);
-  }
-  mesh = edited(std::move(mesh), job.settings.edits, unit_m);
-  remove_degenerate_triangles(mesh);
-  remove_unused_vertices(mesh);
-  return mesh;
-}
-
-// Cuts add triangles and clips take them away, so the budget for the uncut surface is found by trial.
-Mesh finished_within(std::size_t most, Simplifiable surface, const Mesh& fence, const Job& job) {
-  Mesh mesh = finished(surface.mesh, fence, job);
-  const std::size_t fixed = mesh.triangles.size() > most ? finished({}, fence, job).triangles.size() : 0;
-  if (fixed >= most) {
-    throw Error(ErrorKind::kCheckFailed, "the barrier and the additions alone take " + with_commas(fixed) +
-                                             " triangles, and only " + with_commas(most) + " are allowed");
-  }
-  float slack = 1;
-  for (int round = 0; mesh.triangles.size() > most; ++round) {
-    const double share = static_cast<double>(most - fixed) / (mesh.triangles.size() - fixed) * std::pow(0.99, round);
-    slack = simplify_to_count(surface, static_cast<std::size_t>(surface.mesh.triangles.size() * share), slack);
-    mesh = finished(surface.mesh, fence, job);
-  }
-  job.result.tolerance_m *= slack;
-  return mesh;
-}
-
-}  // namespace
-
-Collision generate_collision(const Splats& splats, const CollisionSettings& settings, const Progress& progress) {
+// Gives nothing as soon as it is clear that blocks would do better.
+std::optional<Collision> generate(const Splats& splats, const CollisionSettings& settings,
+                                  std::optional<double> max_memory_bytes, const Progress& progress) {
   validate(settings);
   Stages stages(progress);
   stages.begin("orient", 0);
@@ -63,29 +33,50 @@ Collision generate_collision(const Splats& splats, const CollisionSettings& sett
   static_cast<Orientation&>(result) = appraisal.orientation;
   result.working_metres_per_unit = appraisal.working_metres_per_unit;
   result.left_out = space.left_out;
+  const double survey_bytes = memory::of_grids(space.size_m, survey_cell_m(space.grain_m));
+  const auto exceeds = [&](double bytes) {
+    return max_memory_bytes && memory::kProgram + splats.size() * memory::kPerHeldSplat + bytes > *max_memory_bytes;
+  };
+  if (max_memory_bytes && !settings.start && settings.field_path.empty() && is_district(space)) return std::nullopt;
+  if (appraisal.may_be_place && exceeds(survey_bytes)) return std::nullopt;
 
   stages.begin("survey", 0.1f);
   const std::optional<Place> place = appraisal.may_be_place ? survey_place(space, settings) : std::nullopt;
   const Job job{settings, space, stages, result};
-  Simplifiable surface = place ? surface_of_place(job, *place) : surface_of_object(job);
-  if (surface.mesh.triangles.empty()) {
-    throw Error(ErrorKind::kBadInput,
-                "the splats are too few or too faint to make a surface" +
-                    (settings.voxel_m ? " with voxels of " + to_text(*settings.voxel_m) + " m; try another size" : ""));
-  }
-  result.is_object = !place;
+  Simplifiable surface;
   if (place) {
+    const Reach reach(*place, space.size_m, settings);
+    const double area_m2 = near_area_m2(*place, reach);
+    result.voxel_m = settings.voxel_m.value_or(
+        std::max(usual_voxel_m(space.grain_m, area_m2), smallest_voxel_m(space.size_m, 2 * area_m2)));
+    result.tolerance_m = settings.tolerance_m.value_or(usual_tolerance_m(result.voxel_m));
+    if (result.voxel_m >= kSmallestBlockVoxelM &&
+        exceeds(survey_bytes / 2 + memory::of_surface(area_m2, result.voxel_m)))
+      return std::nullopt;
+    require_room(space.size_m, area_m2, result.voxel_m);
     result.floor_m2 = place->floors.close_area_m2;
-    result.sealed_m2 = place->sealed_m2;
+    result.sealed_m2 = place->sealed_m2();
+    surface = surface_of_place(job, *place, reach);
+  } else {
+    result.is_object = true;
+    surface = surface_of_object(job);
   }
 
   stages.begin("simplify", 0.98f);
-  const Mesh fence = place && settings.barrier ? barrier_around(*place, settings.agent) : Mesh{};
-  result.mesh = finished_within(settings.max_triangles.value_or(~std::size_t{0}), std::move(surface), fence, job);
-  if (result.mesh.triangles.empty())
-    throw Error(ErrorKind::kCheckFailed, "the bounds, clips and budget leave no triangles");
+  finish(std::move(surface), place && settings.barrier ? barrier_around(*place, settings.agent) : Mesh{}, job);
   result.stages = stages.finish();
   return result;
+}
+
+}  // namespace
+
+Collision generate_collision(const Splats& splats, const CollisionSettings& settings, const Progress& progress) {
+  return generate(splats, settings, std::nullopt, progress).value();
+}
+
+std::optional<Collision> generate_collision_within(std::uint64_t max_memory_bytes, const Splats& splats,
+                                                   const CollisionSettings& settings, const Progress& progress) {
+  return generate(splats, settings, max_memory_bytes, progress);
 }
 
 std::string fingerprint(const CollisionSettings& s) {

@@ -4,6 +4,12 @@
 
 namespace groundwork::collide {
 
+void validate(const CollisionSettings& settings) {
+  if (settings.voxel_m) require_range("the voxel size", *settings.voxel_m, 1e-6, 100);
+  if (settings.tolerance_m) require_range("the tolerance", *settings.tolerance_m, 0, 100);
+  if (settings.max_triangles) require_range("the most triangles", *settings.max_triangles, 1, 1e19);
+}
+
 float smallest_voxel_m(Vec3 size_m, double area_m2) {
   constexpr double kMostSurfaceVoxels = 2e7, kMostBlocks = 2e7;  // about 6 GB
   const double volume_m3 = double{size_m.x} * size_m.y * size_m.z;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "field/density_field.h"
-#include "space/place.h"
+#include "space/reach.h"
 #include "stages.h"
 #include "surface/simplify.h"
 
@@ -9,6 +9,9 @@ namespace groundwork::collide {
 
 // The optical depth a voxel at which the surface is drawn. Higher levels open holes in floors.
 inline constexpr float kSurfaceLevel = 0.13f;
+
+// How far from a plane a flat region may stray.
+inline constexpr float kFlatBandTolerances = 1.8f;
 
 // What the steps of generate_collision share.
 struct Job {
@@ -18,9 +21,25 @@ struct Job {
   Collision& result;  // all but its mesh
 };
 
-// Each gives the simplified surface in the working frame, and sets the result's voxel, tolerance and omissions.
-Simplifiable surface_of_place(const Job& job, const Place& place);
+// Throws kUsage for settings out of range.
+void validate(const CollisionSettings& settings);
+
+// About how much surface at full resolution goes with a foothold, and with all of them.
+double near_area_m2(const Place& place, const Reach& reach, std::size_t foothold);
+double near_area_m2(const Place& place, const Reach& reach);
+// The defaults for a place.
+float usual_voxel_m(float grain_m, double near_area_m2);
+float usual_tolerance_m(float voxel_m);
+
+class Window;
+
+// These give the simplified surface in the working frame, and add to the result's omissions. A place takes its voxel
+// and tolerance from the result, and with a window gives only what lies in that; an object sets them.
+Simplifiable surface_of_place(const Job& job, const Place& place, const Reach& reach, Window* window = nullptr);
 Simplifiable surface_of_object(const Job& job);
+
+// Sets the result's mesh: in stored coordinates, cut to the bounds, edited, and within the budget.
+void finish(Simplifiable surface, const Mesh& fence, const Job& job);
 
 // Throws kResource if that much surface would take too many voxels.
 void require_room(Vec3 size_m, double area_m2, float voxel_m);

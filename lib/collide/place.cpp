@@ -1,10 +1,10 @@
 // A place gets two surfaces that overlap a little: a fine one within reach of where the scanner went, and a coarse
 // one for all else that can be seen from there.
+#include "blocks/window.h"
 #include "field/deposit.h"
 #include "field/unseen.h"
 #include "job.h"
 #include "parallel.h"
-#include "space/reach.h"
 #include "surface/cull.h"
 #include "surface/fit.h"
 #include "surface/flatten.h"
@@ -22,21 +22,8 @@ enum class Tier { kNear, kFar };
 
 class PlaceBuilder {
  public:
-  PlaceBuilder(const Job& job, const Place& place)
-      : job_(job), place_(place), cell_m_(place.footholds.cell_m()), reach_(place, job.space.size_m, job.settings) {
-    double area_m2 = 0;
-    for (std::size_t i = 0; i < place.footholds.size(); ++i) {
-      // Walls, ceilings and leaves come to about three times what faces up.
-      if (reach_.distance_from_close_m(place.footholds.position(i)) < kNearM) area_m2 += 3 * cell_m_ * cell_m_;
-    }
-    // A wide place saves time with larger voxels, as far as its splats are too large to show the difference.
-    const float affordable_m = std::min(2 * job.space.grain_m, static_cast<float>(std::sqrt(area_m2 / 6e5)));
-    const float usual_m = std::clamp(std::round(100 * affordable_m) / 100, 0.05f, 0.08f);
-    job.result.voxel_m = job.settings.voxel_m.value_or(
-        std::max({usual_m, job.space.grain_m / kMostVoxelsPerGrain, smallest_voxel_m(job.space.size_m, 2 * area_m2)}));
-    job.result.tolerance_m = job.settings.tolerance_m.value_or(std::max(0.0125f, job.result.voxel_m / 6.4f));
-    require_room(job.space.size_m, area_m2, job.result.voxel_m);
-  }
+  PlaceBuilder(const Job& job, const Place& place, const Reach& reach, Window* window)
+      : job_(job), place_(place), cell_m_(place.footholds.cell_m()), reach_(reach), window_(window) {}
 
   Simplifiable build() {
     job_.stages.begin("deposit", 0.3f);
@@ -55,10 +42,12 @@ class PlaceBuilder {
 
   DensityField field_of(Tier tier) const {
     const float near_voxel_m = job_.result.voxel_m;
-    const float voxel_m = tier == Tier::kNear ? near_voxel_m : std::max(3 * cell_m_, 1.5f * near_voxel_m);
+    float voxel_m = tier == Tier::kNear ? near_voxel_m : std::max(3 * cell_m_, 1.5f * near_voxel_m);
+    if (window_ != nullptr) voxel_m = window_->grid().fitting_voxel_m(voxel_m);
     const LeafFilter wanted = [&](Int3 leaf) {
       const Vec3 low = to_vec3(leaf * kLeafSide - Int3{1, 1, 1}) * voxel_m,
                  high = low + all_axes((kLeafSide + 2) * voxel_m);
+      if (window_ != nullptr && !overlap_in_plan(window_->surroundings(), {low, high})) return false;
       const float distance_m = reach_.distance_from_close_m((low + high) / 2),
                   margin_m = kLeafSide * voxel_m + 4 * cell_m_;
       if (tier == Tier::kNear ? distance_m > kNearM + margin_m : distance_m < kNearM - margin_m) return false;
@@ -75,6 +64,7 @@ class PlaceBuilder {
     Gaussians tiles;
     for (std::size_t i = 0; i < place_.footholds.size(); ++i) {
       if (place_.floors.footing[i] != Footing::kClose) continue;
+      if (window_ != nullptr && !window_->surroundings().contains(place_.footholds.position(i))) continue;
       tiles.push_back(floor_tile(place_.footholds.position(i) - Vec3{0, 0, 0.02f}, cell_m_, 0.35f));
     }
     return tiles;
@@ -90,8 +80,10 @@ class PlaceBuilder {
       closest = std::min(closest, reach_.distance_from_any_m(mesh.vertices[v]));
     }
     for (std::size_t i = 0; i < parts.all.size(); ++i) {
-      job_.result.left_out.floaters += tier == Tier::kNear && dropped[i] && parts.all[i].volume_m3 > 0;
-      if (tier == Tier::kNear || job_.settings.keep_all) continue;
+      const Box& box = parts.all[i].box;
+      const bool is_ours = window_ == nullptr || window_->core().contains(box.centre());
+      job_.result.left_out.floaters += tier == Tier::kNear && dropped[i] && parts.all[i].volume_m3 > 0 && is_ours;
+      if (tier == Tier::kNear || job_.settings.keep_all || (window_ != nullptr && window_->cuts_short(box))) continue;
       dropped[i] = dropped[i] || parts.all[i].area_m2 < kSmallestFarPartM2 || closest_m[i] > kFarthestPartM;
     }
     std::vector<std::uint8_t> marked(mesh.vertices.size());
@@ -118,17 +110,28 @@ class PlaceBuilder {
     cull(tier, field, mesh);
 
     begin("fit", 0.2f);
-    const Rings rings(mesh);
+    const Window::Cut cut =
+        window_ != nullptr ? window_->plan_cut(mesh, field.voxel_m(), tier == Tier::kFar) : Window::Cut{};
+    Rings rings(mesh);
     std::vector<Vec3> normals =
         fit_to_visible(mesh, rings, field, kSurfaceLevel, job_.space.gaussians, job_.space.grain_m);
-    const float band_m = 1.8f * job_.result.tolerance_m;
-    const FlatRegions flats =
-        tier == Tier::kNear ? flatten(mesh, rings, normals, band_m, field.voxel_m()) : FlatRegions{};
+    const float band_m = kFlatBandTolerances * job_.result.tolerance_m;
+    FlatRegions flats = tier == Tier::kNear ? flatten(mesh, rings, normals, band_m, field.voxel_m()) : FlatRegions{};
 
     begin("simplify", 0.6f);
+    if (window_ != nullptr) {
+      mesh = {cut.kept_of(mesh.vertices), cut.triangles};
+      normals = cut.kept_of(normals);
+      if (tier == Tier::kNear) {
+        flats.of_vertex = cut.kept_of(flats.of_vertex);
+        window_->planes = flats.planes;
+      }
+      rings = Rings(mesh);
+    }
     std::vector<float> tolerances_m(mesh.vertices.size());
     parallel_each(tolerances_m.size(), [&](std::size_t v) { tolerances_m[v] = tolerance_at(tier, mesh.vertices[v]); });
-    Simplifiable surface = simplified(std::move(mesh), rings, normals, tolerances_m, field.voxel_m(), flats.of_vertex);
+    Simplifiable surface =
+        simplified(std::move(mesh), rings, normals, tolerances_m, field.voxel_m(), flats.of_vertex, cut.pins);
     lay_flat(surface, flats.planes, band_m);
     return surface;
   }
@@ -136,11 +139,34 @@ class PlaceBuilder {
   const Job& job_;
   const Place& place_;
   float cell_m_;
-  Reach reach_;
+  const Reach& reach_;
+  Window* window_;
 };
 
 }  // namespace
 
-Simplifiable surface_of_place(const Job& job, const Place& place) { return PlaceBuilder(job, place).build(); }
+double near_area_m2(const Place& place, const Reach& reach, std::size_t foothold) {
+  // Walls, ceilings and leaves come to about three times what faces up.
+  const float cell_m = place.footholds.cell_m();
+  return reach.distance_from_close_m(place.footholds.position(foothold)) < kNearM ? 3 * cell_m * cell_m : 0;
+}
+
+double near_area_m2(const Place& place, const Reach& reach) {
+  double area_m2 = 0;
+  for (std::size_t i = 0; i < place.footholds.size(); ++i) area_m2 += near_area_m2(place, reach, i);
+  return area_m2;
+}
+
+float usual_voxel_m(float grain_m, double near_area_m2) {
+  // A wide place saves time with larger voxels, as far as its splats are too large to show the difference.
+  const float affordable_m = std::min(2 * grain_m, static_cast<float>(std::sqrt(near_area_m2 / 6e5)));
+  return std::max(std::clamp(std::round(100 * affordable_m) / 100, 0.05f, 0.08f), grain_m / kMostVoxelsPerGrain);
+}
+
+float usual_tolerance_m(float voxel_m) { return std::max(0.0125f, voxel_m / 6.4f); }
+
+Simplifiable surface_of_place(const Job& job, const Place& place, const Reach& reach, Window* window) {
+  return PlaceBuilder(job, place, reach, window).build();
+}
 
 }  // namespace groundwork::collide

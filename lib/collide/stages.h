@@ -19,6 +19,7 @@ class Stages {
     current_ = std::find_if(times_.begin(), times_.end(), is_it) - times_.begin();
     if (current_ == times_.size()) times_.push_back({stage});
   }
+  // It may go on afterwards.
   std::vector<StageTime> finish() {
     end();
     return times_;

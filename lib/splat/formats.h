@@ -13,33 +13,45 @@ namespace groundwork::splat_io {
 
 using Paths = std::vector<std::filesystem::path>;
 
-Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail);
+struct SplatRange {
+  std::uint64_t first, count;
+
+  // The part of it that lies among the first `total`.
+  SplatRange within(std::uint64_t total) const {
+    return {std::min(first, total), std::min(count, total - std::min(first, total))};
+  }
+};
+inline constexpr SplatRange kAllSplats{0, UINT64_MAX};
+
+Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range);
 bool is_compressed_ply(const PlyHeader& header);
-Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail);
+Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range);
 
 Splats read_spz(const InputFile& file, SplatDetail detail);
+std::uint64_t count_spz(const InputFile& file);
 
 Splats read_zipped_sog(const InputFile& file, SplatDetail detail);
 Splats read_loose_sog(const JsonValue& meta, SplatDetail detail);
+std::uint64_t count_sog(const JsonValue& meta);
 Paths loose_sog_images(const JsonValue& meta, SplatDetail detail);
 
-Splats read_dot_splat(const InputFile& file, SplatDetail detail);
+inline constexpr std::size_t kDotSplatRecordBytes = 32;
+Splats read_dot_splat(const InputFile& file, SplatDetail detail, SplatRange range);
+std::uint64_t count_ksplat(const InputFile& file);
 Splats read_ksplat(const InputFile& file, SplatDetail detail);
 
 bool has_gltf_splats(const InputFile& file);
 Splats read_gltf_splats(const InputFile& file, SplatDetail detail);
 Paths gltf_buffer_files(const InputFile& file, SplatDetail detail);
 
-Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings);
+Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings, SplatRange range);
+std::uint64_t count_lcc(const JsonValue& description, int level);
 Paths lcc_data_files(const JsonValue& description, SplatDetail detail);
 
 // Throws kUsage unless the scene in `file` has that level.
 void check_level(int level, std::uint64_t level_count, const std::filesystem::path& file);
 
 // One level of a scene that is spread over other splat files is some ranges of each of those.
-struct SplatRange {
-  std::uint64_t first, count;
-};
 struct LevelPart {
   std::filesystem::path file;
   std::vector<SplatRange> ranges;

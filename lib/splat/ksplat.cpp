@@ -6,7 +6,7 @@
 namespace groundwork::splat_io {
 namespace {
 
-constexpr std::size_t kDotSplatRecordBytes = 32, kHeaderBytes = 4096, kSectionHeaderBytes = 1024;
+constexpr std::size_t kHeaderBytes = 4096, kSectionHeaderBytes = 1024;
 
 struct Section {
   std::uint64_t count = 0, record_bytes = 0;
@@ -37,6 +37,8 @@ class KsplatReader {
     sh_high_ = high != 0 ? high : 1.5f;
   }
 
+  std::uint64_t claimed_count() const { return load<std::uint32_t>(&bytes_[16]); }
+
   Splats read(SplatDetail detail) const {
     const std::uint64_t section_count = load<std::uint32_t>(&bytes_[4]);
     std::uint64_t offset = kHeaderBytes + section_count * kSectionHeaderBytes, count = 0;
@@ -48,7 +50,7 @@ class KsplatReader {
       count += sections.back().count;
       sh_degree = std::max(sh_degree, sections.back().sh_degree);
     }
-    if (const auto claimed = load<std::uint32_t>(&bytes_[16]); claimed != count) {
+    if (const auto claimed = claimed_count(); claimed != count) {
       refuse(file_.path(),
              "its count is " + with_commas(claimed) + " splats, but its sections hold " + with_commas(count));
     }
@@ -158,16 +160,19 @@ void refuse_unless_records(const InputFile& file) {
 
 Splats read_ksplat(const InputFile& file, SplatDetail detail) { return KsplatReader(file).read(detail); }
 
-Splats read_dot_splat(const InputFile& file, SplatDetail detail) {
+std::uint64_t count_ksplat(const InputFile& file) { return KsplatReader(file).claimed_count(); }
+
+Splats read_dot_splat(const InputFile& file, SplatDetail detail, SplatRange range) {
   const std::size_t count = file.bytes().size() / kDotSplatRecordBytes;
   refuse_unless_records(file);
   if (file.bytes().size() % kDotSplatRecordBytes != 0) {
     refuse(file.path(), "is truncated: " + with_commas(file.bytes().size()) + " bytes are not whole records of 32");
   }
   check_count(count, file.path());
-  Splats splats = allocate_splats(count, detail, 0);
-  for_each_splat(count, [&](std::size_t i) {
-    const char* record = &file.bytes()[i * kDotSplatRecordBytes];
+  range = range.within(count);
+  Splats splats = allocate_splats(range.count, detail, 0);
+  for_each_splat(range.count, [&](std::size_t i) {
+    const char* record = &file.bytes()[(range.first + i) * kDotSplatRecordBytes];
     const auto component = [&](int at) { return byte_at(record + at) - 128.0f; };
     splats.means[i] = load<Vec3>(record);
     splats.sigmas[i] = abs_of(load<Vec3>(record + 12));

@@ -58,6 +58,22 @@ std::vector<Cell> cells_of_level(const InputFile& index, std::uint64_t level_cou
   return cells;
 }
 
+std::vector<Cell> cut_to(SplatRange range, std::vector<Cell> cells) {
+  for (Cell& cell : cells) {
+    const SplatRange part = range.within(cell.count);
+    range = {range.first - part.first, range.count - part.count};
+    cell = {cell.offset + part.first * kRecordBytes, part.count};
+  }
+  std::erase_if(cells, [](const Cell& cell) { return cell.count == 0; });
+  return cells;
+}
+
+std::uint64_t count_levels(const JsonValue& description, int wanted) {
+  const std::uint64_t level_count = description["totalLevel"].whole(64);
+  check_level(wanted, level_count, description.file());
+  return level_count;
+}
+
 }  // namespace
 
 Paths lcc_data_files(const JsonValue& description, SplatDetail detail) {
@@ -66,12 +82,20 @@ Paths lcc_data_files(const JsonValue& description, SplatDetail detail) {
   return files;
 }
 
-Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings) {
-  const std::uint64_t level_count = description["totalLevel"].whole(64);
-  check_level(settings.level, level_count, description.file());
+std::uint64_t count_lcc(const JsonValue& description, int level) {
+  const std::uint64_t level_count = count_levels(description, level);
+  const Paths files = lcc_data_files(description, SplatDetail::kGeometry);
+  const InputFile index(files[0]), data(files[1]);
+  std::uint64_t count = 0;
+  for (const Cell& cell : cells_of_level(index, level_count, level, data)) count += cell.count;
+  return count;
+}
+
+Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings, SplatRange range) {
+  const std::uint64_t level_count = count_levels(description, settings.level);
   const Paths files = lcc_data_files(description, settings.detail);
   const InputFile index(files[0]), data(files[1]);
-  const std::vector<Cell> cells = cells_of_level(index, level_count, settings.level, data);
+  const std::vector<Cell> cells = cut_to(range, cells_of_level(index, level_count, settings.level, data));
   const Box scale = limits_of(description, "scale");
 
   std::optional<InputFile> harmonics;

@@ -49,7 +49,7 @@ void refuse_unless_splats(const PlyHeader& header, const std::filesystem::path& 
 
 }  // namespace
 
-Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail) {
+Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range) {
   refuse_unless_splats(header, file.path());
   const PlyTable table(file.bytes(), header, "vertex", file.path());
   check_count(table.rows(), file.path());
@@ -63,19 +63,21 @@ Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetai
   const float rgb_range = colour.columns[0].type == ScalarType::kUint8 ? 255 : 1;
   const auto sh = detail == SplatDetail::kHarmonics ? harmonics_columns(table, file.path()) : std::vector<Columns3>();
 
-  Splats splats = allocate_splats(table.rows(), detail, sh_degree_of(sh.size()));
-  for_each_splat(table.rows(), [&](std::size_t i) {
-    const Vec3 xyz = axis[i], dc = has_dc ? colour[i] : has_rgb ? dc_of_colour(colour[i] / rgb_range) : Vec3{};
-    const float stored_opacity = Columns3::value(opacity, i);
-    splats.means[i] = mean[i];
-    splats.sigmas[i] = exp_of(scale[i]);
+  range = range.within(table.rows());
+  Splats splats = allocate_splats(range.count, detail, sh_degree_of(sh.size()));
+  for_each_splat(range.count, [&](std::size_t i) {
+    const std::size_t row = range.first + i;
+    const Vec3 xyz = axis[row], dc = has_dc ? colour[row] : has_rgb ? dc_of_colour(colour[row] / rgb_range) : Vec3{};
+    const float stored_opacity = Columns3::value(opacity, row);
+    splats.means[i] = mean[row];
+    splats.sigmas[i] = exp_of(scale[row]);
     if (is_disc) splats.sigmas[i].z = 0;
-    splats.rotations[i] = unit_quat({Columns3::value(w, i), xyz.x, xyz.y, xyz.z});
+    splats.rotations[i] = unit_quat({Columns3::value(w, row), xyz.x, xyz.y, xyz.z});
     splats.opacities[i] = is_linear ? std::max(stored_opacity, 0.0f) : sigmoid(stored_opacity);
     // So that a job without colours skips the same splats as one with them.
     if (!is_finite(dc)) splats.opacities[i] = std::nanf("");
     if (!splats.dc.empty()) splats.dc[i] = dc;
-    for (std::size_t k = 0; k < sh.size(); ++k) splats.sh[i * sh.size() + k] = sh[k][i];
+    for (std::size_t k = 0; k < sh.size(); ++k) splats.sh[i * sh.size() + k] = sh[k][row];
   });
   return splats;
 }
@@ -85,7 +87,7 @@ bool is_compressed_ply(const PlyHeader& header) {
   return vertex != nullptr && vertex->find("packed_position") != nullptr;
 }
 
-Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail) {
+Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range) {
   const PlyTable chunks(file.bytes(), header, "chunk", file.path()), table(file.bytes(), header, "vertex", file.path());
   check_count(table.rows(), file.path());
   if (chunks.rows() * kSplatsPerChunk < table.rows()) {
@@ -117,12 +119,14 @@ Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, Splat
     return Vec3{unorm(bits, 21, 11), unorm(bits, 11, 10), unorm(bits, 0, 11)};
   };
 
-  Splats splats = allocate_splats(table.rows(), detail, sh_degree_of(sh.size()));
-  for_each_splat(table.rows(), [&](std::size_t i) {
-    const std::size_t chunk = i / kSplatsPerChunk;
-    const auto turn = rotation.stored<std::uint32_t>(i), rgba = colour.stored<std::uint32_t>(i);
-    splats.means[i] = lerp(min_mean[chunk], max_mean[chunk], shares(position.stored<std::uint32_t>(i)));
-    splats.sigmas[i] = exp_of(lerp(min_scale[chunk], max_scale[chunk], shares(scale.stored<std::uint32_t>(i))));
+  range = range.within(table.rows());
+  Splats splats = allocate_splats(range.count, detail, sh_degree_of(sh.size()));
+  for_each_splat(range.count, [&](std::size_t i) {
+    const std::size_t row = range.first + i;
+    const std::size_t chunk = row / kSplatsPerChunk;
+    const auto turn = rotation.stored<std::uint32_t>(row), rgba = colour.stored<std::uint32_t>(row);
+    splats.means[i] = lerp(min_mean[chunk], max_mean[chunk], shares(position.stored<std::uint32_t>(row)));
+    splats.sigmas[i] = exp_of(lerp(min_scale[chunk], max_scale[chunk], shares(scale.stored<std::uint32_t>(row))));
     splats.rotations[i] = from_smallest_three(
         {quat_component(turn, 20), quat_component(turn, 10), quat_component(turn, 0)}, turn >> 30, QuatOrder::kWxyz);
     splats.opacities[i] = unorm(rgba, 0, 8);
@@ -130,7 +134,7 @@ Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, Splat
     const Vec3 rgb{unorm(rgba, 24, 8), unorm(rgba, 16, 8), unorm(rgba, 8, 8)};
     splats.dc[i] = dc_of_colour(has_colour_limits ? lerp(min_colour[chunk], max_colour[chunk], rgb) : rgb);
     for (std::size_t k = 0; k < sh.size(); ++k) {
-      const Vec3 bytes = sh[k][i];
+      const Vec3 bytes = sh[k][row];
       splats.sh[i * sh.size() + k] = {harmonic(bytes.x), harmonic(bytes.y), harmonic(bytes.z)};
     }
   });

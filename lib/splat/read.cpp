@@ -19,6 +19,10 @@ std::vector<Source> open_sources(const Paths& inputs, int level) {
   return sources;
 }
 
+[[noreturn]] void refuse_empty(const SplatScene& scene, const fs::path& input) {
+  refuse(input, scene.skipped > 0 ? "every splat has a NaN or infinite value" : "holds no splats");
+}
+
 }  // namespace
 
 SplatScene read_splats(const Paths& inputs, const SplatReadSettings& settings) {
@@ -32,10 +36,32 @@ SplatScene read_splats(const Paths& inputs, const SplatReadSettings& settings) {
     if (sources[i].format_name() != scene.format) scene.format = "mixed";
   }
   scene.skipped = remove_non_finite(scene.splats);
-  if (scene.splats.size() == 0) {
-    refuse(inputs.front(), scene.skipped > 0 ? "every splat has a NaN or infinite value" : "holds no splats");
-  }
+  if (scene.splats.size() == 0) refuse_empty(scene, inputs.front());
   return scene;
+}
+
+SplatScene read_splats_in_batches(const Paths& inputs, const SplatReadSettings& settings,
+                                  const std::function<void(const Splats&)>& visit) {
+  const std::vector<Source> sources = open_sources(inputs, settings.level);
+  SplatScene scene;
+  scene.format = sources.front().format_name();
+  bool any = false;
+  for (const Source& source : sources) {
+    source.read_in_batches(settings, [&](Splats batch) {
+      scene.skipped += remove_non_finite(batch);
+      any = any || batch.size() > 0;
+      if (batch.size() > 0) visit(batch);
+    });
+    if (source.format_name() != scene.format) scene.format = "mixed";
+  }
+  if (!any) refuse_empty(scene, inputs.front());
+  return scene;
+}
+
+std::uint64_t count_splats(const Paths& inputs, const SplatReadSettings& settings) {
+  std::uint64_t count = 0;
+  for (const Source& source : open_sources(inputs, settings.level)) count += source.count(settings.level);
+  return count;
 }
 
 bool holds_splats(const fs::path& input) { return is_meant_as_splats(input); }

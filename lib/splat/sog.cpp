@@ -69,6 +69,8 @@ class SogReader {
     count_ = (version_ == 1 ? meta_["means"]["shape"].at(0) : meta_["count"]).whole(kMaxSplats);
   }
 
+  std::size_t count() const { return count_; }
+
   Splats read(const Open& open) {
     open_images(open);
     const int sh_degree = wants_harmonics(meta_, detail_) ? harmonics_degree() : 0;
@@ -237,6 +239,8 @@ Splats read_zipped_sog(const InputFile& file, SplatDetail detail) {
 Splats read_loose_sog(const JsonValue& meta, SplatDetail detail) {
   return SogReader(meta, detail).read([](const JsonValue& name) { return map_file(path_named_by(name)); });
 }
+
+std::uint64_t count_sog(const JsonValue& meta) { return SogReader(meta, SplatDetail::kGeometry).count(); }
 
 std::vector<std::filesystem::path> loose_sog_images(const JsonValue& meta, SplatDetail detail) {
   std::vector<std::filesystem::path> paths;

@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include "bundle.h"
 #include "decode.h"
 #include "groundwork/containers/gltf.h"
 #include "groundwork/containers/words.h"
@@ -105,12 +106,67 @@ std::string Source::format_name() const {
   return kNames[static_cast<int>(format_)];
 }
 
-Splats Source::read(const SplatReadSettings& settings) const {
+std::uint64_t Source::count(int level) const {
   switch (format_) {
     case Format::kPly:
-      return read_plain_ply(file_, *ply_header_, settings.detail);
+    case Format::kCompressedPly: {
+      const PlyElement* vertex = ply_header_->find("vertex");
+      return vertex != nullptr ? std::min<std::uint64_t>(vertex->count, file_.bytes().size()) : 0;
+    }
+    case Format::kSpz:
+      return count_spz(file_);
+    case Format::kZippedSog: {
+      const Member meta = unzip_member(file_, "meta.json");
+      return count_sog(JsonValue::parse(meta.bytes, meta.path));
+    }
+    case Format::kLooseSog:
+      return count_sog(*json_);
+    case Format::kDotSplat:
+      return file_.bytes().size() / kDotSplatRecordBytes;
+    case Format::kKsplat:
+      return count_ksplat(file_);
+    case Format::kGltf: {
+      constexpr std::uint64_t kSmallestSplatBytes = 24;
+      std::uint64_t bytes = 0;
+      for (const fs::path& path : files({})) bytes += InputFile(path).bytes().size();
+      return bytes / kSmallestSplatBytes;
+    }
+    case Format::kLcc:
+      return count_lcc(*json_, level);
+    default:
+      std::uint64_t total = 0;
+      for (const LevelPart& part : parts(level)) {
+        for (const SplatRange& range : part.ranges) total += range.count;
+      }
+      return total;
+  }
+}
+
+bool Source::has_rows() const {
+  return format_ == Format::kDotSplat || format_ == Format::kLcc ||
+         (ply_header_ && ply_header_->encoding != PlyEncoding::kAscii);
+}
+
+void Source::read_in_batches(const SplatReadSettings& settings, const Visit& visit) const {
+  constexpr std::uint64_t kBatch = 1 << 18;
+  if (has_levels() && !has_rows()) {
+    for (const LevelPart& part : parts(settings.level)) visit(read_part(part, settings));
+    return;
+  }
+  // Each batch maps the file anew, so that its pages go with it.
+  const std::uint64_t total = has_rows() ? count(settings.level) : 0;
+  for (std::uint64_t first = 0; first == 0 || first < total; first += kBatch) {
+    Splats batch = Source(file_.path()).read(settings, has_rows() ? SplatRange{first, kBatch} : kAllSplats);
+    visit(std::move(batch));
+  }
+}
+
+Splats Source::read(const SplatReadSettings& settings, SplatRange range) const {
+  switch (format_) {
+    case Format::kPly:
+      return read_plain_ply(file_, *ply_header_, settings.detail, range);
     case Format::kCompressedPly:
-      return read_compressed_ply(file_, *ply_header_, settings.detail);
+      return read_compressed_ply(file_, *ply_header_, settings.detail, range);
     case Format::kSpz:
       return read_spz(file_, settings.detail);
     case Format::kZippedSog:
@@ -118,13 +174,13 @@ Splats Source::read(const SplatReadSettings& settings) const {
     case Format::kLooseSog:
       return read_loose_sog(*json_, settings.detail);
     case Format::kDotSplat:
-      return read_dot_splat(file_, settings.detail);
+      return read_dot_splat(file_, settings.detail, range);
     case Format::kKsplat:
       return read_ksplat(file_, settings.detail);
     case Format::kGltf:
       return read_gltf_splats(file_, settings.detail);
     case Format::kLcc:
-      return read_lcc(*json_, settings);
+      return read_lcc(*json_, settings, range);
     default:
       return read_parts(settings);
   }
@@ -152,19 +208,22 @@ Source Source::open_part(const LevelPart& part) const {
   return source;
 }
 
+Splats Source::read_part(const LevelPart& part, const SplatReadSettings& settings) const {
+  const Splats splats = open_part(part).read(settings);
+  Splats taken;
+  for (const SplatRange& range : part.ranges) {
+    if (std::max(range.first, taken.size()) + range.count > splats.size()) {
+      refuse(file_.path(), "counts more splats in " + quote(part.file.string()) + " than the " +
+                               with_commas(splats.size()) + " that it holds");
+    }
+    append_range(taken, splats, range.first, range.count);
+  }
+  return taken;
+}
+
 Splats Source::read_parts(const SplatReadSettings& settings) const {
   Splats level;
-  for (const LevelPart& part : parts(settings.level)) {
-    const Splats splats = open_part(part).read(settings);
-    std::uint64_t taken = 0;
-    for (const SplatRange& range : part.ranges) {
-      if (std::max(range.first + range.count, taken += range.count) > splats.size()) {
-        refuse(file_.path(), "counts more splats in " + quote(part.file.string()) + " than the " +
-                                 with_commas(splats.size()) + " that it holds");
-      }
-      append_range(level, splats, range.first, range.count);
-    }
-  }
+  for (const LevelPart& part : parts(settings.level)) append(level, read_part(part, settings));
   return level;
 }
 

@@ -16,7 +16,10 @@ class Source {
 
   std::string format_name() const;
   bool has_levels() const { return format_ >= Format::kLcc; }
-  Splats read(const SplatReadSettings& settings) const;
+  std::uint64_t count(int level) const;
+  Splats read(const SplatReadSettings& settings) const { return read(settings, kAllSplats); }
+  using Visit = std::function<void(Splats)>;
+  void read_in_batches(const SplatReadSettings& settings, const Visit& visit) const;
   // This file, then all that it refers to.
   Paths files(const SplatReadSettings& settings) const;
 
@@ -39,6 +42,10 @@ class Source {
   Format recognise_json();
   std::vector<LevelPart> parts(int level) const;
   Source open_part(const LevelPart& part) const;
+  // Only formats with rows of one size heed `range`.
+  Splats read(const SplatReadSettings& settings, SplatRange range) const;
+  bool has_rows() const;
+  Splats read_part(const LevelPart& part, const SplatReadSettings& settings) const;
   Splats read_parts(const SplatReadSettings& settings) const;
 
   InputFile file_;

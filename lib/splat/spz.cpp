@@ -138,8 +138,8 @@ Splats read_plain(std::string_view bytes, const fs::path& path, SplatDetail deta
   return convert(header, arrays, detail);
 }
 
-// The size that a gzip stream's SPZ header promises. zlib unpacks the header alone, which libdeflate cannot.
-std::uint64_t promised_bytes(const InputFile& file) {
+// zlib unpacks the header alone, which libdeflate cannot.
+Header read_gzipped_header(const InputFile& file) {
   char start[kHeaderBytes];
   z_stream stream{};
   stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(file.bytes().data()));
@@ -150,13 +150,20 @@ std::uint64_t promised_bytes(const InputFile& file) {
   const int status = inflate(&stream, Z_SYNC_FLUSH);
   inflateEnd(&stream);
   if (stream.avail_out > 0 && status != Z_STREAM_END) refuse(file.path(), "is truncated or damaged gzip data");
-  const Header header = read_header({start, sizeof start - stream.avail_out}, file.path());
+  return read_header({start, sizeof start - stream.avail_out}, file.path());
+}
+
+std::uint64_t promised_bytes(const Header& header) {
   std::uint64_t bytes = kHeaderBytes;
   for (int array = 0; array < kArrayCount; ++array) bytes += header.array_bytes(array);
   return bytes;
 }
 
 }  // namespace
+
+std::uint64_t count_spz(const InputFile& file) {
+  return (file.bytes().starts_with("NGSP") ? read_header(file.bytes(), file.path()) : read_gzipped_header(file)).count;
+}
 
 Splats read_spz(const InputFile& file, SplatDetail detail) {
   const std::string_view packed = file.bytes();
@@ -166,7 +173,7 @@ Splats read_spz(const InputFile& file, SplatDetail detail) {
       libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
   constexpr std::uint64_t kExtensionBytes = 1 << 20;  // may follow the arrays
-  const std::uint64_t promised = promised_bytes(file);
+  const std::uint64_t promised = promised_bytes(read_gzipped_header(file));
   check_expansion(packed.size(), promised, file.path());
   const std::unique_ptr<char[]> plain(new char[promised + kExtensionBytes]);
   std::size_t size = 0;

@@ -56,6 +56,15 @@ TEST(Hash, BordersBetweenPartsCount) {
   EXPECT_EQ(Hasher().add("ab").hex(), Hasher().add("ab").hex());
 }
 
+TEST(Hash, AFileHashesAsItsBytes) {
+  const TempDir folder;
+  for (const std::size_t size : {0, 5, (33 << 20) + 7}) {
+    const std::string bytes = std::string(size, 'a') + (size > 0 ? "end" : "");
+    write_file(folder / "a", bytes);
+    EXPECT_EQ(Hasher().add_file(folder / "a").hex(), Hasher().add(bytes).hex());
+  }
+}
+
 TEST(Files, AnUnfinishedWriteLeavesTheOldFileAndNothingElse) {
   const TempDir folder;
   write_file(folder / "new/ü b.txt", "old");

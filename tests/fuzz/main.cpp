@@ -28,6 +28,9 @@ void __asan_unpoison_memory_region(const volatile void* start, std::size_t size)
 void* __real_mmap(void* address, std::size_t size, int protection, int flags, int file, off_t offset);
 int __real_munmap(void* address, std::size_t size);
 
+// Assimp 5.2 leaks the mesh at hand when it refuses an OBJ.
+const char* __lsan_default_suppressions() { return "leak:libassimp"; }
+
 // Inputs are mapped, and AddressSanitizer would not see a read past the end of one.
 void* __wrap_mmap(void* address, std::size_t size, int protection, int flags, int file, off_t offset) {
   void* start = __real_mmap(address, size, protection, flags, file, offset);

@@ -128,6 +128,34 @@ TEST_F(SplatRead, EveryEncodingGivesItsSplatsBack) {
   }
 }
 
+TEST_F(SplatRead, BatchesAndCountsAgreeWithTheWhole) {
+  std::vector<Encoded> all = every_encoding();
+  const Splats many = random_splats(270'000, 0, 5);
+  const std::size_t first_large = all.size();
+  all.push_back({"ply", "a", {{"a", encode_ply(many)}}, {}});
+  all.push_back({"compressed-ply", "a", {{"a", encode_compressed_ply(many)}}, {}});
+  all.push_back({"splat", "a.splat", {{"a.splat", encode_dot_splat(many)}}, {}});
+  all.push_back({"lcc", "", encode_lcc(many), {}});
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    SCOPED_TRACE(all[i].format);
+    const TempDir folder;
+    write_files(folder.path(), all[i].files);
+    const Splats whole = read_splats({folder / all[i].input}, {SplatDetail::kBaseColour}).splats;
+    std::size_t read = 0, batches = 0;
+    read_splats_in_batches({folder / all[i].input}, {SplatDetail::kBaseColour}, [&](const Splats& batch) {
+      const Splats expected = part_of(whole, read, batch.size());
+      EXPECT_TRUE(batch.means == expected.means && batch.sigmas == expected.sigmas && batch.dc == expected.dc &&
+                  batch.rotations == expected.rotations && batch.opacities == expected.opacities);
+      read += batch.size();
+      ++batches;
+    });
+    EXPECT_EQ(read, whole.size());
+    EXPECT_TRUE(i < first_large || batches == 2);
+    const std::uint64_t count = count_splats({folder / all[i].input});
+    EXPECT_TRUE(all[i].format == "gltf" ? count >= read : count == read) << count;
+  }
+}
+
 TEST_F(SplatRead, TheSourceFilesAreAllThatReadingNeeds) {
   for (const Encoded& encoded : every_encoding()) {
     SCOPED_TRACE(encoded.format + " " + encoded.input);

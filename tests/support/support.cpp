@@ -50,6 +50,8 @@ testing::AssertionResult throws(ErrorKind kind, const std::string& part, const s
   return testing::AssertionFailure() << "threw nothing";
 }
 
+fs::path binary(const std::string& name) { return fs::path(GROUNDWORK_BIN_DIR) / name; }
+
 Outcome run(const std::string& program, const std::vector<std::string>& arguments) {
   const TempDir capture;
   posix_spawn_file_actions_t actions;
@@ -59,7 +61,7 @@ Outcome run(const std::string& program, const std::vector<std::string>& argument
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (capture / "err").c_str(), O_WRONLY | O_CREAT, 0600);
 
   std::vector<std::string> words = arguments;
-  words.insert(words.begin(), (fs::path(GROUNDWORK_BIN_DIR) / program).string());
+  words.insert(words.begin(), binary(program).string());
   std::vector<char*> argv(words.size() + 1, nullptr);
   for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 

@@ -40,6 +40,9 @@ struct Outcome {
   std::string out, err;
 };
 
+// One of our programs.
+std::filesystem::path binary(const std::string& name);
+
 // Runs one of our binaries by name, or any program by its absolute path, without a shell.
 Outcome run(const std::string& program, const std::vector<std::string>& arguments);
 

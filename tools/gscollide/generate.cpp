@@ -1,7 +1,5 @@
 #include "groundwork/collide/generate.h"
 
-#include <chrono>
-
 #include "commands.h"
 #include "common/agent_flags.h"
 #include "common/chunk_report.h"
@@ -9,6 +7,7 @@
 #include "common/frame_flags.h"
 #include "common/json_values.h"
 #include "common/mesh_output.h"
+#include "generate_blocks.h"
 #include "generate_report.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/hash.h"
@@ -28,18 +27,7 @@ struct Options {
   EditFlags edits;
   MeshOutputFlags output;
   std::optional<float> cell_m;
-};
-
-class Stopwatch {
- public:
-  // Seconds since the last lap.
-  double lap() {
-    const auto now = std::chrono::steady_clock::now();
-    return std::chrono::duration<double>(now - std::exchange(started_, now)).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  BlockFlags blocks;
 };
 
 // Content and settings, but no folders or dates, so that it survives a checkout.
@@ -47,12 +35,15 @@ std::string cache_key(const std::vector<fs::path>& sources, const fs::path& outp
                       const Options& options) {
   Hasher hasher;
   if (options.output.engine) hasher.add(output.filename().string());  // the nodes are named after it
-  for (const fs::path& source : sources) hasher.add(InputFile(source).bytes());
+  for (const fs::path& source : sources) hasher.add_file(source);
   const int engine = options.output.engine ? static_cast<int>(*options.output.engine) : -1;
-  return hasher.add(fingerprint(settings)).add(std::to_string(options.reading.level)).add(std::to_string(engine)).hex();
+  return hasher.add(fingerprint(settings) + options.blocks.fingerprint())
+      .add(std::to_string(options.reading.level))
+      .add(std::to_string(engine))
+      .hex();
 }
 
-std::string hash_of(const fs::path& path) { return Hasher().add(InputFile(path).bytes()).hex(); }
+std::string hash_of(const fs::path& path) { return Hasher().add_file(path).hex(); }
 
 // The report that an earlier run left in its output, if that run made all that is asked for now.
 std::optional<Json> cached_report(const std::optional<CacheStamp>& stamp, const std::string& key,
@@ -63,17 +54,6 @@ std::optional<Json> cached_report(const std::optional<CacheStamp>& stamp, const 
   if (!field.empty() && (!fs::is_regular_file(field) || report.value("field_hash", "") != hash_of(field)))
     return std::nullopt;
   return report;
-}
-
-// The library sees splats, and can't name the file that they came from.
-Collision generate_naming(const fs::path& input, const Splats& splats, const CollisionSettings& settings,
-                          Console& console) {
-  try {
-    return generate_collision(splats, settings, console.progress());
-  } catch (const Error& error) {
-    if (!error.file().empty()) throw;
-    throw Error(error.kind(), error.cause(), input);
-  }
 }
 
 void refuse_clashes(const fs::path& mesh, const fs::path& field, std::vector<fs::path> inputs, const Edits& edits) {
@@ -103,18 +83,24 @@ ExitCode generate(const Options& options, Console& console) {
   const bool cached = report.has_value();
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
 
+  const Generator generator(options.inputs, options.reading, settings, options.blocks, path, key, console);
+  if (!cached && options.blocks.stops_before_the_mesh()) {
+    generator.do_part();
+    return kDone;
+  }
+
   Transform from_scan;
+  BlockCounts blocks;
   if (cached) {
     if (!lci) from_scan = read_mesh(path).from_scan;
   } else {
     // Fails now, and not after the work, if the output can't be written.
     static_cast<void>(OutputFile(path));
-    const SplatScene scene = read_splats(options.inputs, options.reading);
-    stages.push_back({"read", stopwatch.lap()});
-    const Collision collision = generate_naming(options.inputs.front(), scene.splats, settings, console);
+    const Generated collision = generator.generate();
     stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
     stopwatch.lap();
-    report = report_of(scene, collision);
+    blocks = collision.blocks;
+    report = report_of(collision, blocks.all);
     if (!settings.field_path.empty()) (*report)["field_hash"] = hash_of(settings.field_path);
     if (lci) {
       lci->write(collision.mesh, collision.frame, key, *report);
@@ -127,12 +113,16 @@ ExitCode generate(const Options& options, Console& console) {
     stages.push_back({"write", stopwatch.lap()});
   }
 
+  if (!options.blocks.stops_before_the_mesh()) generator.remove_work();
+
   Json& json = *report;
   json.erase("field_hash");
   json["output"] = path.string();
   json["cached"] = cached;
+  if (blocks.all > 0) json.update({{"blocks_built", blocks.built}, {"blocks_resumed", blocks.resumed}});
   add_seconds(stages, json, console);
   warn_of_doubts(json, console);
+  warn_of_precision(json, console);
   std::string text = describe_report(json);
   if (lci) {
     text += describe_chunks(json, console);
@@ -157,11 +147,11 @@ Box box_of(const std::string& text) {
 }  // namespace
 
 void add_generate(Program& program) {
-  Command& command =
-      program.add("generate", "Make a collision mesh for a splat scene",
-                  {"gscollide generate Flat.sog", "gscollide generate yard.spz --metres-per-unit 3.5 --engine godot",
-                   "gscollide generate site.ply --barrier --max-triangles 100000 -o site.obj --json",
-                   "gscollide generate Site/Site.lcc -o Site/collision.lci"});
+  Command& command = program.add(
+      "generate", "Make a collision mesh for a splat scene",
+      {"gscollide generate Flat.sog", "gscollide generate yard.spz --metres-per-unit 3.5 --engine godot",
+       "gscollide generate site.ply --barrier --max-triangles 100000 -o site.obj --json",
+       "gscollide generate Site/Site.lcc -o Site/collision.lci", "gscollide generate District.ply --max-memory 3G"});
   auto& options = command.options<Options>();
   CollisionSettings& settings = options.settings;
   command.positionals("SCENE", options.inputs, "Splat files or scene folders, read as one scene");
@@ -185,6 +175,7 @@ void add_generate(Program& program) {
   add_agent_flags(command, settings.agent);
   add_edit_flags(command, options.edits);
   command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
+  add_block_flags(command, options.blocks);
   command.on_run([&options](Console& console) { return generate(options, console); });
 }
 

@@ -8,6 +8,14 @@ namespace {
 
 double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
 
+// The step between the floats of its largest coordinate.
+float precision_of(const Mesh& mesh) {
+  const Box box = bounds(mesh);
+  const Vec3 far = max(box.max, -box.min);
+  const float largest = std::max({far.x, far.y, far.z});
+  return std::nextafter(largest, kInfinity) - largest;
+}
+
 std::string describe_left_out(const Json& json) {
   constexpr std::array<std::pair<const char*, const char*>, 5> kKinds{{
       {"invalid_splats", " splats with NaN or infinite values"},
@@ -26,10 +34,10 @@ std::string describe_left_out(const Json& json) {
 
 }  // namespace
 
-Json report_of(const SplatScene& scene, const Collision& collision) {
+Json report_of(const MergedCollision& collision, std::size_t blocks) {
   const LeftOut& left_out = collision.left_out;
-  Json json{{"splats", scene.splats.size()},
-            {"skipped", scene.skipped},
+  Json json{{"splats", collision.splats},
+            {"skipped", collision.skipped},
             {"triangles", collision.mesh.triangles.size()},
             {"kind", collision.is_object ? "object" : "place"}};
   add_orientation(collision, json);
@@ -38,12 +46,22 @@ Json report_of(const SplatScene& scene, const Collision& collision) {
   json["tolerance_m"] = rounded(collision.tolerance_m, 1e6);
   json["floor_m2"] = rounded(collision.floor_m2, 10);
   json["sealed_m2"] = rounded(collision.sealed_m2, 100);
-  json["left_out"] = {{"invalid_splats", scene.skipped},
+  json["left_out"] = {{"invalid_splats", collision.skipped},
                       {"faint_splats", left_out.faint_splats},
                       {"huge_splats", left_out.huge_splats},
                       {"outside_splats", left_out.outside_splats},
                       {"floaters", left_out.floaters}};
+  json["blocks"] = blocks;
+  json["precision_m"] = rounded(precision_of(collision.mesh) * collision.working_metres_per_unit, 1e6);
   return json;
+}
+
+void warn_of_precision(const Json& json, Console& console) {
+  constexpr double kCoarsestHarmlessM = 0.003;
+  const double step_m = json.value("precision_m", 0.0);
+  if (step_m <= kCoarsestHarmlessM) return;
+  console.warn("the scene is so far from its origin that coordinates come in steps of " + to_fixed(100 * step_m, 1) +
+               " cm, which costs accuracy; export it again with a local origin");
 }
 
 void add_seconds(const std::vector<StageTime>& stages, Json& json, Console& console) {
@@ -70,6 +88,11 @@ std::string describe_report(const Json& json) {
   } else {
     text += "\n  floor     " + to_fixed(json.at("floor_m2"), 0) + " m² to stand on; " +
             to_fixed(json.at("sealed_m2"), 1) + " m² of holes sealed";
+  }
+  if (const std::size_t blocks = json.at("blocks"); blocks > 0) {
+    text += "\n  blocks    " + with_commas(blocks);
+    if (json.at("blocks_resumed") > 0)
+      text += ", of which an earlier run made " + with_commas(json.at("blocks_resumed"));
   }
   return text + "\n  left out  " + describe_left_out(json);
 }

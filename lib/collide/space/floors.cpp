@@ -47,25 +47,29 @@ Grouping join_standable(const Footholds& footholds, int side_log2) {
 }
 
 // The standable footholds of the plots that are dense with splats, for this scan.
-std::vector<bool> find_detailed(const Footholds& footholds, std::span<const Gaussian> gaussians) {
+std::vector<bool> find_detailed(const Footholds& footholds, const Evidence& evidence, FloorStandard& standard) {
+  const std::span<const Gaussian> gaussians = evidence.gaussians;
   const Grouping plots = join_standable(footholds, kPlotSideLog2);
   std::vector<float> cells(plots.count), splats(plots.count);
   for (const std::uint32_t plot : plots.group_of) {
     if (plot != kNoGroup) ++cells[plot];
   }
   const float cell_m = footholds.cell_m(), per_metre = 1 / cell_m;
-  const std::size_t stride = gaussians.size() / 400'000 + 1;
+  const std::size_t stride = evidence.thinned_by > 0 ? 1 : gaussians.size() / 400'000 + 1;
+  const std::size_t splats_each = std::max(stride, evidence.thinned_by);
   for (std::size_t k = 0; k < gaussians.size(); k += stride) {
     const Vec3 mean = gaussians[k].mean;
     const std::uint32_t i = footholds.nearest(nearest_int(mean * per_metre), mean.z, 2 * cell_m);
-    if (i != kNoFoothold && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += stride;
+    if (i != kNoFoothold && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += splats_each;
   }
   const auto density = [&](std::size_t plot) { return cells[plot] < kSmallestPlot ? 0 : splats[plot] / cells[plot]; };
   std::vector<Weighted> densities;
   for (std::size_t plot = 0; plot < plots.count; ++plot) {
     if (density(plot) > 0) densities.push_back({density(plot), splats[plot]});
   }
-  const float enough = std::min(kAmpleSplatsPerCell, weighted_quantile(std::move(densities), 0.5f) / 8);
+  if (!evidence.standard)
+    standard.splats_per_cell = std::min(kAmpleSplatsPerCell, weighted_quantile(std::move(densities), 0.5f) / 8);
+  const float enough = standard.splats_per_cell;
   std::vector<bool> detailed(footholds.size());
   for (std::size_t i = 0; i < footholds.size(); ++i) {
     detailed[i] = plots.group_of[i] != kNoGroup && density(plots.group_of[i]) > enough;
@@ -99,10 +103,11 @@ void grow(const Footholds& footholds, Ids front, int steps, Footing footing, con
 // Judges each candidate: a group of standable footholds that steps join.
 class Chooser {
  public:
-  Chooser(const Footholds& footholds, const BitGrid& solid, std::span<const Gaussian> gaussians)
+  Chooser(const Footholds& footholds, const BitGrid& solid, const Evidence& evidence)
       : footholds_(footholds),
         solid_(solid),
-        detailed_(find_detailed(footholds, gaussians)),
+        standard_(evidence.standard.value_or(FloorStandard{})),
+        detailed_(find_detailed(footholds, evidence, standard_)),
         groups_(join_standable(footholds, 30)),
         candidates_(groups_.count) {
     for (std::uint32_t i = 0; i < footholds.size(); ++i) {
@@ -111,7 +116,7 @@ class Chooser {
   }
 
   void choose_by_detail() {
-    std::uint32_t most_detailed = 0;
+    std::uint32_t& most_detailed = standard_.detailed_cells;
     for (const Candidate& candidate : candidates_) {
       if (!candidate.is_roof()) most_detailed = std::max(most_detailed, candidate.detailed);
     }
@@ -141,6 +146,7 @@ class Chooser {
 
   Floors floors() {
     Floors floors{std::vector<Footing>(footholds_.size(), Footing::kNone), std::vector<bool>(footholds_.size())};
+    floors.standard = standard_;
     Ids close, standing;
     for (std::uint32_t i = 0; i < footholds_.size(); ++i) {
       if (!footholds_[i].standable) continue;
@@ -231,6 +237,7 @@ class Chooser {
 
   const Footholds& footholds_;
   const BitGrid& solid_;
+  FloorStandard standard_;
   std::vector<bool> detailed_;
   Grouping groups_;
   std::vector<Candidate> candidates_;
@@ -238,9 +245,9 @@ class Chooser {
 
 }  // namespace
 
-Floors choose_floors(const Footholds& footholds, const BitGrid& solid, std::span<const Gaussian> gaussians,
+Floors choose_floors(const Footholds& footholds, const BitGrid& solid, const Evidence& evidence,
                      std::optional<Vec3> start) {
-  Chooser chooser(footholds, solid, gaussians);
+  Chooser chooser(footholds, solid, evidence);
   if (start) {
     chooser.choose_at(*start);
   } else {

@@ -12,11 +12,9 @@
 namespace groundwork::collide {
 namespace {
 
-constexpr float kCellM = 0.1f;
 constexpr double kMostCells = 2e9;
 constexpr float kSolidDepth = 0.3f;  // optical depth a cell
 constexpr float kDenseDepth = 1.2f;
-constexpr float kSmallestFloorM2 = 1.5f;
 
 // The survey's grids span the whole box, so places far apart would cost minutes and gigabytes for the void between.
 void refuse_scattered(const Workspace& space, float affordable_cell_m) {
@@ -31,11 +29,10 @@ void refuse_scattered(const Workspace& space, float affordable_cell_m) {
                                         to_fixed(space.size_m.y, 0) + " m; make a mesh for each, with --bounds");
 }
 
-Place examine(const DensityField& field, std::span<const Gaussian> gaussians, const Agent& agent,
-              std::optional<Vec3> start) {
+Place examine(const DensityField& field, const Evidence& evidence, const Agent& agent, std::optional<Vec3> start) {
   BitGrid solid = solid_cells(field, kSolidDepth);
   Footholds footholds(field, solid, agent);
-  Floors floors = choose_floors(footholds, solid, gaussians, start);
+  Floors floors = choose_floors(footholds, solid, evidence, start);
   return {std::move(solid), solid_cells(field, kDenseDepth), std::move(footholds), std::move(floors)};
 }
 
@@ -47,32 +44,41 @@ Gaussian floor_tile(Vec3 centre, float cell_m, float optical_depth) {
                        optical_depth / (2 * std::numbers::pi_v<float> * kWidthCells * kWidthCells));
 }
 
+void deposit_for_survey(std::span<const Gaussian> gaussians, DensityField& field) {
+  const auto everywhere = [](Int3) { return true; };
+  deposit(gaussians, everywhere, kSolidDepth, field);
+}
+
+Place survey_field(DensityField field, const Evidence& evidence, const Agent& agent, std::optional<Vec3> start) {
+  Place place = examine(field, evidence, agent, std::nullopt);
+  Gaussians patches;
+  for (const Vec3 hole : find_floor_holes(place.footholds, place.floors, place.solid, field)) {
+    patches.push_back(floor_tile(hole, field.voxel_m(), 1.5f));
+  }
+  if (!patches.empty() || start) {
+    deposit_for_survey(patches, field);
+    place = examine(field, evidence, agent, start);
+  }
+  place.patches = std::move(patches);
+  return place;
+}
+
 std::optional<Place> survey_place(Workspace& space, const SurveySettings& settings) {
   space.size_m.z += settings.agent.height_m;
   const double volume_m3 = double{space.size_m.x} * space.size_m.y * std::max(space.size_m.z, 64 * kCellM);
   const auto affordable_m = static_cast<float>(std::cbrt(volume_m3 / kMostCells));
   refuse_scattered(space, affordable_m);
-  const float cell_m = std::max({kCellM, space.grain_m / kMostVoxelsPerGrain, affordable_m});
-  const auto everywhere = [](Int3) { return true; };
+  const float cell_m = std::max(survey_cell_m(space.grain_m), affordable_m);
   DensityField field(space.size_m, cell_m);
-  deposit(space.gaussians, everywhere, kSolidDepth, field);
+  deposit_for_survey(space.gaussians, field);
 
   const auto start = settings.start ? std::optional(space.from_stored.point(*settings.start)) : std::nullopt;
-  Place place = examine(field, space.gaussians, settings.agent, std::nullopt);
-  Gaussians patches;
-  for (const Vec3 hole : find_floor_holes(place.footholds, place.floors, place.solid, field)) {
-    patches.push_back(floor_tile(hole, cell_m, 1.5f));
-  }
-  if (!patches.empty() || start) {
-    deposit(patches, everywhere, kSolidDepth, field);
-    place = examine(field, space.gaussians, settings.agent, start);
-  }
+  Place place = survey_field(std::move(field), {space.gaussians}, settings.agent, start);
   if (start && place.floors.close_area_m2 == 0) {
     throw Error(ErrorKind::kUsage, "there is no floor to stand on at the start, or below it");
   }
   if (!start && place.floors.close_area_m2 < kSmallestFloorM2) return std::nullopt;
-  space.gaussians.insert(space.gaussians.end(), patches.begin(), patches.end());
-  place.sealed_m2 = patches.size() * cell_m * cell_m;
+  space.gaussians.insert(space.gaussians.end(), place.patches.begin(), place.patches.end());
   return place;
 }
 

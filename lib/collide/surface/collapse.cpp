@@ -29,8 +29,8 @@ class Collapser {
     for (std::uint32_t v = 0; v < vertices_.size(); ++v) {
       vertices_[v].first = used;
       used += std::exchange(vertices_[v].count, 0);
-      vertices_[v].locked = locked[v];
-      if (!locked[v]) active_.push_back(v);
+      vertices_[v].locked = locked[v] || quadrics_[v].pin != 0;
+      if (!vertices_[v].locked) active_.push_back(v);
     }
     fans_.reserve(std::size_t{used} * 3);
     fans_.resize(used);

@@ -17,6 +17,7 @@ struct Quadric {
   float area = 0;                    // in squares of the first edges' length
   Vec3 facing;                       // the sum of area times normal
   std::uint32_t region = kNoRegion;  // the flat region that most of it came from
+  std::uint32_t pin = 0;             // if not 0, a name for a vertex on a seam, which never merges
 
   // A plane that the vertex lies `height` above.
   void add_plane(Vec3 normal, float weight, float height = 0) {

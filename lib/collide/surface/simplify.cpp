@@ -8,6 +8,8 @@
 namespace groundwork::collide {
 namespace {
 
+constexpr float kWidestRimEdges = 4.5f;
+
 // Holds a border in place, with a plane that stands on each border edge.
 void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,
                        float weight, Quadric& quadric) {
@@ -110,7 +112,8 @@ void Simplifiable::append(const Simplifiable& other) {
 }
 
 Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals,
-                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions) {
+                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions,
+                        std::span<const std::uint32_t> pins) {
   std::vector<Quadric> quadrics(mesh.vertices.size());
   parallel_each(quadrics.size(), [&](std::size_t v) {
     Quadric& quadric = quadrics[v];
@@ -123,11 +126,12 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
     if (!regions.empty()) quadric.region = regions[v];
     quadric.facing = normals[v] * quadric.area;
     quadric.add_plane(normals[v], weight * quadric.area);
-    if (rings.on_border(v))
+    if (!pins.empty()) quadric.pin = pins[v];
+    if (quadric.pin == 0 && rings.on_border(v))
       add_border_planes(mesh, rings[v], v, normals[v], weight * 0.25f / (edge_m * edge_m), quadric);
   });
   Simplifiable surface{std::move(mesh), std::move(quadrics)};
-  const float block_m = 48 * edge_m, rim_m = 4.5f * edge_m;
+  const float block_m = 48 * edge_m, rim_m = kWidestRimEdges * edge_m;
   collapse_in_blocks(surface, block_m, 0, {0.01f, 0.2f, 0, rim_m});
   collapse_in_blocks(surface, 3 * block_m, block_m / 2, {0.03f, 0.6f, 0, rim_m});
   collapse_whole(surface, {0.3f, 1, 0, rim_m});
@@ -140,6 +144,11 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
     surface.move(v, forward);
   }
   return surface;
+}
+
+void simplify_unlocked(Simplifiable& surface, const std::vector<bool>& locked, float edge_m) {
+  collapse_edges(surface, locked, {0.01f, 1, 0, kWidestRimEdges * edge_m});
+  drop_unused_vertices(surface);
 }
 
 float simplify_to_count(Simplifiable& surface, std::size_t most, float slack) {

@@ -21,10 +21,14 @@ struct Simplifiable {
 };
 
 // Collapses edges, cheapest first, moving vertices to where they fit best, until each would stray past the tolerance.
-// The spans go with the vertices, and `regions` may be empty; `edge_m` is about the length of an edge.
+// The spans go with the vertices, and `regions` and `pins` may be empty; `edge_m` is about the length of an edge.
 // A manifold stays one.
 Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals,
-                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions = {});
+                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions = {},
+                        std::span<const std::uint32_t> pins = {});
+
+// Goes on with the vertices that are not `locked`, up to their tolerances.
+void simplify_unlocked(Simplifiable& surface, const std::vector<bool>& locked, float edge_m);
 
 // Goes on from `slack` times the tolerances to ever more, and drops the smallest parts if that stalls, until `most`
 // triangles or fewer are left. Returns the slack that it took.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,8 @@ class Hasher {
  public:
   // Where one part ends and the next begins is part of the hash.
   Hasher& add(std::string_view bytes);
+  // As add() of all the file's bytes, in little memory. Throws kBadInput.
+  Hasher& add_file(const std::filesystem::path& path);
   // 32 lower-case hexadecimal digits.
   std::string hex() const;
 

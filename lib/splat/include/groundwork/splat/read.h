@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -28,6 +30,14 @@ struct SplatScene {
 // Throws kBadInput, with the file and the cause, for anything that is damaged or holds no splats, and kUsage for a
 // level that the scene does not have.
 SplatScene read_splats(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings = {});
+
+// The same splats in the same order, for a scene that is too large to hold. Binary PLY, .splat and LCC come in batches
+// of a few hundred thousand; other formats a file at a time. The result has no splats.
+SplatScene read_splats_in_batches(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings,
+                                  const std::function<void(const Splats&)>& visit);
+
+// How many splats the headers promise; for glTF, the most that its bytes could hold. Throws as read_splats.
+std::uint64_t count_splats(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings = {});
 
 // Whether `input` is meant as splats, by its content: a PLY or glTF may be a mesh instead. It may still be damaged.
 // Throws kBadInput for a file that can't be opened, or whose header is damaged.

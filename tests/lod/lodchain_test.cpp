@@ -4,6 +4,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
 #include "models.h"
+#include "support/node.h"
 #include "support/schema.h"
 #include "support/support.h"
 
@@ -11,16 +12,6 @@ namespace groundwork::test {
 namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
-
-#define SKIP_WITHOUT_NODE_TOOLS() \
-  if (!fs::exists(source_dir() / "tests/node/node_modules")) GTEST_SKIP() << "run scripts/setup.sh node"
-
-std::string node(const std::string& script, std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"node", source_dir() / "tests/node" / script});
-  const Outcome outcome = run("/usr/bin/env", arguments);
-  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-  return outcome.out;
-}
 
 class Lodchain : public testing::Test {
  protected:

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <new>
 
+#include "common/junit.h"
+#include "common/self_description.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "groundwork/core/version.h"
@@ -13,17 +15,30 @@
 namespace groundwork::cli {
 namespace {
 
-ExitCode exit_code_for(ErrorKind kind) {
-  switch (kind) {
-    case ErrorKind::kCheckFailed:
-      return kCheckFailed;
-    case ErrorKind::kUsage:
-      return kUsage;
-    case ErrorKind::kBadInput:
-      return kBadInput;
-    default:
-      return kNoResources;
+constexpr const char* kCommonGroup = "Common options";
+
+bool takes_path(const CLI::Option& option) { return option.get_positional() || option.get_type_name() == "FILE"; }
+
+std::vector<FlagDescription> flags_of(const CLI::App& app) {
+  std::vector<FlagDescription> flags;
+  for (const CLI::Option* option : app.get_options()) {
+    FlagDescription& flag =
+        flags.emplace_back(FlagDescription{{},
+                                           option->get_positional()         ? option->get_name()
+                                           : option->get_expected_max() > 0 ? option->get_type_name()
+                                                                            : "",
+                                           option->get_description(),
+                                           takes_path(*option)});
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
   }
+  return flags;
+}
+
+CommandDescription description_of(const CLI::App& app) {
+  CommandDescription description{app.get_name(), app.get_description(), app.get_footer(), flags_of(app), {}};
+  for (const CLI::App* command : app.get_subcommands({})) description.commands.push_back(description_of(*command));
+  return description;
 }
 
 CLI::Option* add_option(CLI::App& app, const std::string& names, const std::string& value_name, const std::string& help,
@@ -46,6 +61,19 @@ std::filesystem::path path_of(const std::string& text) {
 }
 
 }  // namespace
+
+ExitCode exit_code_for(ErrorKind kind) {
+  switch (kind) {
+    case ErrorKind::kCheckFailed:
+      return kCheckFailed;
+    case ErrorKind::kUsage:
+      return kUsage;
+    case ErrorKind::kBadInput:
+      return kBadInput;
+    default:
+      return kNoResources;
+  }
+}
 
 double number_in(const std::string& text, Range range, bool whole) {
   const auto number = parse_number(text);
@@ -76,11 +104,12 @@ void Command::positional(const std::string& name, std::filesystem::path& path, c
   add_option(*app_, name, "", help, [&path](const std::string& text) { path = path_of(text); })->required(required);
 }
 
-void Command::positionals(const std::string& name, std::vector<std::filesystem::path>& paths, const std::string& help) {
+void Command::positionals(const std::string& name, std::vector<std::filesystem::path>& paths, const std::string& help,
+                          bool required) {
   add_option(*app_, name, "", help, [&paths](const std::string& text) { paths.push_back(path_of(text)); })
       ->expected(1, -1)
       ->allow_extra_args()
-      ->required();
+      ->required(required);
 }
 
 void Command::flag(const std::string& names, bool& value, const std::string& help) {
@@ -101,11 +130,35 @@ void Command::path(const std::string& names, std::filesystem::path& path, const 
   option(names, "FILE", help, [&path](const std::string& text) { path = path_of(text); });
 }
 
+void Command::junit_flag() {
+  option("--junit", "FILE", "Also write the checks' outcome as JUnit XML", [this](const std::string& text) {
+    // No input is overwritten by a slip, since none that is checked is an .xml.
+    if (to_lower(path_of(text).extension().string()) != ".xml") throw Error(ErrorKind::kUsage, "it must end in .xml");
+    flags_.junit = text;
+  });
+}
+
+std::vector<Command::Given> Command::given() const {
+  std::vector<Given> all;
+  for (const CLI::Option* option : std::as_const(*app_).get_options()) {
+    if (option->get_group() == kCommonGroup) continue;
+    for (const std::string& value : option->results()) all.push_back({option->get_name(), value, takes_path(*option)});
+  }
+  return all;
+}
+
+std::string Command::name() const { return app_->get_parent()->get_name() + " " + app_->get_name(); }
+
 std::string Command::default_note(float value) { return " (default " + to_text(value) + ")"; }
 
 Program::Program(const std::string& name, const std::string& summary)
     : app_(std::make_unique<CLI::App>(summary, name)) {
   app_->set_version_flag("--version", name + " " + std::string(version()));
+  add_option(*app_, "--describe", "FORM", "Print the manual page (man), or completions for bash, zsh or fish",
+             [this](const std::string& form) {
+               std::cout << describe_program(description_of(*app_), form) << std::flush;
+               throw CLI::Success();
+             });
   app_->require_subcommand(0, 1);
   app_->get_formatter()->column_width(32);
 }
@@ -122,8 +175,8 @@ Command& Program::add(const std::string& name, const std::string& summary, const
     app_->footer((so_far.empty() ? "Examples:" : so_far) + "\n  " + examples.front());
   }
 
-  Command& command = *commands_.emplace_back(new Command(app));
-  app->option_defaults()->group("Common options");
+  Command& command = *commands_.emplace_back(new Command(app, flags_));
+  app->option_defaults()->group(kCommonGroup);
   command.flag("--json", flags_.json, "Print the result as one JSON object");
   command.flag("-q,--quiet", flags_.quiet, "Log only warnings and errors");
   command.flag("-v,--verbose", flags_.verbose, "Log details too");
@@ -138,6 +191,20 @@ int Program::run(int argc, char** argv) {
   // A file-size limit then fails the write, with a message, and does not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   Console console(flags_);
+  const int exit_code = run_command(argc, argv, console);
+  if (flags_.junit.empty() || exit_code == kUsage) return exit_code;
+  try {
+    const auto ran = [](const auto& command) { return command->app_->parsed(); };
+    const Command& command = **std::find_if(commands_.begin(), commands_.end(), ran);
+    write_junit(flags_.junit, command, console, exit_code);
+    return exit_code;
+  } catch (const Error& error) {
+    console.fail(error.what(), kNoResources);
+    return kNoResources;
+  }
+}
+
+int Program::run_command(int argc, char** argv, Console& console) {
   const auto fail = [&console](const std::string& message, ExitCode code) {
     console.fail(message, code);
     return code;

@@ -19,6 +19,8 @@ namespace groundwork::cli {
 
 enum ExitCode : int { kDone = 0, kCheckFailed = 1, kUsage = 2, kBadInput = 3, kNoResources = 4 };
 
+ExitCode exit_code_for(ErrorKind kind);
+
 // Both ends are allowed.
 struct Range {
   double lowest, highest;
@@ -44,7 +46,8 @@ class Command {
   }
 
   void positional(const std::string& name, std::filesystem::path& path, const std::string& help, bool required = true);
-  void positionals(const std::string& name, std::vector<std::filesystem::path>& paths, const std::string& help);
+  void positionals(const std::string& name, std::vector<std::filesystem::path>& paths, const std::string& help,
+                   bool required = true);
   void flag(const std::string& names, bool& value, const std::string& help);
   // `names` is such as "-o,--output"; `value_name` stands for the value in the help.
   void option(const std::string& names, const std::string& value_name, const std::string& help, const Take& take);
@@ -62,12 +65,24 @@ class Command {
     }
   }
 
+  // --junit, for a command that checks something. Console gathers the cases.
+  void junit_flag();
+
+  struct Given {
+    std::string name, value;  // the name is such as "--output" or "MESH"
+    bool is_path = false;
+  };
+  // The flags and positionals that were given, in the order of the help, without the common ones.
+  std::vector<Given> given() const;
+  // Such as "gscollide generate".
+  std::string name() const;
+
   // What to do once the flags are read. A thrown Error becomes a message and its exit code.
   void on_run(std::function<ExitCode(Console&)> action) { action_ = std::move(action); }
 
  private:
   friend class Program;
-  explicit Command(CLI::App* app) : app_(app) {}
+  Command(CLI::App* app, CommonFlags& flags) : app_(app), flags_(flags) {}
 
   static std::string default_note(float value);
   template <typename Number, typename Value>
@@ -78,6 +93,7 @@ class Command {
   }
 
   CLI::App* app_;
+  CommonFlags& flags_;
   std::vector<std::shared_ptr<void>> options_;
   std::function<ExitCode(Console&)> action_;
 };
@@ -93,6 +109,8 @@ class Program {
   int run(int argc, char** argv);
 
  private:
+  int run_command(int argc, char** argv, Console& console);
+
   std::unique_ptr<CLI::App> app_;
   std::vector<std::unique_ptr<Command>> commands_;
   CommonFlags flags_;

@@ -45,6 +45,7 @@ void Console::warn(const std::string& message) {
 
 void Console::fail(const std::string& message, int exit_code) {
   clear_bar();
+  transcript_.append(transcript_.empty() ? "" : "\n").append(message);
   log_->log(spdlog::level::err, "error: " + message);
   if (flags_.json && !result_printed_) print_line(json_text({{"error", message}, {"exit_code", exit_code}}));
 }
@@ -52,6 +53,7 @@ void Console::fail(const std::string& message, int exit_code) {
 void Console::result(const Json& object, const std::string& text) {
   clear_bar();
   result_printed_ = true;
+  transcript_.append(transcript_.empty() ? "" : "\n").append(text);
   if (!print_line(flags_.json ? json_text(object) : text)) {
     throw Error(ErrorKind::kResource, "cannot write the result to standard output");
   }

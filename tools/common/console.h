@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "groundwork/core/progress.h"
 
@@ -20,6 +21,16 @@ struct CommonFlags {
   bool quiet = false;
   bool verbose = false;
   bool force = false;
+  std::filesystem::path junit;
+};
+
+// One thing that a command checked.
+struct CheckCase {
+  enum class Outcome { kPassed, kFailed, kError };
+
+  std::string name;
+  Outcome outcome = Outcome::kPassed;
+  std::string message;
 };
 
 // Results go to stdout; logs and progress go to stderr.
@@ -39,6 +50,12 @@ class Console {
   // Prints `object` with --json, else `text` and a newline. Call it once.
   void result(const Json& object, const std::string& text);
 
+  // For --junit. A command that adds none is one case, by its exit code.
+  void add_case(CheckCase checked) { cases_.push_back(std::move(checked)); }
+  const std::vector<CheckCase>& cases() const { return cases_; }
+  // The text of the result, and that of any failure.
+  const std::string& transcript() const { return transcript_; }
+
   // A bar on a terminal; elsewhere a line for each stage.
   Progress progress();
 
@@ -47,7 +64,8 @@ class Console {
 
   const CommonFlags& flags_;
   std::unique_ptr<spdlog::logger> log_;
-  std::string stage_;
+  std::vector<CheckCase> cases_;
+  std::string stage_, transcript_;
   bool bar_shown_ = false;
   bool result_printed_ = false;
 };

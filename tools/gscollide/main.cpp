@@ -9,5 +9,9 @@ int main(int argc, char** argv) {
   add_preview(program);
   add_clip(program);
   add_walk(program);
+  add_shapes(program);
+  add_probe(program);
+  add_drop(program);
+  add_responses(program);
   return program.run(argc, argv);
 }

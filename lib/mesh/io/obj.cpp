@@ -3,6 +3,7 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
+#include "groundwork/mesh/obj_groups.h"
 #include "io/formats.h"
 
 namespace groundwork::mesh_io {
@@ -98,6 +99,19 @@ class ObjReader {
   Mesh mesh_;
 };
 
+void append_lines(std::string& bytes, const Mesh& mesh, std::size_t earlier_vertices) {
+  for (const Vec3 vertex : mesh.vertices) {
+    bytes += 'v';
+    for (int axis = 0; axis < 3; ++axis) bytes.append(" ").append(to_text(vertex[axis]));
+    bytes += '\n';
+  }
+  for (const Triangle& triangle : mesh.triangles) {
+    bytes += 'f';
+    for (const std::uint32_t corner : triangle) bytes.append(" ").append(std::to_string(earlier_vertices + corner + 1));
+    bytes += '\n';
+  }
+}
+
 }  // namespace
 
 // OBJ has no signature: it is text with a vertex line.
@@ -125,17 +139,21 @@ Mesh read_obj(const InputFile& file) { return ObjReader(file).read(); }
 std::string obj_bytes(const Mesh& mesh, const HeaderLines& header) {
   std::string bytes;
   for (const std::string& line : header) bytes.append("# ").append(line).append("\n");
-  for (const Vec3 vertex : mesh.vertices) {
-    bytes += 'v';
-    for (int axis = 0; axis < 3; ++axis) bytes.append(" ").append(to_text(vertex[axis]));
-    bytes += '\n';
-  }
-  for (const Triangle& triangle : mesh.triangles) {
-    bytes += 'f';
-    for (const std::uint32_t corner : triangle) bytes.append(" ").append(std::to_string(corner + 1));
-    bytes += '\n';
-  }
+  append_lines(bytes, mesh, 0);
   return bytes;
 }
 
 }  // namespace groundwork::mesh_io
+
+std::string groundwork::obj_of_groups(const std::vector<ObjGroup>& groups, const Frame& frame) {
+  std::string bytes = mesh_io::obj_bytes({}, mesh_io::lines_of({frame, {}, {}, {}}));
+  std::size_t vertices = 0;
+  for (const ObjGroup& group : groups) {
+    bytes.append("o ").append(group.name).append("\n");
+    if (!group.comment.empty()) bytes.append("# ").append(group.comment).append("\n");
+    mesh_io::append_lines(bytes, group.mesh, vertices);
+    vertices += group.mesh.vertices.size();
+  }
+  mesh_io::seal(bytes);
+  return bytes;
+}

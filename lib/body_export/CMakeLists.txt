@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+groundwork_module(body_export PUBLIC Groundwork::physics PRIVATE Groundwork::containers Groundwork::model nlohmann_json::nlohmann_json)

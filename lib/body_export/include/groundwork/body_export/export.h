@@ -1,0 +1,46 @@
+// A body in the forms that engines import.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "groundwork/physics/body.h"
+
+namespace groundwork {
+
+enum class PhysicsDialect {
+  kKhr,     // KHR_physics_rigid_bodies and KHR_implicit_shapes
+  kOmi,     // OMI_physics_body and OMI_physics_shape, which Godot imports
+  kGodot,   // meshes named -convcolonly and -colonly
+  kUnreal,  // meshes named UCX_, UBX_, USP_ and UCP_
+};
+
+// "khr", "omi", "godot" or "unreal". Throws kUsage otherwise.
+PhysicsDialect parse_physics_dialect(std::string_view name);
+std::string_view name_of(PhysicsDialect dialect);
+
+struct ExportedBody {
+  std::string bytes;
+  // What was set but has no place in the file: keys of a body file, "bones" or "triangles".
+  std::vector<std::string> no_place_for;
+  std::vector<std::string> notes;  // on importing it
+};
+
+// What a .glb draws, in the stored coordinates and unit of the body's frame.
+struct DrawnModel {
+  std::string glb;             // self-contained, as from Model::to_glb
+  Mesh mesh;                   // if there is no `glb`
+  std::filesystem::path file;  // for messages
+};
+
+// Both throw kUsage for a body that is not valid. Spheres and capsules that become meshes keep within `limits`.
+
+// The shapes alone, in the stored coordinates and unit of the body's frame, with Unreal's names.
+ExportedBody body_to_obj(const Body& body, HullLimits limits = {});
+
+// The model's default scene and the shapes, in Y-up metres. Throws kBadInput for a model that is not valid glTF.
+ExportedBody body_to_glb(const Body& body, const DrawnModel& drawn, PhysicsDialect dialect, HullLimits limits = {});
+
+}  // namespace groundwork

@@ -1,0 +1,183 @@
+#include "stage.h"
+
+#include <set>
+
+#include "groundwork/containers/gltf.h"
+#include "groundwork/model/bones.h"
+
+namespace groundwork::exporting {
+namespace {
+
+constexpr std::array kPhysicsExtensions{"KHR_physics_rigid_bodies", "KHR_implicit_shapes", "OMI_physics_body",
+                                        "OMI_physics_shape"};
+
+template <typename Item>
+std::string_view bytes_of(const std::vector<Item>& items) {
+  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
+}
+
+std::array<Vec3, 3> columns_of(const Transform& t) {
+  return {t.vector({1, 0, 0}), t.vector({0, 1, 0}), t.vector({0, 0, 1})};
+}
+
+bool scales_evenly(const Transform& transform) {
+  const auto columns = columns_of(transform);
+  const float square = dot(columns[0], columns[0]);
+  for (int i = 0; i < 9; ++i) {
+    const float expected = i / 3 == i % 3 ? square : 0;
+    if (!(std::abs(dot(columns[i / 3], columns[i % 3]) - expected) < 2e-3f * square)) return false;
+  }
+  return true;
+}
+
+// `transform` scales evenly.
+void set_transform(Json& node, const Transform& transform) {
+  const auto scale = static_cast<float>(std::cbrt(transform.determinant()));
+  const auto [x, y, z] = columns_of(transform);
+  const Quat rotation = quat_from_axes({x / scale, y / scale, z / scale});
+  if (transform.point({}) != Vec3{}) node["translation"] = json_of(transform.point({}));
+  if (rotation != Quat{}) node["rotation"] = json_of(rotation);
+  if (std::abs(scale - 1) > 1e-5f) node["scale"] = {scale, scale, scale};
+}
+
+}  // namespace
+
+Json json_of(Vec3 v) { return {v.x + 0.f, v.y + 0.f, v.z + 0.f}; }
+Json json_of(Quat q) { return {q.x + 0.f, q.y + 0.f, q.z + 0.f, q.w + 0.f}; }
+
+Stage::Stage(const DrawnModel& drawn, const Frame& frame, const std::string& name) {
+  const Transform turn = to_y_up_metres(frame);
+  Json roots = Json::array(), children = Json::array();
+  if (drawn.glb.empty()) {
+    document_["asset"]["version"] = "2.0";
+    drawing_nodes_ = {
+        append("nodes", {{"name", name + "_mesh"}, {"mesh", add_mesh(transformed(drawn.mesh, turn), name)}})};
+    children = drawing_nodes_;
+  } else {
+    // A skinned mesh follows its joints wherever its node is, and glTF wants that at the top.
+    for (const Json& root : open(drawn, turn)) {
+      (node(root).contains("skin") && !node(root).contains("children") ? roots : children).push_back(root);
+    }
+    if (turn != Transform{} && !children.empty()) {
+      Json upright{{"name", name + "_upright"}, {"children", children}};
+      set_transform(upright, turn);
+      children = Json::array({append("nodes", upright)});
+    }
+  }
+  body_node_ = append("nodes", {{"name", name + "_body"}});
+  if (!children.empty()) node(body_node_)["children"] = children;
+  roots.insert(roots.begin(), body_node_);
+  document_["scenes"] = Json::array({{{"name", name}, {"nodes", roots}}});
+  document_["scene"] = 0;
+  document_["asset"]["generator"] = "Groundwork";
+}
+
+// Returns the nodes at the top of the scene.
+Json Stage::open(const DrawnModel& drawn, const Transform& turn) {
+  const GltfFile gltf(drawn.glb, drawn.file);
+  document_ = Json::parse(gltf.json().text());
+  binary_ = split_glb(drawn.glb, drawn.file).binary;
+  drop_old_physics();
+  std::set<std::size_t> joints, children;
+  for (const JsonValue& skin : gltf.json().items_of("skins")) {
+    for (const JsonValue& joint : skin["joints"].items()) joints.insert(joint.whole());
+  }
+  const std::vector<GltfNode> placed = gltf.placed_nodes();
+  for (const auto& [index, to_world] : placed) {
+    const JsonValue json = gltf.json()["nodes"].at(index);
+    for (const JsonValue& child : json.items_of("children")) children.insert(child.whole());
+    if (json.has("mesh")) drawing_nodes_.push_back(index);
+    if (!joints.contains(index) || !scales_evenly(to_world)) continue;
+    const std::string name = json.has("name") ? json["name"].string() : "";
+    bones_.emplace(name, index);
+    bones_.emplace(unique_node_name(name, index), index);
+    bone_to_world_[index] = turn * to_world;
+  }
+  Json roots = Json::array();
+  for (const GltfNode& candidate : placed) {
+    if (!children.contains(candidate.index)) roots.push_back(candidate.index);
+  }
+  return roots;
+}
+
+void Stage::drop_old_physics() {
+  const auto drop_from = [](Json& owner) {
+    if (!owner.contains("extensions")) return;
+    for (const char* extension : kPhysicsExtensions) owner["extensions"].erase(extension);
+    if (owner["extensions"].empty()) owner.erase("extensions");
+  };
+  drop_from(document_);
+  for (Json& old : document_["nodes"]) drop_from(old);
+  for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+    Json names = Json::array();
+    for (const Json& name : document_[list]) {
+      if (std::count(kPhysicsExtensions.begin(), kPhysicsExtensions.end(), name.get<std::string>()) == 0)
+        names.push_back(name);
+    }
+    document_[list] = names;
+    if (names.empty()) document_.erase(list);
+  }
+}
+
+std::optional<std::size_t> Stage::bone_node(const std::string& name) const {
+  const auto found = bones_.find(name);
+  return name.empty() || found == bones_.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::size_t Stage::append(const char* list, Json item) {
+  document_[list].push_back(std::move(item));
+  return document_[list].size() - 1;
+}
+
+std::size_t Stage::add_accessor(std::string_view bytes, int target, Json accessor) {
+  binary_.resize((binary_.size() + 3) / 4 * 4);
+  accessor["bufferView"] = append(
+      "bufferViews", {{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}, {"target", target}});
+  binary_ += bytes;
+  return append("accessors", std::move(accessor));
+}
+
+std::size_t Stage::add_mesh(const Mesh& mesh, const std::string& name) {
+  constexpr int kUnsignedInt = 5125, kFloat = 5126, kVertexData = 34962, kIndexData = 34963;
+  const Box box = bounds(mesh);
+  Json primitive;
+  primitive["attributes"]["POSITION"] = add_accessor(bytes_of(mesh.vertices), kVertexData,
+                                                     {{"componentType", kFloat},
+                                                      {"type", "VEC3"},
+                                                      {"count", mesh.vertices.size()},
+                                                      {"min", json_of(box.min)},
+                                                      {"max", json_of(box.max)}});
+  primitive["indices"] =
+      add_accessor(bytes_of(mesh.triangles), kIndexData,
+                   {{"componentType", kUnsignedInt}, {"type", "SCALAR"}, {"count", 3 * mesh.triangles.size()}});
+  return append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
+}
+
+std::size_t Stage::add_node(Json added, std::size_t parent, const Pose& pose) {
+  const auto bone = bone_to_world_.find(parent);
+  const Transform to_parent = bone == bone_to_world_.end() ? Transform{} : bone->second.inverse();
+  set_transform(added, to_parent * make_transform(pose.position, pose.rotation));
+  const std::size_t index = append("nodes", std::move(added));
+  node(parent)["children"].push_back(index);
+  return index;
+}
+
+void Stage::use_extension(const char* extension) {
+  Json& used = document_["extensionsUsed"];
+  if (std::find(used.begin(), used.end(), extension) == used.end()) used.push_back(extension);
+}
+
+std::size_t Stage::add_to_extension(const char* extension, const char* list, const Json& item) {
+  use_extension(extension);
+  Json& items = document_["extensions"][extension][list];
+  const auto [entry, is_new] = extension_items_.emplace(std::string(extension) + list + item.dump(), items.size());
+  if (is_new) items.push_back(item);
+  return entry->second;
+}
+
+std::string Stage::finish() {
+  document_["buffers"] = Json::array({{{"byteLength", binary_.size()}}});
+  return join_glb({document_.dump(-1, ' ', false, Json::error_handler_t::replace), binary_});
+}
+
+}  // namespace groundwork::exporting

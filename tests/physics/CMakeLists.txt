@@ -1,0 +1,1 @@
+groundwork_tests(physics Groundwork::drop Groundwork::physics Groundwork::sample_rooms Groundwork::shapes)

@@ -12,7 +12,23 @@
 namespace groundwork::shapes {
 namespace {
 
-// Each keeps the winding of its first copy.
+// Makes the result the same however a file orders its vertices, triangles and corners.
+void put_in_order(Mesh& mesh) {
+  std::vector<std::uint32_t> order(mesh.vertices.size()), rank(order.size());
+  std::iota(order.begin(), order.end(), 0);
+  const std::vector<Vec3> old = mesh.vertices;
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) {
+    return std::tie(old[a].x, old[a].y, old[a].z) < std::tie(old[b].x, old[b].y, old[b].z);
+  });
+  for (std::uint32_t i = 0; i < order.size(); ++i)
+    mesh.vertices[rank[order[i]] = i] = old[order[i]] + Vec3{};  // without -0
+  for (Triangle& triangle : mesh.triangles) {
+    for (std::uint32_t& corner : triangle) corner = rank[corner];
+    std::rotate(triangle.begin(), std::min_element(triangle.begin(), triangle.end()), triangle.end());
+  }
+}
+
+// Sorts them too. Each keeps the winding of its first copy.
 void remove_repeated_triangles(Mesh& mesh) {
   std::vector<std::pair<Triangle, std::uint32_t>> keyed;
   for (Triangle triangle : mesh.triangles) {
@@ -65,6 +81,7 @@ Mesh cleaned(Mesh mesh) {
   if (!std::all_of(mesh.vertices.begin(), mesh.vertices.end(), [](Vec3 v) { return is_finite(v); }))
     throw Error(ErrorKind::kBadInput, "a vertex is not a finite number");
   weld_vertices(mesh);
+  put_in_order(mesh);
   remove_degenerate_triangles(mesh);
   remove_repeated_triangles(mesh);
   remove_unused_vertices(mesh);

@@ -66,7 +66,7 @@ std::array<Patches, 2> Patches::cut(const HullPlane& plane) const {
   return halves;
 }
 
-Patches Patches::outside(std::span<const HullPlane> planes) const {
+Patches Patches::outside(std::span<const HullPlane> planes, float least_cosine) const {
   Patches left;
   left.corners_.reserve(corners_.size());
   Rings rings;
@@ -76,7 +76,13 @@ Patches Patches::outside(std::span<const HullPlane> planes) const {
       return std::all_of(polygon(i).begin(), polygon(i).end(),
                          [&](Vec3 corner) { return dot(plane.normal, corner) > plane.offset; });
     };
-    if (std::any_of(planes.begin(), planes.end(), is_beyond)) {
+    const auto is_crossed = [&](const HullPlane& plane) {
+      return std::any_of(polygon(i).begin(), polygon(i).end(),
+                         [&](Vec3 corner) { return dot(plane.normal, corner) > plane.offset; });
+    };
+    if (std::any_of(planes.begin(), planes.end(), is_beyond) ||
+        (dot(normalized(area_normal(polygon(i))), planes[0].normal) < least_cosine &&
+         std::any_of(planes.begin(), planes.end(), is_crossed))) {
       left.add(sources_[i], polygon(i));
       continue;
     }

@@ -21,8 +21,9 @@ class Patches {
 
   // Below the plane, and above it.
   std::array<Patches, 2> cut(const HullPlane& plane) const;
-  // What is not below all of the planes.
-  Patches outside(std::span<const HullPlane> planes) const;
+  // Without what is below all of the planes. A polygon that doesn't face as the first does, to within `least_cosine`,
+  // goes whole or stays whole.
+  Patches outside(std::span<const HullPlane> planes, float least_cosine) const;
   // `group_of` has a number below `groups` for each polygon.
   std::vector<Patches> grouped(std::span<const std::uint32_t> group_of, std::size_t groups) const;
   // Makes triangles of `mesh` whole again where it can, so that repeated cuts don't grind them to dust.

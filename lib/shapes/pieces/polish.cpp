@@ -11,7 +11,8 @@ namespace {
 constexpr int kRounds = 36;
 constexpr float kLastStep = 2e-4f;
 constexpr float kSamplesPerSolid = 400;
-constexpr float kSeam = 2e-3f;  // faces this close to another solid are not outside
+constexpr float kSeam = 2e-3f;       // faces this close to another solid are not outside
+constexpr float kFarthestReach = 8;  // in distances from the nearest fixed solid
 // Against 1 for the pull of the surface on a face.
 constexpr float kCoverPull = 0.3f, kDeepCoverPull = 20, kSeamPull = 0.2f;
 
@@ -29,14 +30,18 @@ struct Gap {
 // `likely` is the movable solid that was nearest last time.
 Gap gap_at(Vec3 point, std::span<const Solid> solids, std::size_t movable, const SolidIndex& index,
            std::size_t& likely) {
-  float least = solids[likely].height(point);
+  if (solids[likely].height(point) <= 0 || index.covers(point, 0)) return {};
+  float from_fixed = kInfinity;
+  Gap gap{likely, solids[likely].nearest(point)};
   for (const std::uint32_t i : index.near(point)) {
-    if (least <= 0) break;
-    const float height = i == likely ? least : solids[i].height(point, least);
-    if (height <= kLastStep && i >= movable) return {};
-    if (height < least && i < movable) least = height, likely = i;
+    if (i == likely || solids[i].height(point, gap.nearest.distance) >= gap.nearest.distance) continue;
+    const Solid::Nearest nearest = solids[i].nearest(point);
+    if (i >= movable) from_fixed = std::min(from_fixed, nearest.distance);
+    if (i < movable && nearest.distance < gap.nearest.distance) gap = {i, nearest};
   }
-  return least > kLastStep ? Gap{likely, solids[likely].nearest(point)} : Gap{};
+  likely = gap.solid;
+  // A hull closes the crack beside a fixed solid, but does not reach for what that one nearly holds.
+  return gap.nearest.distance < kFarthestReach * from_fixed ? gap : Gap{};
 }
 
 class Pulls {
@@ -117,10 +122,11 @@ void polish(std::vector<Solid>& solids, std::size_t movable, std::span<const Sur
                   samples[i].area * (kCoverPull + kDeepCoverPull * depth * depth));
         if (!widest || distance > gaps[*widest].nearest.distance) widest = i;
       }
-      Mesh hull{pulls.moved(step), {}};
+      const bool is_far_short = widest && gaps[*widest].nearest.distance > 2 * goal.deepest_sinks[*widest];
+      Mesh hull{pulls.moved(is_far_short ? std::max(step, gaps[*widest].nearest.distance / 4) : step), {}};
       if (widest && hull.vertices.size() < goal.max_vertices && gaps[*widest].nearest.distance > kSeam)
         hull.vertices.push_back(samples[*widest].point);
-      if (!goal.pinned.empty()) hull.vertices.insert(hull.vertices.end(), goal.pinned[s].begin(), goal.pinned[s].end());
+      hull.vertices.insert(hull.vertices.end(), goal.pinned[s].begin(), goal.pinned[s].end());
       thread_local HullBuilder builder;
       hull.triangles = builder.build(hull.vertices, kLastStep / 2, goal.max_vertices);
       remove_unused_vertices(hull);

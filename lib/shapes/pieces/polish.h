@@ -11,7 +11,7 @@ struct PolishGoal {
   float first_step;
   bool is_closed;                         // the solid has no backs that hulls may leave bare
   std::vector<float> deepest_sinks;       // how far each sample may stick out of the hulls
-  std::vector<std::vector<Vec3>> pinned;  // points that each solid has to hold; may be empty
+  std::vector<std::vector<Vec3>> pinned;  // points that each solid has to hold
 };
 
 // Moves the vertices of the first `movable` solids so that the outside of them all lies as close to the surface as it

@@ -2,6 +2,7 @@
 
 #include "errors.h"
 #include "misfit.h"
+#include "needless.h"
 #include "pieces/partition.h"
 #include "pieces/polish.h"
 #include "primitives.h"
@@ -65,7 +66,9 @@ class PropFitter {
       case ShapeKind::kHull:
         return shapes_for({extreme_points(points, 0)});
       default:
-        return shapes_for(pieces());
+        return without_needless(shapes_for(pieces()),
+                                asked_tolerance_ > 0 ? std::min(tolerance_, kSheetSink + subject_.thickness) : 0,
+                                clearance_);
     }
   }
 
@@ -82,15 +85,18 @@ class PropFitter {
     return pieces;
   }
 
-  // What sticks out of a thin sheet's hulls may be a crack between them.
+  // A hull that let go of a thin sheet would leave a crack in it.
+  bool is_on_sheet(Vec3 point) const {
+    const Vec3 across = clearance_.read(point).gradient * (2 * kDeepestSink);
+    return std::min(clearance_.at(point + across), clearance_.at(point - across)) > 0;
+  }
+
   std::vector<float> deepest_sinks() const {
     const float usual = asked_tolerance_ > 0 ? std::min(tolerance_, kDeepestSink) : kDeepestSink;
     std::vector<float> sinks;
-    for (const SurfaceSample& sample : samples_) {
-      const Vec3 across = clearance_.read(sample.point).gradient * (2 * kDeepestSink);
-      const bool is_sheet = std::min(clearance_.at(sample.point + across), clearance_.at(sample.point - across)) > 0;
-      sinks.push_back(is_sheet ? std::min(usual, kSheetSink) : usual);
-    }
+    sinks.reserve(samples_.size());
+    for (const SurfaceSample& sample : samples_)
+      sinks.push_back(is_on_sheet(sample.point) ? std::min(usual, kSheetSink) : usual);
     return sinks;
   }
 
@@ -119,6 +125,11 @@ class PropFitter {
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       if (!rough[i]) continue;
       solids.emplace_back(mesh_of(shapes[i]));
+      std::vector<Vec3>& pinned = goal.pinned.emplace_back();
+      // Where the vertices fall far short, pinning would only hold the hull inside the surface.
+      if (rough[i]->shortfall < kDeepestSink)
+        std::copy_if(pieces[i].begin(), pieces[i].end(), std::back_inserter(pinned),
+                     [&](Vec3 point) { return is_on_sheet(point); });
       goal.first_step = std::max(goal.first_step, rough[i]->shortfall / 5);
     }
     const std::size_t movable = solids.size();

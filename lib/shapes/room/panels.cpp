@@ -1,7 +1,5 @@
 #include "panels.h"
 
-#include <map>
-
 #include "flats.h"
 #include "primitives.h"
 #include "rectangles.h"
@@ -15,8 +13,11 @@ constexpr float kBand = 0.5f;                       // of surface that a box sta
 constexpr float kOverhang = 0.3f;                   // past an edge, as into a doorway
 constexpr float kFloorDip = 1, kWallRecess = 0.6f;  // that a box bridges
 constexpr float kWallRelief = 0.9f;                 // that needs no hull
+constexpr float kHairline = 0.02f;
 constexpr float kCell = 0.4f;
+
 constexpr float kMostCells = 4e5f;
+constexpr float kLeastCosine = 0.7f;  // between a box and the surface that it stands for
 
 bool faces_up(Vec3 normal) { return normal.z > 0.5f; }
 
@@ -51,6 +52,8 @@ class Sheet {
     height_ = static_cast<int>(around.size.y / cell_) + 2 * margin;
     origin_ = around.centre + axes_[2] * (flat.plane.offset - dot(around.centre, axes_[2]));
     origin_ = at(static_cast<float>(1 - width_) / 2, static_cast<float>(1 - height_) / 2);
+    const Vec3 middle{static_cast<float>(width_ - 1) / 2, static_cast<float>(height_ - 1) / 2, 0};
+    flat_ = {middle - around.size / (2 * cell_), middle + around.size / (2 * cell_)};
   }
 
   void classify(const Clearance& clearance, const Patches& rest) {
@@ -85,7 +88,7 @@ class Sheet {
       if (side(polygon[0]) != 0 &&
           std::all_of(polygon.begin(), polygon.end(), [&](Vec3 corner) { return side(corner) == side(polygon[0]); }))
         continue;
-      if (dot(normalized(area_normal(polygon)), axes_[2]) < 0.7f) continue;
+      if (dot(normalized(area_normal(polygon)), axes_[2]) < kLeastCosine) continue;
       for (std::size_t k = 2; k < polygon.size(); ++k)
         sample_evenly(polygon[0], polygon[k - 1], polygon[k], cell_ * cell_ / 3, want);
     }
@@ -96,13 +99,16 @@ class Sheet {
     const Rectangle found = fullest_rectangle(cells_, width_);
     for (int y = found.bottom; y <= found.top; ++y)
       std::fill_n(&cells_[y * width_ + found.left], found.right - found.left + 1, Cell::kAllowed);
-    const auto span = [this](int low, int high) { return std::max(0.5f, static_cast<float>(high - low)) * cell_; };
-    const Vec3 middle =
-        at(static_cast<float>(found.left + found.right) / 2, static_cast<float>(found.bottom + found.top) / 2);
+    // An edge that ends just short of the flat's own goes all the way.
+    const auto reach = [](int cell, float end, float outward) {
+      const float short_by = (end - static_cast<float>(cell)) * outward;
+      return short_by > 0 && short_by < 1.5f ? end : static_cast<float>(cell);
+    };
+    const float left = reach(found.left, flat_.min.x, -1), right = reach(found.right, flat_.max.x, 1);
+    const float bottom = reach(found.bottom, flat_.min.y, -1), top = reach(found.top, flat_.max.y, 1);
+    const Vec3 size{std::max(0.5f, right - left) * cell_, std::max(0.5f, top - bottom) * cell_, settings_.thickness};
     return {static_cast<float>(found.wanted) * cell_ * cell_,
-            {middle - axes_[2] * (settings_.thickness / 2),
-             {span(found.left, found.right), span(found.bottom, found.top), settings_.thickness},
-             quat_from_axes(axes_)}};
+            {at((left + right) / 2, (bottom + top) / 2) - axes_[2] * (size.z / 2), size, quat_from_axes(axes_)}};
   }
 
  private:
@@ -111,6 +117,7 @@ class Sheet {
   std::array<Vec3, 3> axes_;
   const PanelSettings& settings_;
   Vec3 origin_;
+  Box flat_;  // in cells
   float cell_;
   int width_, height_;
   std::vector<Cell> cells_;
@@ -120,13 +127,14 @@ class Sheet {
 std::vector<HullPlane> reach_of(const BoxShape& box, float tolerance) {
   const std::array<Vec3, 3> axes = rotated_axes(box.rotation);
   const bool is_floor = faces_up(axes[2]);
-  const float aside = is_floor ? 0 : kBand * tolerance;
-  const Vec3 half = box.size / 2 + Vec3{aside, aside, (is_floor ? kBand : kWallRelief) * tolerance};
+  const float aside = (is_floor ? kHairline : kBand) * tolerance;
+  const Vec3 half = box.size / 2 + Vec3{aside, aside, kHairline * tolerance};
   std::vector<HullPlane> planes;
   for (const int axis : {2, 0, 1}) {
     for (const float sign : {1.f, -1.f})
       planes.push_back({axes[axis] * sign, sign * dot(axes[axis], box.centre) + half[axis]});
   }
+  planes.front().offset += (is_floor ? kBand : kWallRelief) * tolerance;
   return planes;
 }
 
@@ -142,7 +150,7 @@ Panels find_panels(const Mesh& mesh, const Clearance& clearance, const PanelSett
       const auto [area, box] = sheet.next_box();
       if (area * std::sqrt(clearance.weight(box.centre)) < std::max(settings.least_area, flat.area / 200)) break;
       panels.boxes.push_back(box);
-      panels.rest = panels.rest.outside(reach_of(box, settings.tolerance));
+      panels.rest = panels.rest.outside(reach_of(box, settings.tolerance), kLeastCosine);
     }
   }
   return panels;

@@ -32,11 +32,12 @@ Rectangle fullest_rectangle(const std::vector<Cell>& cells, int width) {
     }
   }
   if (best.wanted == 0) return best;
+  constexpr int kOvershoot = 3;  // so that boxes meet behind a rounded corner
   auto& [left, right, bottom, top, wanted] = best;
-  while (wanted_in(left, std::min(left + 1, right), bottom, top) == 0) ++left;
-  while (wanted_in(std::max(right - 1, left), right, bottom, top) == 0) --right;
-  while (wanted_in(left, right, bottom, std::min(bottom + 1, top)) == 0) ++bottom;
-  while (wanted_in(left, right, std::max(top - 1, bottom), top) == 0) --top;
+  while (wanted_in(left, std::min(left + kOvershoot, right), bottom, top) == 0) ++left;
+  while (wanted_in(std::max(right - kOvershoot, left), right, bottom, top) == 0) --right;
+  while (wanted_in(left, right, bottom, std::min(bottom + kOvershoot, top)) == 0) ++bottom;
+  while (wanted_in(left, right, std::max(top - kOvershoot, bottom), top) == 0) --top;
   return best;
 }
 

@@ -13,7 +13,7 @@ struct Rectangle {
   int wanted = 0;  // the cells of that kind in it
 };
 
-// The rectangle without blocked cells that holds the most wanted ones, reaching one cell past them where it may.
+// The rectangle without blocked cells that holds the most wanted ones, reaching three cells past them where it may.
 // `cells` are rows of `width`.
 Rectangle fullest_rectangle(const std::vector<Cell>& cells, int width);
 

@@ -48,12 +48,14 @@ std::vector<Vec3> ground_of(const Patches& patches, const Clearance& clearance) 
 }
 
 std::vector<HullShape> polished_hulls(const std::vector<Part>& pieces, const Panels& panels, const Clearance& clearance,
-                                      HullLimits limits, float thickness, float deepest_sink) {
+                                      HullLimits limits, float thickness, float deepest_sink, bool meets_tolerance) {
   const std::vector<SurfaceSample> samples = sample_surface(panels.rest.triangles(), 100'000);
   PolishGoal goal{vertices_within(limits), kFirstStepM / kUnitM, false, {}, {}};
   for (const SurfaceSample& sample : samples)
     goal.deepest_sinks.push_back(sample.normal.z > kLevelCosine ? kGroundSinkM / kUnitM : deepest_sink);
-  for (const Part& piece : pieces) goal.pinned.push_back(ground_of(piece.patches, clearance));
+  // Hulls let go of the surface only where that is the lesser evil.
+  for (const Part& piece : pieces)
+    goal.pinned.push_back(meets_tolerance ? piece.extremes : ground_of(piece.patches, clearance));
   std::vector<Solid> solids;
   for (const Part& piece : pieces)
     solids.emplace_back(solid_hull(piece.extremes, {goal.max_vertices, limits.max_planes}, thickness).mesh);
@@ -92,9 +94,11 @@ FittedShapes fit_room(const Mesh& original, Vec3 up, const ShapeSettings& settin
   std::vector<Part> pieces;
   if (panels.rest.size() > 0) {
     const Search search{mesh, clearance, std::min<std::size_t>(vertices_within(settings.hull), 48)};
-    pieces = partition(
-        panels.rest, search,
-        {max_shapes - panels.boxes.size(), std::max(tolerance_m, kLeastToleranceM) / kUnitM, false, true}, progress);
+    // Half of the tolerance, since a doorway narrows from both sides.
+    pieces =
+        partition(panels.rest, search,
+                  {max_shapes - panels.boxes.size(), std::max(tolerance_m / 2, kLeastToleranceM) / kUnitM, false, true},
+                  progress);
   }
 
   report_progress(progress, "finish", 0.9f);
@@ -106,7 +110,7 @@ FittedShapes fit_room(const Mesh& original, Vec3 up, const ShapeSettings& settin
   }
   for (HullShape& hull :
        polished_hulls(pieces, panels, clearance, settings.hull, std::max(kHullThicknessM, least_thickness_m) / kUnitM,
-                      panel_tolerance_m / kUnitM))
+                      panel_tolerance_m / kUnitM, panels.boxes.size() + pieces.size() < max_shapes))
     fitted.shapes.push_back({std::move(hull), {}});
   measure_errors(fitted, clearance, sample_surface(mesh, 20'000));
   fitted = restored(std::move(fitted), to_room.inverse());

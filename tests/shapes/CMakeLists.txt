@@ -1,0 +1,5 @@
+find_package(TBB REQUIRED)
+groundwork_tests(shapes Groundwork::shapes Groundwork::rays Groundwork::sample_rooms TBB::tbb)
+find_package(nlohmann_json REQUIRED GLOBAL)
+target_sources(shapes_tests PRIVATE ../lod/models.cpp)
+target_link_libraries(shapes_tests PRIVATE nlohmann_json::nlohmann_json)

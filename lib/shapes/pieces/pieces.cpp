@@ -32,6 +32,7 @@ Piece Pieces::measured(Patches patches) const {
 
 Pieces::Id Pieces::add(Piece piece) {
   misfits_ += !piece.fits;
+  boxes_.emplace_back(next_id_, piece.box);
   pieces_.emplace(next_id_, std::move(piece));
   return next_id_++;
 }
@@ -39,6 +40,8 @@ Pieces::Id Pieces::add(Piece piece) {
 Piece Pieces::take(Id id) {
   for (const Union& stale : unions_of_[id]) unions_.erase(stale);
   unions_of_.erase(id);
+  boxes_.erase(
+      std::partition_point(boxes_.begin(), boxes_.end(), [id](const auto& entry) { return entry.first < id; }));
   Piece piece = std::move(pieces_.extract(id).mapped());
   misfits_ -= !piece.fits;
   return piece;
@@ -56,18 +59,19 @@ void Pieces::join(Pair pair) {
 
 std::vector<Pieces::Pair> Pieces::new_pairs() {
   std::vector<Pair> pairs;
-  std::vector<std::pair<float, Id>> others;
+  std::vector<std::pair<float, Id>> nearest;
   for (auto entry = pieces_.lower_bound(unions_.empty() ? 0 : first_unpaired_); entry != pieces_.end(); ++entry) {
     const Box& box = entry->second.box;
-    others.clear();
-    for (const auto& [id, other] : pieces_) {
-      if (id != entry->first)
-        others.emplace_back(gap_between(box, other.box) + 0.1f * length(box.centre() - other.box.centre()), id);
+    nearest.clear();
+    for (const auto& [id, other] : boxes_) {
+      const float farthest = nearest.size() < kNeighbours ? kInfinity : nearest.back().first;
+      if (other.min.x - box.max.x > farthest || box.min.x - other.max.x > farthest || id == entry->first) continue;
+      const std::pair found{gap_between(box, other) + 0.1f * length(box.centre() - other.centre()), id};
+      if (found.first > farthest) continue;
+      nearest.insert(std::upper_bound(nearest.begin(), nearest.end(), found), found);
+      if (nearest.size() > kNeighbours) nearest.pop_back();
     }
-    const auto last = others.begin() + std::min(kNeighbours, others.size());
-    std::nth_element(others.begin(), last, others.end());
-    for (auto other = others.begin(); other != last; ++other)
-      pairs.emplace_back(std::minmax(entry->first, other->second));
+    for (const auto& [apart, id] : nearest) pairs.emplace_back(std::minmax(entry->first, id));
   }
   first_unpaired_ = next_id_;
   std::sort(pairs.begin(), pairs.end());

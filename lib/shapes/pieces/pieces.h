@@ -54,6 +54,7 @@ class Pieces {
   const Search& search_;
   const PartitionGoal& goal_;
   std::map<Id, Piece> pieces_;
+  std::vector<std::pair<Id, Box>> boxes_;  // of the pieces again, quick to go through
   Id next_id_ = 0, first_unpaired_ = 0;
   std::size_t misfits_ = 0;
   std::set<Union> unions_;

@@ -7,6 +7,7 @@ target_link_libraries(groundwork_fuzz_targets PUBLIC
   Groundwork::chunks
   Groundwork::containers
   Groundwork::lod
+  Groundwork::physics
   Groundwork::sample_terrain
   Groundwork::tiles)
 

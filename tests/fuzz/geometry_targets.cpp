@@ -7,6 +7,7 @@
 #include "groundwork/lod/manifest.h"
 #include "groundwork/mesh/edits.h"
 #include "groundwork/model/model.h"
+#include "groundwork/physics/files.h"
 #include "groundwork/samples/terrain.h"
 #include "targets.h"
 
@@ -150,7 +151,34 @@ void read_and_select(const Path& path) {
   to_json(manifest);
 }
 
+constexpr const char* kBody = R"({"version":1,"simulate":true,"mobility":"movable","mass_kg":2,"inertia_scale":[1,2,1],
+"centre_of_mass_offset_m":[0,0,0.1],"material":{"density_kg_m3":700,"friction":0.4,"restitution":0.1},
+"shape_materials":{"0":{"density_kg_m3":7800}},"gravity":{"kind":"box","centre_m":[0,0,0],"size_m":[4,4,4]},
+"linear_damping":0.1,"position_iterations":4,"dominance_group":3,"collision":{"preset":"Mine","enabled":"both",
+"responses":{"Camera":"ignore"},"custom_channels":[{"name":"Hair","trace":false,"default_response":"overlap"}],
+"custom_presets":[{"name":"Mine","enabled":"query","object_type":"Hair","responses":{"Pawn":"block"}}]}})";
+
+Sample physics_file(const std::vector<ShapeGeometry>& shapes) {
+  Body body;
+  for (const ShapeGeometry& geometry : shapes) body.shapes.push_back({geometry, "bone"});
+  body.properties.shape_materials["0"].density_kg_m3 = 500;
+  const auto read = [](const Path& path) {
+    const Body found = read_physics_file(path);
+    for (const Shape& shape : found.shapes) require_sound(mesh_of(shape.geometry));
+    require(to_physics_json(found).find("\"mass_kg\": null") == std::string::npos, "a body has a mass");
+  };
+  return file_for(read, "a.physics.json", to_physics_json(body));
+}
+
 }  // namespace
+
+Samples physics_samples() {
+  const std::vector<Vec3> corners{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}};
+  return {
+      file_for([](const Path& path) { filter_of(read_body_properties(path)); }, "a.body.json", kBody),
+      physics_file({BoxShape{{}, {1, 2, 3}, {}}, SphereShape{{9, 0, 0}, 1}, CapsuleShape{{0, 9, 0}, {0, 9, 1}, 0.5f}}),
+      physics_file({make_hull(corners).value_or(HullShape{})}), physics_file({MeshShape{samples::make_terrain(4, 1)}})};
+}
 
 Samples gltf_samples() {
   const test::TempDir folder;

@@ -13,6 +13,7 @@ const std::map<std::string, Samples (*)()>& targets() {
                                                         {"lci", lci_samples},
                                                         {"meshes", mesh_samples},
                                                         {"packed-splats", packed_splat_samples},
+                                                        {"physics", physics_samples},
                                                         {"splat-ply", splat_ply_samples},
                                                         {"splat-scenes", splat_scene_samples},
                                                         {"tile-sets", tile_set_samples},

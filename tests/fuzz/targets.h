@@ -31,6 +31,7 @@ Samples gltf_samples();
 Samples mesh_samples();
 Samples lci_samples();
 Samples document_samples();
+Samples physics_samples();
 Samples tile_set_samples();
 Samples vox_samples();
 Samples world_samples();

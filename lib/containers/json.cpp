@@ -61,6 +61,7 @@ JsonValue::JsonValue(std::shared_ptr<const Document> document, const void* node,
 JsonValue JsonValue::parse(std::string_view text, const std::filesystem::path& file) {
   const std::string converted = is_utf16(text) ? escaped_utf16(text) : "";
   text = is_utf16(text) ? converted : without_bom(text);
+  if (trimmed(text).empty()) throw Error(ErrorKind::kBadInput, "is empty", file);
   if (is_too_deep(text)) throw Error(ErrorKind::kBadInput, "the JSON is nested too deeply", file);
   try {
     const auto document = std::make_shared<const Document>(Document{file, Node::parse(text)});
@@ -152,7 +153,8 @@ double JsonValue::number() const {
 std::uint64_t JsonValue::whole(std::uint64_t highest) const {
   const double value = is_number() ? number() : -1;
   if (value < 0 || value > static_cast<double>(highest) || value >= 0x1p64 || value != std::floor(value)) {
-    expect(false, "a whole number from 0 to " + with_commas(highest));
+    const bool is_bounded = highest < std::uint64_t{1} << 53 || value > 0x1p53;
+    expect(false, is_bounded ? "a whole number from 0 to " + with_commas(highest) : "a whole number from 0");
   }
   return static_cast<std::uint64_t>(value);
 }

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "groundwork/core/error.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/image/png.h"
 
 namespace groundwork {
@@ -23,10 +24,12 @@ Image decode_image(std::string_view bytes, const std::filesystem::path& file) {
   }
   if (std::max(width, height) > 16384)
     throw Error(ErrorKind::kBadInput, "the image is over 16,384 pixels a side", file);
+  const MemoryWatch memory;
   const std::unique_ptr<std::uint8_t, void (*)(void*)> pixels(
       webp ? WebPDecodeRGBA(data, size, &width, &height)
            : stbi_load_from_memory(data, size, &width, &height, &channels, 4),
       webp ? WebPFree : stbi_image_free);
+  if (!pixels) memory.check();
   if (!pixels) throw Error(ErrorKind::kBadInput, "the image is damaged", file);
   Image image(width, height);
   std::memcpy(static_cast<void*>(image.pixels.data()), pixels.get(), image.pixels.size() * sizeof(Rgba));

@@ -9,6 +9,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork {
@@ -27,6 +28,7 @@ Context new_context(int flags) {
 }
 
 void check_encoding(int status) {
+  if (status == SPNG_EMEM || status == SPNG_EZLIB_INIT) throw std::bad_alloc();
   if (status != 0) throw Error(ErrorKind::kResource, std::string("cannot encode a PNG: ") + spng_strerror(status));
 }
 
@@ -57,8 +59,10 @@ bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG\r\n\x1a\
 
 Image decode_png(std::string_view bytes, const std::filesystem::path& file) {
   if (!is_png(bytes)) throw Error(ErrorKind::kBadInput, "is not a PNG image", file);
+  const MemoryWatch memory;
   const auto check = [&](int status) {
     if (status == 0) return;
+    memory.check();
     throw Error(ErrorKind::kBadInput, std::string("is a truncated or damaged PNG image: ") + spng_strerror(status),
                 file);
   };

@@ -12,6 +12,7 @@
 #include "groundwork/containers/ply.h"
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/io.h"
 
@@ -103,6 +104,7 @@ std::string glb_from_other_format(std::string_view bytes, const fs::path& path, 
   const std::string obj = fbx || stl ? "" : plain_obj(bytes, path);
   if (!obj.empty()) bytes = obj;
 
+  const MemoryWatch memory;
   Assimp::Importer importer;
   importer.SetIOHandler(new BesideTheModel(path, data));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
@@ -112,6 +114,7 @@ std::string glb_from_other_format(std::string_view bytes, const fs::path& path, 
                                                      fbx   ? "fbx"
                                                      : stl ? "stl"
                                                            : "obj");
+  if (scene == nullptr) memory.check();
   if (scene == nullptr)
     throw Error(ErrorKind::kBadInput, std::string("cannot be read: ") + importer.GetErrorString(), path);
   if (scene->mNumMeshes == 0) throw Error(ErrorKind::kBadInput, "has no triangles", path);
@@ -123,6 +126,7 @@ std::string glb_from_other_format(std::string_view bytes, const fs::path& path, 
 
   Assimp::Exporter exporter;
   const aiExportDataBlob* glb = exporter.ExportToBlob(scene, "glb2");
+  memory.check();  // it writes to streams, which hide such a failure
   if (glb == nullptr)
     throw Error(ErrorKind::kBadInput, std::string("cannot be converted: ") + exporter.GetErrorString(), path);
   const GlbChunks chunks = split_glb({static_cast<const char*>(glb->data), glb->size}, path);

@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include "decode.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::splat_io {
@@ -12,6 +13,7 @@ namespace {
 using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
 Archive open_archive(const InputFile& file) {
+  const MemoryWatch memory;
   zip_error_t error;
   zip_error_init(&error);
   zip_source_t* source = zip_source_buffer_create(file.bytes().data(), file.bytes().size(), 0, &error);
@@ -20,6 +22,7 @@ Archive open_archive(const InputFile& file) {
   zip_error_fini(&error);
   if (!archive) {
     zip_source_free(source);
+    memory.check();
     refuse(file.path(), "is a truncated or damaged ZIP archive (" + reason + ")");
   }
   return archive;
@@ -53,12 +56,15 @@ Member unzip_member(const InputFile& file, const std::string& name) {
   check_expansion(entry.comp_size, entry.size, path);
 
   const std::shared_ptr<char[]> bytes(new char[entry.size + 1]);
+  const MemoryWatch memory;
   const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(archive.get(), entry.index, 0),
                                                                   &zip_fclose);
+  if (!stream) memory.check();
   if (!stream) refuse(path, std::string("cannot be unpacked: ") + zip_strerror(archive.get()));
   // Reading past the end makes libzip compare the checksum.
   if (zip_fread(stream.get(), bytes.get(), entry.size) != static_cast<zip_int64_t>(entry.size) ||
       zip_fread(stream.get(), bytes.get() + entry.size, 1) != 0) {
+    memory.check();
     refuse(path, "is damaged: its size or checksum is not what the archive says");
   }
   return {{bytes.get(), entry.size}, bytes, path};

@@ -6,6 +6,7 @@
 #include "bundle.h"
 #include "decode.h"
 #include "formats.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::splat_io {
@@ -22,8 +23,10 @@ class WebpImage {
 
   void decode() {
     rgba_.reset(new char[plain_bytes()]);
+    const MemoryWatch memory;
     if (WebPDecodeRGBAInto(data(), file_.bytes.size(), reinterpret_cast<std::uint8_t*>(rgba_.get()), plain_bytes(),
                            width_ * 4) == nullptr) {
+      memory.check();
       refuse(file_.path, "is a truncated or damaged WebP image");
     }
     file_.owner.reset();

@@ -55,6 +55,7 @@ bool is_meant_as_splats(const fs::path& input) {
   if (fs::is_directory(input, ignored)) return true;
   const InputFile file(input);
   const std::string_view bytes = file.bytes();
+  if (bytes.empty()) refuse(input, "is empty");
   if (is_ply(bytes)) {
     const PlyHeader header = read_ply_header(bytes, input);
     const PlyElement* vertex = header.find("vertex");
@@ -67,7 +68,7 @@ bool is_meant_as_splats(const fs::path& input) {
   }
   if (is_gltf(bytes)) return has_gltf_splats(file);
   return bytes.starts_with("NGSP") || bytes.starts_with("\x1f\x8b\x08") || bytes.starts_with("PK\x03\x04") ||
-         extension == ".json" || (bytes.empty() && extension == ".ply");
+         extension == ".json";
 }
 
 Source::Source(const fs::path& input) : file_(scene_file(input)), format_(recognise()) {}

@@ -7,6 +7,7 @@
 
 #include "decode.h"
 #include "formats.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::splat_io {
@@ -115,7 +116,9 @@ Splats read_streams(const Header& header, std::string_view bytes, const fs::path
     jobs.emplace_back([&, array, stream, packed, plain_bytes] {
       buffers[array].reset(new char[plain_bytes]);
       arrays[array] = buffers[array].get();
+      const MemoryWatch memory;
       if (ZSTD_decompress(buffers[array].get(), plain_bytes, packed.data(), packed.size()) != plain_bytes) {
+        memory.check();
         refuse(path, "is damaged: it does not unpack to " + header.counted(), stream);
       }
     });
@@ -149,6 +152,7 @@ Header read_gzipped_header(const InputFile& file) {
   if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
   const int status = inflate(&stream, Z_SYNC_FLUSH);
   inflateEnd(&stream);
+  if (status == Z_MEM_ERROR) throw std::bad_alloc();
   if (stream.avail_out > 0 && status != Z_STREAM_END) refuse(file.path(), "is truncated or damaged gzip data");
   return read_header({start, sizeof start - stream.avail_out}, file.path());
 }

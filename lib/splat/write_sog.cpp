@@ -6,6 +6,7 @@
 #include "encode.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/memory_watch.h"
 #include "groundwork/splat/order.h"
 #include "groundwork/splat/write.h"
 
@@ -39,9 +40,11 @@ std::string to_webp(const Picture& picture) {
   image.height = static_cast<int>(picture.height);
   image.writer = WebPMemoryWrite;
   image.custom_ptr = &writer;
+  const MemoryWatch memory;
   const bool done =
       WebPPictureImportRGBA(&image, picture.pixels[0].data(), 4 * image.width) != 0 && WebPEncode(&config, &image) != 0;
   WebPPictureFree(&image);
+  if (!done) memory.check();
   if (!done) throw Error(ErrorKind::kResource, "could not encode " + picture.name);
   return {reinterpret_cast<const char*>(writer.mem), writer.size};
 }

@@ -132,6 +132,7 @@ void write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& lev
   };
   refuse_to_overwrite(lod_meta, inputs);
   for_each_file([&](const fs::path& path, const std::string&) { refuse_to_overwrite(path, inputs); });
+  OutputGroup group;
   for_each_file(write_file);
   const Json meta{{"version", 1},
                   {"asset", {{"generator", "Groundwork"}}},
@@ -141,6 +142,7 @@ void write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& lev
                   {"filenames", names},
                   {"tree", root}};
   write_file(lod_meta, meta.dump());
+  group.commit();
 }
 
 }  // namespace groundwork

@@ -76,6 +76,12 @@ TEST(Ply, ALyingCountIsRefusedBeforeAllocating) {
   }
 }
 
+TEST(Json, PlainFaultsGetPlainWords) {
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "a.json: is empty", [] { JsonValue::parse("\xef\xbb\xbf\r\n", "a.json"); }));
+  EXPECT_TRUE(
+      throws(ErrorKind::kBadInput, "a whole number from 0, not", [] { JsonValue::parse("\"1\"", "a.json").whole(); }));
+}
+
 TEST(Json, ErrorsNameTheFileAndTheKey) {
   const JsonValue json = JsonValue::parse("\xef\xbb\xbf{\"a\": [{\"r\": \"x\"}, 3.0, 2.5], \"n\": null}", "e.json");
   EXPECT_EQ(json["a"].at(1).whole(), 3u);

@@ -65,6 +65,22 @@ TEST(Hash, AFileHashesAsItsBytes) {
   }
 }
 
+TEST(Files, AGroupAppearsTogetherOrNotAtAll) {
+  const TempDir folder;
+  write_file(folder / "0", "old");
+  for (const bool commits : {false, true}) {
+    OutputGroup outer;
+    OutputGroup inner;
+    for (int i = 0; i < 1100; ++i) write_file(folder / std::to_string(i), "new");  // over the usual limit of open files
+    inner.commit();
+    EXPECT_EQ(read_bytes(folder / "0"), "old");
+    EXPECT_EQ(read_bytes(outer.readable(folder / "0")), "new");
+    if (commits) outer.commit();
+  }
+  EXPECT_EQ(read_bytes(folder / "0"), "new");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1100);
+}
+
 TEST(Files, AnUnfinishedWriteLeavesTheOldFileAndNothingElse) {
   const TempDir folder;
   write_file(folder / "new/ü b.txt", "old");

@@ -128,6 +128,11 @@ TEST_F(SplatRead, EveryEncodingGivesItsSplatsBack) {
   }
 }
 
+TEST_F(SplatRead, AnEmptyFileIsNeitherSplatsNorAMesh) {
+  write_file(folder_ / "a.ply", "");
+  EXPECT_TRUE(throws(kBad, "a.ply: is empty", [&] { holds_splats(folder_ / "a.ply"); }));
+}
+
 TEST_F(SplatRead, BatchesAndCountsAgreeWithTheWhole) {
   std::vector<Encoded> all = every_encoding();
   const Splats many = random_splats(270'000, 0, 5);

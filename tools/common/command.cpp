@@ -7,6 +7,7 @@
 #include <new>
 
 #include "common/junit.h"
+#include "common/last_resort.h"
 #include "common/self_description.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
@@ -188,6 +189,7 @@ Command& Program::add(const std::string& name, const std::string& summary, const
 }
 
 int Program::run(int argc, char** argv) {
+  exit_cleanly_without_resources();
   // A file-size limit then fails the write, with a message, and does not kill the process.
   std::signal(SIGXFSZ, SIG_IGN);
   Console console(flags_);

@@ -76,15 +76,15 @@ void LciOutput::write(const Mesh& mesh, const Frame& frame, const std::string& k
   }
   report["mesh_triangles"] = mesh.triangles.size();
   report.update(report_of(split, scene_grid_, matrix));
-  OutputFile stamp(stamp_path());  // first, so that it fails before the .lci is replaced
+  OutputGroup files;
   write_lci(flags_.path, split);
   const Json contents{{"version", kStampVersion},
-                      {"lci_hash", content_hash(flags_.path)},
+                      {"lci_hash", content_hash(files.readable(flags_.path))},
                       {"key", key},
                       {"report_hash", seal_of(report)},
                       {"report", report}};
-  stamp.write(contents.dump(2) + "\n");
-  stamp.commit();
+  write_file(stamp_path(), contents.dump(2) + "\n");
+  files.commit();
 }
 
 }  // namespace groundwork::cli

@@ -46,6 +46,7 @@ ExitCode build(const Options& options, Console& console) {
   trial.levels.resize(options.targets.values.size());
   set_distances(trial, options.distances);
 
+  OutputGroup files;
   const LodManifest manifest =
       holds_splats(options.input) ? build_splats(options, console) : build_meshes(options, console);
   if (manifest.levels.back().distance >= manifest.cull_distance)
@@ -53,6 +54,7 @@ ExitCode build(const Options& options, Console& console) {
   const fs::path path = manifest_path(options.output);
   const std::string text = to_json(manifest);
   write_file(path, text);
+  files.commit();
   Json json = Json::parse(text);
   json["manifest"] = path.string();
   console.result(json, describe(manifest, path));

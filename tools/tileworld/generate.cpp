@@ -192,7 +192,9 @@ ExitCode run_generate(GenerateOptions& options, Console& console) {
               {"solve_seconds", seconds},
               {"repairs", made.repairs},
               {"fell_back", made.fell_back}};
+  OutputGroup files;
   const std::string names = write_outputs(options, set, made.world, console, result);
+  files.commit();
   const std::string frequencies = report_frequencies(set, made.world, console.flags().verbose, result);
   console.result(result, "Wrote " + names + ": " + tiles::text_of(made.world.size, set.dimensions, " x ") +
                              " cells, solved in " + to_fixed(seconds, 3) + " s with " + with_commas(made.repairs) +

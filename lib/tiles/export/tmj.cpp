@@ -44,6 +44,7 @@ std::filesystem::path atlas_beside(const std::filesystem::path& map, const TileS
 void write_tmj(const std::filesystem::path& path, const TileSet& set, const World& world) {
   const Looks looks = looks_of(set);
   const std::filesystem::path atlas = atlas_beside(path, set);
+  OutputGroup files;
   const std::string tileset =
       atlas.empty() ? R"("source": )" + json_string(path_from(path, set.tiled_file)) : write_atlas(atlas, looks);
   std::vector<std::string> values;
@@ -63,6 +64,7 @@ void write_tmj(const std::filesystem::path& path, const TileSet& set, const Worl
   }
   text.pop_back();
   write_file(path, text += "]}]}\n");
+  files.commit();
 }
 
 }  // namespace groundwork::tiles

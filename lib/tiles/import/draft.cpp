@@ -52,6 +52,7 @@ std::string Draft::text() const {
 XmlFile::XmlFile(fs::path path) : path_(std::move(path)), bytes_(InputFile(path_).bytes()) {
   const pugi::xml_parse_result result = document_.load_buffer(bytes_.data(), bytes_.size());
   if (result) return;
+  if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
   throw Error(ErrorKind::kBadInput,
               "is neither a folder of tiles nor valid XML (WaveFunctionCollapse, or a Tiled .tsx): " +
                   std::string(result.description()),

@@ -108,6 +108,7 @@ class Reader {
     try {
       return read(set_.files.back());
     } catch (const Error& error) {
+      if (error.kind() == ErrorKind::kResource) throw;
       json.fail(error.what());
     }
   }

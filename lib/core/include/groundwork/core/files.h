@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -26,7 +27,7 @@ class InputFile {
 };
 
 // A file that appears at its path, whole, on commit(), or not at all. Missing folders are made, and a symbolic link
-// is written through. Throws kResource.
+// is written through. What a killed writer left in the folder is removed. Throws kResource.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
@@ -38,12 +39,40 @@ class OutputFile {
   void commit();
 
  private:
+  friend class OutputGroup;
+  OutputFile() = default;
+
   [[noreturn]] void fail(int error_number) const;
+  void give_name();
+  void put_in_place();
 
   std::filesystem::path path_;       // as the caller named it
   std::filesystem::path target_;     // with links followed
   std::filesystem::path temporary_;  // empty while the file has no name
   int descriptor_ = -1;
+};
+
+// Makes the files of one output appear together. While it lives, those that its thread commits are held back: so a
+// failure leaves all the old files, and two jobs can't mix theirs. Throws kResource.
+class OutputGroup {
+ public:
+  OutputGroup();
+  OutputGroup(const OutputGroup&) = delete;
+  OutputGroup& operator=(const OutputGroup&) = delete;
+  ~OutputGroup();
+
+  // Of the files that it holds.
+  std::vector<std::filesystem::path> paths() const;
+  // Where the new content of `path` can be read for now.
+  std::filesystem::path readable(const std::filesystem::path& path) const;
+  // Ends the group. Inside another, it hands its files to that.
+  void commit();
+
+ private:
+  friend class OutputFile;
+
+  OutputGroup* outer_;
+  std::vector<std::unique_ptr<OutputFile>> held_;
 };
 
 // Writes through an OutputFile.

@@ -40,7 +40,7 @@ SplatScene read_splats_in_batches(const std::vector<std::filesystem::path>& inpu
 std::uint64_t count_splats(const std::vector<std::filesystem::path>& inputs, const SplatReadSettings& settings = {});
 
 // Whether `input` is meant as splats, by its content: a PLY or glTF may be a mesh instead. It may still be damaged.
-// Throws kBadInput for a file that can't be opened, or whose header is damaged.
+// Throws kBadInput for a file that can't be opened, is empty, or whose header is damaged.
 bool holds_splats(const std::filesystem::path& input);
 
 // Every file that read_splats would open, in a fixed order, found without decoding any splats (but for a

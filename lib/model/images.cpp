@@ -28,8 +28,8 @@ std::string bytes_of_image(const JsonValue& uri, Model::Data& data) {
   const std::filesystem::path beside = uri.file().parent_path() / path.filename();
   if (std::error_code ignored; !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside, ignored))
     path = beside;
+  data.files.push_back(path);  // even if it is missing, since the model changes when it comes
   const InputFile file(path);
-  data.files.push_back(path);
   return media_type(file.bytes()) != nullptr ? std::string(file.bytes()) : encode_png(decode_image(file.bytes(), path));
 }
 

@@ -1,6 +1,7 @@
 groundwork_tests(cli
   nlohmann_json::nlohmann_json
   PkgConfig::SPLAT_CODECS
+  pugixml::pugixml
   Groundwork::containers
   Groundwork::convex
   Groundwork::image

@@ -10,4 +10,4 @@ target_include_directories(groundwork_cli PUBLIC ..)
 target_compile_options(groundwork_cli PUBLIC -O1) # commands only parse and print, and compile twice as fast
 target_link_libraries(groundwork_cli
   PUBLIC Groundwork::core Groundwork::mesh nlohmann_json::nlohmann_json
-  PRIVATE CLI11::CLI11 pugixml::pugixml spdlog::spdlog TBB::tbb)
+  PRIVATE CLI11::CLI11 Groundwork::containers pugixml::pugixml spdlog::spdlog TBB::tbb)

@@ -30,6 +30,7 @@ std::string summary_of(const CheckReport& report, bool passed) {
 
 ExitCode check(const ProofOptions& options, Console& console) {
   const Proof proof = prove(options, SplatDetail::kGeometry, {}, 1, console);
+  add_cases(proof, options, console);
   console.result(json_of(proof, options), summary_of(proof.report, proof.failures.empty()));
   for (const std::string& failure : proof.failures)
     console.fail(options.mesh_path().string() + ": " + failure, kCheckFailed);
@@ -44,6 +45,7 @@ void add_check(Program& program) {
                   {"gscollide check Flat.sog", "gscollide check Flat.sog edited.obj --max-floor-holes 0.5 --json"});
   auto& options = command.options<ProofOptions>();
   add_proof_flags(command, options);
+  command.junit_flag();
   command.on_run([&options](Console& console) { return check(options, console); });
 }
 

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "common/build_step.h"
 #include "common/edit_flags.h"
 #include "common/frame_flags.h"
 #include "common/json_values.h"
@@ -13,6 +14,7 @@ struct Options {
   MeshOutputFlags output;
   FrameFlags frame;
   EditFlags edits;
+  BuildFlags build;
 };
 
 std::filesystem::path default_output(std::filesystem::path mesh, MeshFormat format) {
@@ -20,7 +22,7 @@ std::filesystem::path default_output(std::filesystem::path mesh, MeshFormat form
   return mesh.replace_extension(std::string(".clipped") + extension);
 }
 
-ExitCode clip(const Options& options, Console& console) {
+Report clip(const Options& options, BuildStep& step, Console& console) {
   const Edits edits = load_edits(options.edits);
   if (edits.files.empty() && edits.empty() && options.output.path.empty() && !options.output.engine) {
     throw Error(ErrorKind::kUsage, "nothing to do: give a volume, --section, --edits, --engine or -o; see --help");
@@ -29,6 +31,8 @@ ExitCode clip(const Options& options, Console& console) {
   const auto path = mesh_output_path(options.output, default_output(options.mesh, input.format));
   refuse_to_overwrite(path, input.files);
   refuse_to_overwrite(path, edits.files);
+  if (step.can_skip(input.files, {path})) return step.skipped();
+  step.also_reads(edits.files);
   claim_mesh_output(path, options.output, false);
 
   MeshWriteSettings settings;
@@ -50,6 +54,7 @@ ExitCode clip(const Options& options, Console& console) {
                 options.mesh);
   }
 
+  step.begin_writing();
   const Transform from_scan = write_mesh_output(path, mesh, settings, options.output, console);
   Json json{{"output", path.string()},
             {"triangles", mesh.triangles.size()},
@@ -59,8 +64,7 @@ ExitCode clip(const Options& options, Console& console) {
   std::string text = "Wrote " + path.string() + ": " + with_commas(mesh.triangles.size()) + " triangles, from " +
                      with_commas(triangles_before) + "; " + to_fixed(removed_m2, 2) + " m² removed";
   report_placement(from_scan, options.output, json, text);
-  console.result(json, text);
-  return kDone;
+  return {json, text};
 }
 
 }  // namespace
@@ -74,7 +78,10 @@ void add_clip(Program& program) {
   add_mesh_output_flags(command, options.output, "<Name>.clipped.<format>");
   add_edit_flags(command, options.edits);
   add_frame_flags(command, options.frame);
-  command.on_run([&options](Console& console) { return clip(options, console); });
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) {
+    return run_step(options.build, console, [&](BuildStep& step) { return clip(options, step, console); });
+  });
 }
 
 }  // namespace groundwork::cli

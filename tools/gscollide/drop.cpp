@@ -122,6 +122,7 @@ void add_drop(Program& program) {
   command.number("--rate", "HZ", options.rate_hz, {1, 10'000}, "Steps a second");
   command.flag("--require-rest", options.require_rest, "Exit with 1 if it does not come to rest");
   options.body.add_all_flags(command);
+  command.junit_flag();
   command.on_run([&options](Console& console) { return drop(options, console); });
 }
 

@@ -2,13 +2,17 @@
 
 #include "commands.h"
 #include "common/agent_flags.h"
+#include "common/box_flag.h"
 #include "common/chunk_report.h"
 #include "common/edit_flags.h"
+#include "common/folder_build.h"
 #include "common/frame_flags.h"
 #include "common/json_values.h"
 #include "common/mesh_output.h"
 #include "generate_blocks.h"
 #include "generate_report.h"
+#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/ply.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/hash.h"
 #include "groundwork/splat/read.h"
@@ -28,6 +32,8 @@ struct Options {
   MeshOutputFlags output;
   std::optional<float> cell_m;
   BlockFlags blocks;
+  BuildFlags build;
+  std::string folder_format;
 };
 
 // Content and settings, but no folders or dates, so that it survives a checkout.
@@ -65,7 +71,27 @@ void refuse_clashes(const fs::path& mesh, const fs::path& field, std::vector<fs:
   refuse_to_overwrite(field, inputs);
 }
 
-ExitCode generate(const Options& options, Console& console) {
+// Completes the report that the output keeps.
+Report report_on(Json json, const fs::path& path, const Transform& from_scan, bool is_lci, const Options& options,
+                 Console& console) {
+  json.erase("field_hash");
+  json["output"] = path.string();
+  const std::optional<float> asked_m = options.settings.tolerance_m;
+  if (asked_m && options.settings.max_triangles && json.at("tolerance_m").get<float>() > *asked_m + 1e-5f) {
+    json["over_budget"].push_back("--max-triangles took a tolerance of " + json.at("tolerance_m").dump() + " m");
+  }
+  warn_of_doubts(json, console);
+  warn_of_precision(json, console);
+  std::string text = describe_report(json);
+  if (is_lci) {
+    text += describe_chunks(json, console);
+  } else {
+    report_placement(from_scan, options.output, json, text);
+  }
+  return {json, text};
+}
+
+Report generate(const Options& options, BuildStep& step, Console& console) {
   Stopwatch stopwatch;
   CollisionSettings settings = options.settings;
   settings.up = options.frame.up;
@@ -80,68 +106,80 @@ ExitCode generate(const Options& options, Console& console) {
   const std::optional<CacheStamp> stamp = lci ? lci->claim() : claim_mesh_output(path, options.output, true);
   const std::string key = cache_key(sources, path, settings, options) + (lci ? lci->fingerprint() : "");
   std::optional<Json> report = console.flags().force ? std::nullopt : cached_report(stamp, key, settings.field_path);
-  const bool cached = report.has_value();
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
+  std::optional<Report> cached;
+  if (report) {
+    (*report)["cached"] = true;
+    add_seconds(stages, *report, console);
+    cached = report_on(*report, path, lci ? Transform{} : read_mesh(path).from_scan, lci.has_value(), options, console);
+  }
+  step.also_reads(sources);
+  const bool skips = step.can_skip(settings.edits.files, {path, settings.field_path}, cached);
+  if (options.build.check) return step.skipped();
 
   const Generator generator(options.inputs, options.reading, settings, options.blocks, path, key, console);
-  if (!cached && options.blocks.stops_before_the_mesh()) {
-    generator.do_part();
-    return kDone;
+  if (skips) {
+    if (!options.blocks.stops_before_the_mesh()) generator.remove_work();
+    return step.skipped();
   }
+  if (options.blocks.stops_before_the_mesh()) return generator.do_part();
 
+  // Fails now, and not after the work, if the output can't be written.
+  static_cast<void>(OutputFile(path));
+  const Generated collision = generator.generate();
+  stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
+  stopwatch.lap();
+  Json json = report_of(collision, collision.blocks.all);
+  if (!settings.field_path.empty()) json["field_hash"] = hash_of(settings.field_path);
   Transform from_scan;
-  BlockCounts blocks;
-  if (cached) {
-    if (!lci) from_scan = read_mesh(path).from_scan;
+  if (lci) {
+    lci->write(collision.mesh, collision.frame, key, json);
   } else {
-    // Fails now, and not after the work, if the output can't be written.
-    static_cast<void>(OutputFile(path));
-    const Generated collision = generator.generate();
-    stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
-    stopwatch.lap();
-    blocks = collision.blocks;
-    report = report_of(collision, blocks.all);
-    if (!settings.field_path.empty()) (*report)["field_hash"] = hash_of(settings.field_path);
-    if (lci) {
-      lci->write(collision.mesh, collision.frame, key, *report);
-    } else {
-      MeshWriteSettings writing;
-      writing.frame = collision.frame;
-      writing.stamp = CacheStamp{key, report->dump()};
-      from_scan = write_mesh_output(path, collision.mesh, writing, options.output, console);
-    }
-    stages.push_back({"write", stopwatch.lap()});
+    MeshWriteSettings writing;
+    writing.frame = collision.frame;
+    writing.stamp = CacheStamp{key, json.dump()};
+    from_scan = write_mesh_output(path, collision.mesh, writing, options.output, console);
   }
+  stages.push_back({"write", stopwatch.lap()});
+  generator.remove_work();
 
-  if (!options.blocks.stops_before_the_mesh()) generator.remove_work();
-
-  Json& json = *report;
-  json.erase("field_hash");
-  json["output"] = path.string();
-  json["cached"] = cached;
+  json["cached"] = false;
+  const BlockCounts& blocks = collision.blocks;
   if (blocks.all > 0) json.update({{"blocks_built", blocks.built}, {"blocks_resumed", blocks.resumed}});
   add_seconds(stages, json, console);
-  warn_of_doubts(json, console);
-  warn_of_precision(json, console);
-  std::string text = describe_report(json);
-  if (lci) {
-    text += describe_chunks(json, console);
-  } else {
-    report_placement(from_scan, options.output, json, text);
-  }
-  console.result(json, text);
-  return kDone;
+  return report_on(json, path, from_scan, lci.has_value(), options, console);
 }
 
-Box box_of(const std::string& text) {
-  const std::vector<double> numbers = numbers_of(text, 6);
-  Box box;
-  for (int axis = 0; axis < 3; ++axis) {
-    box.min[axis] = static_cast<float>(numbers[axis]);
-    box.max[axis] = static_cast<float>(numbers[3 + axis]);
-    if (box.min[axis] >= box.max[axis]) throw Error(ErrorKind::kUsage, "give the lowest corner, then the highest");
+// Meshes are passed over. A file that is neither is taken, so that it is reported.
+bool is_scan(const fs::path& input) {
+  if (holds_splats(input)) return true;
+  const std::string extension = to_lower(input.extension().string());
+  if (extension == ".obj" || extension == ".stl" || extension == ".fbx") return false;
+  const InputFile file(input);
+  return !is_ply(file.bytes()) && !is_gltf(file.bytes());
+}
+
+ExitCode run(const Options& options, Console& console) {
+  if (options.inputs.size() > 1 || !is_folder_of_inputs(options.inputs.front())) {
+    if (!options.folder_format.empty())
+      throw Error(ErrorKind::kUsage, "--format is for a folder of scenes; -o names one file");
+    return run_step(options.build, console, [&](BuildStep& step) { return generate(options, step, console); });
   }
-  return box;
+  if (!options.settings.field_path.empty() || !options.blocks.work_folder.empty()) {
+    throw Error(ErrorKind::kUsage, "--save-field and --work-dir are for one scene, not a folder of them");
+  }
+  const std::string format = !options.folder_format.empty() ? options.folder_format
+                             : options.output.engine        ? "glb"
+                                                            : "ply";
+  const auto work = [&](const fs::path& input, const fs::path& output, BuildStep& step) {
+    Options one = options;
+    one.inputs = {input};
+    one.output.path = output;
+    return generate(one, step, console);
+  };
+  return run_folder({options.inputs.front(), options.output.path, is_scan,
+                     [&](const fs::path&) { return ".collision." + format; }, work},
+                    options.build, console);
 }
 
 }  // namespace
@@ -154,7 +192,8 @@ void add_generate(Program& program) {
        "gscollide generate Site/Site.lcc -o Site/collision.lci", "gscollide generate District.ply --max-memory 3G"});
   auto& options = command.options<Options>();
   CollisionSettings& settings = options.settings;
-  command.positionals("SCENE", options.inputs, "Splat files or scene folders, read as one scene");
+  command.positionals("SCENE", options.inputs,
+                      "Splat files or scene folders, read as one scene; or a folder of scenes");
   add_mesh_output_flags(command, options.output, "<Name>.collision.ply; an .lci is split into chunks");
   command.number("--cell", "M", options.cell_m, kCellRangeM, "For an .lci, the cell size (default: an .lcc's, or 30)");
   add_frame_flags(command, options.frame);
@@ -176,7 +215,9 @@ void add_generate(Program& program) {
   add_edit_flags(command, options.edits);
   command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
   add_block_flags(command, options.blocks);
-  command.on_run([&options](Console& console) { return generate(options, console); });
+  add_format_flag(command, options.folder_format, {"ply", "obj", "glb", "lci"});
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) { return run(options, console); });
 }
 
 }  // namespace groundwork::cli

@@ -57,8 +57,8 @@ auto Generator::naming_the_input(const Work& work) const {
   }
 }
 
-void Generator::do_part() const {
-  naming_the_input([&] {
+Report Generator::do_part() const {
+  return naming_the_input([&] {
     BlockJob job(inputs_, reading_, settings_, blocks_);
     if (flags_.shard) {
       job.build(flags_.shard->number - 1, console_.progress());
@@ -76,7 +76,7 @@ void Generator::do_part() const {
     const std::string done =
         flags_.shard ? "Made " + with_commas(counts.built) + " and kept " + with_commas(counts.resumed) + " of the "
                      : "Planned ";
-    console_.result(json, done + with_commas(counts.all) + " blocks in " + blocks_.folder.string());
+    return Report{json, done + with_commas(counts.all) + " blocks in " + blocks_.folder.string()};
   });
 }
 

@@ -1,7 +1,7 @@
 // How `generate` gets its mesh: in one piece if the scene fits, else in blocks, in one run or in several.
 #pragma once
 
-#include "common/command.h"
+#include "common/build_step.h"
 #include "groundwork/collide/blocks.h"
 
 namespace groundwork::cli {
@@ -35,8 +35,8 @@ class Generator {
             const CollisionSettings& settings, const BlockFlags& flags, const std::filesystem::path& output,
             const std::string& key, Console& console);
 
-  // For --plan and --shard. Prints the result.
-  void do_part() const;
+  // For --plan and --shard.
+  Report do_part() const;
   Generated generate() const;
   // Once the output is in place.
   void remove_work() const { remove_block_files(blocks_.folder); }

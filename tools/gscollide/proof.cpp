@@ -1,6 +1,7 @@
 #include "proof.h"
 
 #include "common/agent_flags.h"
+#include "common/box_flag.h"
 #include "common/json_values.h"
 #include "common/progress_part.h"
 #include "groundwork/core/files.h"
@@ -121,14 +122,8 @@ void add_proof_flags(Command& command, ProofOptions& options) {
                "The mesh is in the scan's coordinates, even if it is a glTF");
   command.option("--start", "X,Y,Z", "Stand only where one can walk to from here",
                  [&options](const std::string& text) { options.survey.start = point_of(text); });
-  command.option("--bounds", "X0,Y0,Z0,X1,Y1,Z1", "Stand only inside this box", [&options](const std::string& text) {
-    const std::vector<double> numbers = numbers_of(text, 6);
-    Box& box = options.survey.bounds.emplace();
-    for (const int first : {0, 3}) {
-      box.grow({static_cast<float>(numbers[first]), static_cast<float>(numbers[first + 1]),
-                static_cast<float>(numbers[first + 2])});
-    }
-  });
+  command.option("--bounds", "X0,Y0,Z0,X1,Y1,Z1", "Stand only inside this box",
+                 [&options](const std::string& text) { options.survey.bounds = box_of(text); });
   add_agent_flags(command, options.survey.agent);
   command.number("--rays", "N", options.check.sightlines, {100, 1e7}, "How many sightlines to trace");
   command.number("--seed", "N", options.check.seed, {0, UINT32_MAX}, "Chooses the sightlines");
@@ -158,6 +153,19 @@ Proof prove(const ProofOptions& options, SplatDetail detail, const fs::path& out
     if (!error.file().empty()) throw;
     throw Error(error.kind(), error.cause(), options.scene);  // the library had no file to name
   }
+}
+
+void add_cases(const Proof& proof, const ProofOptions& options, Console& console) {
+  const std::vector<Overrun> overruns = find_overruns(proof.report, options.budgets);
+  const Json figures = json_of(proof, options);
+  for (const BudgetFlag& known : kBudgetFlags) {
+    const auto is_over = [&](const Overrun& overrun) { return overrun.figure == known.figure; };
+    if (!figures.at(known.figure).is_null() && std::none_of(overruns.begin(), overruns.end(), is_over)) {
+      console.add_case({known.figure, CheckCase::Outcome::kPassed, ""});
+    }
+  }
+  for (const Overrun& overrun : overruns)
+    console.add_case({overrun.figure, CheckCase::Outcome::kFailed, sentence_for(overrun)});
 }
 
 std::string name_of(TroubleKind kind) {

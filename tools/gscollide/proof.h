@@ -36,6 +36,8 @@ Proof prove(const ProofOptions& options, SplatDetail detail, const std::filesyst
             Console& console);
 
 Json json_of(const Proof& proof, const ProofOptions& options);
+// One for each figure that was held against a budget.
+void add_cases(const Proof& proof, const ProofOptions& options, Console& console);
 // "floor_hole" and so on.
 std::string name_of(TroubleKind kind);
 // With its unit, or "not measured".

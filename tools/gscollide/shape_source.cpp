@@ -3,6 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "groundwork/collide/generate.h"
+#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/ply.h"
+#include "groundwork/core/files.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/up_axis.h"
 #include "groundwork/shapes/fit.h"
@@ -49,16 +52,17 @@ ShapeSource read_shape_source(const fs::path& input, const FrameFlags& flags, Su
   }
   ShapeSource source;
   const std::string extension = to_lower(input.extension().string());
-  const bool is_plain_mesh = extension == ".ply" || extension == ".obj";
+  const InputFile file(input);
+  const bool is_plain_mesh = is_ply(file.bytes()) || (extension == ".obj" && !is_gltf(file.bytes()));
   std::optional<Frame> stored;
   if (needs_model || !is_plain_mesh) {
     source.model.emplace(input);
     source.files = source.model->files();
   }
   if (is_plain_mesh) {
-    MeshFile file = read_mesh(input);
-    stored = working_frame(file, console);
-    source.mesh = std::move(file.mesh);
+    MeshFile plain = read_mesh(input);
+    stored = working_frame(plain, console);
+    source.mesh = std::move(plain.mesh);
     source.files.push_back(input);
   } else {
     source.mesh = source.model->posed(source.model->geometry());

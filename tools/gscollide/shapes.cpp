@@ -1,12 +1,10 @@
-#include <map>
-
 #include "body_flags.h"
 #include "commands.h"
 #include "common/choice.h"
+#include "common/folder_build.h"
 #include "common/json_values.h"
 #include "common/progress_part.h"
 #include "groundwork/body_export/export.h"
-#include "groundwork/core/collision_path.h"
 #include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
 #include "groundwork/physics/files.h"
@@ -30,12 +28,9 @@ struct Options {
   std::optional<PhysicsDialect> engine;
   FrameFlags frame;
   BodyFlags body;
+  BuildFlags build;
+  std::string folder_format;
 };
-
-// <Name><suffix>, beside a file or a scene's folder.
-fs::path beside(const fs::path& input, const std::string& suffix) {
-  return collision_path_for(input).replace_extension().replace_extension(suffix);
-}
 
 Format format_of(const fs::path& output, const Options& options) {
   const std::string extension = to_lower(output.extension().string());
@@ -161,32 +156,33 @@ auto naming(const fs::path& input, const Work& work) {
   }
 }
 
-ExitCode shapes(const Options& options, Console& console) {
-  const fs::path& input = options.input;
-  const fs::path output =
-      !options.output.empty() ? options.output : beside(input, options.engine ? ".physics.glb" : ".physics.json");
+Report shapes(const fs::path& input, const fs::path& output, const fs::path& preview, const Options& options,
+              BuildStep& step, Console& console) {
   const Format format = format_of(output, options);
-  if (!options.preview.empty() && to_lower(options.preview.extension().string()) != ".png") {
-    throw Error(ErrorKind::kUsage, "the preview must be a .png", options.preview);
+  if (!preview.empty() && to_lower(preview.extension().string()) != ".png") {
+    throw Error(ErrorKind::kUsage, "the preview must be a .png", preview);
   }
   fs::path body_file = options.body.file();
-  if (std::error_code ignored; body_file.empty() && fs::exists(beside(input, ".body.json"), ignored)) {
-    body_file = beside(input, ".body.json");
+  if (std::error_code ignored; body_file.empty() && fs::exists(named_beside(input, ".body.json"), ignored)) {
+    body_file = named_beside(input, ".body.json");
     console.info("Using " + body_file.string());
   }
-  Body body{beside(input, "").filename().string(), {}, options.body.applied_to({}, body_file), {}};
+  Body body{named_beside(input, "").filename().string(), {}, options.body.applied_to({}, body_file), {}};
   ShapeSettings settings = options.settings;
   settings.kind = kind_for(body.properties, options);
   if (body.properties.simulate && !has_physics(filter_of(body.properties).enabled)) {
     console.warn("the body is simulated, but has no collision in physics, so it falls through everything");
   }
 
+  if (step.can_skip({input, body_file}, {output, preview})) return step.skipped();
+
   const Progress progress = console.progress();
   const ShapeSource source = naming(input, [&] {
     return read_shape_source(input, options.frame, options.subject, format == Format::kGlb || options.per_bone, console,
                              part_of(progress, 0, 0.3f));
   });
-  for (const fs::path& path : {output, options.preview}) {
+  step.also_reads(source.files);
+  for (const fs::path& path : {output, preview}) {
     refuse_to_overwrite(path, source.files);
     refuse_to_overwrite(path, {body_file});
   }
@@ -209,13 +205,38 @@ ExitCode shapes(const Options& options, Console& console) {
     json["engine"] = name_of(options.engine.value_or(PhysicsDialect::kKhr));
     json["matrix"] = json_of(to_y_up_metres(body.frame));
   }
-  write_file(output, file.bytes);
-  if (!options.preview.empty()) {
-    write_png(options.preview, preview_of(body, source, json));
-    json["preview"] = options.preview.string();
+  if (options.settings.tolerance_m > 0 && fitted.worst_error_m > fitted.tolerance_m) {
+    json["over_budget"].push_back("the error is " + describe_error(json));
   }
-  console.result(json, describe(json, options, console));
-  return kDone;
+  step.begin_writing();
+  write_file(output, file.bytes);
+  if (!preview.empty()) {
+    write_png(preview, preview_of(body, source, json));
+    json["preview"] = preview.string();
+  }
+  return {json, describe(json, options, console)};
+}
+
+ExitCode run(const Options& options, Console& console) {
+  if (!is_folder_of_inputs(options.input)) {
+    if (!options.folder_format.empty())
+      throw Error(ErrorKind::kUsage, "--format is for a folder of inputs; -o names one file");
+    const fs::path fallback = named_beside(options.input, options.engine ? ".physics.glb" : ".physics.json");
+    return run_step(options.build, console, [&](BuildStep& step) {
+      return shapes(options.input, options.output.empty() ? fallback : options.output, options.preview, options, step,
+                    console);
+    });
+  }
+  if (to_lower(options.preview.extension().string()) == ".png") {
+    throw Error(ErrorKind::kUsage, "for a folder of inputs, --preview names a folder", options.preview);
+  }
+  const std::string format = !options.folder_format.empty() ? options.folder_format : options.engine ? "glb" : "json";
+  const auto work = [&](const fs::path& input, const fs::path& output, BuildStep& step) {
+    const fs::path picture = options.preview / named_beside(input, ".physics.png").lexically_relative(options.input);
+    return shapes(input, output, options.preview.empty() ? fs::path() : picture, options, step, console);
+  };
+  return run_folder({options.input, options.output, {}, [&](const fs::path&) { return ".physics." + format; }, work},
+                    options.build, console);
 }
 
 }  // namespace
@@ -228,7 +249,7 @@ void add_shapes(Program& program) {
                    "gscollide shapes Fox.glb --per-bone", "gscollide shapes Flat.sog -o Flat.shapes.obj"});
   auto& options = command.options<Options>();
   ShapeSettings& settings = options.settings;
-  command.positional("INPUT", options.input, "glTF, GLB, OBJ, PLY, STL or FBX; or splats");
+  command.positional("INPUT", options.input, "glTF, GLB, OBJ, PLY, STL or FBX; splats; or a folder of them");
   command.path("-o,--output", options.output, "A .physics.json, .obj or .glb (default <Name>.physics.json)");
   command.option("--engine", "NAME", "Write a .glb with khr (default) or omi extensions, or godot or unreal names",
                  [&options](const std::string& text) { options.engine = parse_physics_dialect(text); });
@@ -255,7 +276,9 @@ void add_shapes(Program& program) {
   command.number("--max-planes", "N", settings.hull.max_planes, {4, 2048}, "Of a hull");
   add_frame_flags(command, options.frame);
   options.body.add_all_flags(command);
-  command.on_run([&options](Console& console) { return shapes(options, console); });
+  add_format_flag(command, options.folder_format, {"json", "obj", "glb"});
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) { return run(options, console); });
 }
 
 }  // namespace groundwork::cli

@@ -89,6 +89,8 @@ ExitCode report(const Findings& found, const Frame& frame, const Options& option
     if (i < kSpotsInText)
       text += "\n  " + with_commas(spots[i].routes) + " " + kind + " at " + text_of(spots[i].position);
   }
+  for (const std::string& failure : failures)
+    console.add_case({options.mesh.string(), CheckCase::Outcome::kFailed, failure});
   console.result(json, text);
   for (const std::string& failure : failures) console.fail(options.mesh.string() + ": " + failure, kCheckFailed);
   return failures.empty() ? kDone : kCheckFailed;
@@ -156,6 +158,7 @@ void add_walk(Program& program) {
   command.number("--min-walkable", "M2", options.min_walkable_m2, {0, 1e9}, "Exit 1 if less area can be walked");
   add_frame_flags(command, options.frame);
   add_agent_flags(command, options.agent);
+  command.junit_flag();
   command.on_run([&options](Console& console) { return walk(options, console); });
 }
 

@@ -14,16 +14,18 @@ struct Options {
   EditFlags edits;
 };
 
-ExitCode clip(const Options& options, Console& console) {
+Report clip(const Options& options, BuildStep& step, Console& console) {
   const Edits edits = load_edits(options.edits);
   if (edits.empty() && edits.files.empty()) {
     throw Error(ErrorKind::kUsage, "nothing to do: give a volume, --section or --edits; see --help");
   }
   std::error_code ignored;
   auto fallback = std::filesystem::is_directory(options.file, ignored) ? options.file / "collision" : options.file;
-  Packer packer(options.pack, fallback.replace_extension(".clipped.lci"), console);
+  Packer packer(options.pack, fallback.replace_extension(".clipped.lci"), step, console);
   refuse_to_overwrite(packer.output(), edits.files);
-  PackInput input = packer.read(options.file);
+  if (packer.can_skip({options.file})) return step.skipped();
+  step.also_reads(edits.files);
+  PackInput input = packer.read(0);
 
   const Box box = bounds(input.mesh);
   const std::string spans = "it spans " + text_of(box.min) + " to " + text_of(box.max);
@@ -36,9 +38,8 @@ ExitCode clip(const Options& options, Console& console) {
     throw Error(ErrorKind::kCheckFailed, "the clips leave no triangles, so nothing was written; " + spans,
                 options.file);
   }
-  packer.write(transformed(std::move(mesh), input.to_chunks), input.to_chunks, {{"removed_m2", removed_m2}},
-               "\n  removed   " + to_fixed(removed_m2, 3) + " m²");
-  return kDone;
+  return packer.write(transformed(std::move(mesh), input.to_chunks), input.to_chunks, {{"removed_m2", removed_m2}},
+                      "\n  removed   " + to_fixed(removed_m2, 3) + " m²");
 }
 
 }  // namespace
@@ -51,7 +52,9 @@ void add_clip(Program& program) {
   command.positional("FILE", options.file, kInputHelp);
   add_edit_flags(command, options.edits);
   add_pack_flags(command, options.pack, "<Name>.clipped.lci");
-  command.on_run([&options](Console& console) { return clip(options, console); });
+  command.on_run([&options](Console& console) {
+    return run_step(options.pack.build, console, [&](BuildStep& step) { return clip(options, step, console); });
+  });
 }
 
 }  // namespace groundwork::cli

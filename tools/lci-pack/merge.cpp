@@ -11,20 +11,20 @@ struct Options {
   PackFlags pack;
 };
 
-ExitCode merge(const Options& options, Console& console) {
-  Packer packer(options.pack, "merged.lci", console);
+Report merge(const Options& options, BuildStep& step, Console& console) {
+  Packer packer(options.pack, "merged.lci", step, console);
+  if (packer.can_skip(options.inputs)) return step.skipped();
   Mesh all;
   Json inputs = Json::array();
   std::string text;
   for (const std::filesystem::path& path : options.inputs) {
-    PackInput input = packer.read(path);
+    PackInput input = packer.read(inputs.size());
     const Json matrix = json_of(input.to_chunks);
     inputs.push_back({{"file", path.string()}, {"triangles", input.mesh.triangles.size()}, {"matrix", matrix}});
     if (input.to_chunks != Transform{}) text += "\n  matrix    of " + path.string() + ", by rows: " + matrix.dump();
     append(all, transformed(std::move(input.mesh), input.to_chunks));
   }
-  packer.write(all, {}, {{"inputs", inputs}}, text);
-  return kDone;
+  return packer.write(all, {}, {{"inputs", inputs}}, text);
 }
 
 }  // namespace
@@ -35,7 +35,9 @@ void add_merge(Program& program) {
   auto& options = command.options<Options>();
   command.positionals("FILE", options.inputs, kInputHelp);
   add_pack_flags(command, options.pack, "merged.lci");
-  command.on_run([&options](Console& console) { return merge(options, console); });
+  command.on_run([&options](Console& console) {
+    return run_step(options.pack.build, console, [&](BuildStep& step) { return merge(options, step, console); });
+  });
 }
 
 }  // namespace groundwork::cli

@@ -16,10 +16,11 @@ void add_pack_flags(Command& command, PackFlags& flags, const std::string& defau
   command.path("--align", flags.align, "Take the grid from this .lcc, as the vendor's reader requires");
   add_frame_flags(command, flags.frame);
   command.flag("--overwrite-edited", flags.overwrite_edited, "Replace an output that is not ours");
+  add_build_flags(command, flags.build);
 }
 
-Packer::Packer(const PackFlags& flags, const fs::path& default_output, Console& console)
-    : flags_(flags), console_(console), output_(flags.output.empty() ? default_output : flags.output) {
+Packer::Packer(const PackFlags& flags, const fs::path& default_output, BuildStep& step, Console& console)
+    : flags_(flags), step_(step), console_(console), output_(flags.output.empty() ? default_output : flags.output) {
   const std::string extension = to_lower(output_.extension().string());
   if (extension == ".ply" || extension == ".obj" || extension == ".glb" || extension == ".gltf") {
     throw Error(ErrorKind::kUsage, "this command writes an .lci; `unpack` writes a mesh", output_);
@@ -34,11 +35,22 @@ Packer::Packer(const PackFlags& flags, const fs::path& default_output, Console& 
   refuse_to_overwrite(output_, {scene_->file});
 }
 
-PackInput Packer::read(const fs::path& path) {
-  const CollisionSource source = locate(path, console_);
+bool Packer::can_skip(const Paths& inputs) {
+  Paths files;
+  for (const fs::path& input : inputs) {
+    refuse_to_overwrite(output_, {input});
+    const CollisionSource& source = sources_.emplace_back(locate(input, console_));
+    files.insert(files.end(), source.files.begin(), source.files.end());
+  }
+  if (scene_) files.push_back(scene_->file);
+  return step_.can_skip(files, {output_});
+}
+
+PackInput Packer::read(std::size_t input) {
+  const CollisionSource& source = sources_.at(input);
   MeshFile file = read_collision(source);
   refuse_to_overwrite(output_, file.files);
-  refuse_to_overwrite(output_, {path});
+  step_.also_reads(file.files);
   if (first_input_.empty()) first_input_ = source.files[0];
   input_triangles_ += file.mesh.triangles.size();
 
@@ -86,7 +98,7 @@ void Packer::claim_output() const {
               output_);
 }
 
-void Packer::write(const Mesh& mesh, const Transform& matrix, const Json& more, const std::string& more_text) {
+Report Packer::write(const Mesh& mesh, const Transform& matrix, const Json& more, const std::string& more_text) {
   claim_output();
   if (const Box box = bounds(mesh); !box.empty() && !is_finite(box.size())) {
     throw Error(ErrorKind::kBadInput, "its coordinates are too large", first_input_);
@@ -102,13 +114,14 @@ void Packer::write(const Mesh& mesh, const Transform& matrix, const Json& more, 
                 first_input_);
   }
   if (split.chunks.empty()) throw Error(ErrorKind::kBadInput, "has no triangles with an area", first_input_);
+  step_.begin_writing();
   write_lci(output_, split);
 
   Json json{{"output", output_.string()}, {"input_triangles", input_triangles_}};
   json.update(report_of(split, scene_, matrix));
   json.update(more);
-  console_.result(json, "Wrote " + output_.string() + ": " + with_commas(json.at("triangles")) + " triangles, from " +
-                            with_commas(input_triangles_) + describe_chunks(json, console_) + more_text);
+  return {json, "Wrote " + output_.string() + ": " + with_commas(json.at("triangles")) + " triangles, from " +
+                    with_commas(input_triangles_) + describe_chunks(json, console_) + more_text};
 }
 
 }  // namespace groundwork::cli

@@ -19,10 +19,12 @@ void add_split(Program& program) {
   command.positional("MESH", options.mesh, kInputHelp);
   add_pack_flags(command, options.pack, "collision.lci");
   command.on_run([&options](Console& console) {
-    Packer packer(options.pack, "collision.lci", console);
-    PackInput input = packer.read(options.mesh);
-    packer.write(transformed(std::move(input.mesh), input.to_chunks), input.to_chunks, Json::object(), "");
-    return kDone;
+    return run_step(options.pack.build, console, [&](BuildStep& step) {
+      Packer packer(options.pack, "collision.lci", step, console);
+      if (packer.can_skip({options.mesh})) return step.skipped();
+      PackInput input = packer.read(0);
+      return packer.write(transformed(std::move(input.mesh), input.to_chunks), input.to_chunks, Json::object(), "");
+    });
   });
 }
 

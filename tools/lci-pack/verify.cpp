@@ -38,6 +38,7 @@ void add_verify(Program& program) {
       program.add("verify", "Check the layout, every chunk and every BVH", {"lci-pack verify collision.lci"});
   auto& path = command.options<std::filesystem::path>();
   command.positional("FILE", path, kInputHelp);
+  command.junit_flag();
   command.on_run([&path](Console& console) { return verify(path, console); });
 }
 

@@ -1,6 +1,7 @@
 #include "build.h"
 
 #include "commands.h"
+#include "common/folder_build.h"
 #include "common/json_values.h"
 #include "groundwork/core/files.h"
 #include "groundwork/splat/read.h"
@@ -11,6 +12,8 @@ namespace {
 
 struct Options : BuildOptions {
   int target_flags = 0;
+  BuildFlags build;
+  std::string folder_format;
 };
 
 std::vector<double> list_of(const std::string& text) {
@@ -35,7 +38,7 @@ std::string describe(const LodManifest& manifest, const fs::path& path) {
   return text + "\n  culled from " + brief(manifest.cull_distance);
 }
 
-ExitCode build(const Options& options, Console& console) {
+void check_flags(const Options& options) {
   if (options.output.empty()) throw Error(ErrorKind::kUsage, "-o is required; see --help");
   if (options.target_flags > 1) throw Error(ErrorKind::kUsage, "give only one of --ratios, --triangles and --errors");
   if (options.split && options.unity) throw Error(ErrorKind::kUsage, "give only one of --split and --unity");
@@ -45,20 +48,48 @@ ExitCode build(const Options& options, Console& console) {
   LodManifest trial;
   trial.levels.resize(options.targets.values.size());
   set_distances(trial, options.distances);
+}
 
-  OutputGroup files;
-  const LodManifest manifest =
-      holds_splats(options.input) ? build_splats(options, console) : build_meshes(options, console);
+Report build(const BuildOptions& options, BuildStep& step, Console& console) {
+  const bool splats = holds_splats(options.input);
+  const fs::path path = manifest_path(options.output);
+  const bool writes_output = splats ? is_streamed_sog(options.output) : !options.split;
+  if (step.can_skip({options.input}, {writes_output ? options.output : path, path, options.output}))
+    return step.skipped();
+  step.begin_writing();
+  const LodManifest manifest = splats ? build_splats(options, step, console) : build_meshes(options, step, console);
   if (manifest.levels.back().distance >= manifest.cull_distance)
     console.warn("the last level starts beyond the cull point, so it is never drawn");
-  const fs::path path = manifest_path(options.output);
   const std::string text = to_json(manifest);
   write_file(path, text);
-  files.commit();
   Json json = Json::parse(text);
   json["manifest"] = path.string();
-  console.result(json, describe(manifest, path));
-  return kDone;
+  return {json, describe(manifest, path)};
+}
+
+// Splats keep their format, if it is one that can be written.
+std::string suffix_for(const fs::path& input, const std::string& format) {
+  if (!holds_splats(input)) return ".glb";
+  if (!format.empty()) return format == "streamed" ? "/lod-meta.json" : std::string(".").append(format);
+  const std::string extension = to_lower(input.extension().string());
+  return extension == ".ply" || extension == ".spz" ? extension : ".sog";
+}
+
+ExitCode run(const Options& options, Console& console) {
+  check_flags(options);
+  if (!is_folder_of_inputs(options.input)) {
+    if (!options.folder_format.empty())
+      throw Error(ErrorKind::kUsage, "--format is for a folder of inputs; -o names one file");
+    return run_step(options.build, console, [&](BuildStep& step) { return build(options, step, console); });
+  }
+  const auto work = [&](const fs::path& input, const fs::path& output, BuildStep& step) {
+    BuildOptions one = options;
+    one.input = input;
+    one.output = output;
+    return build(one, step, console);
+  };
+  const auto suffix = [&](const fs::path& input) { return suffix_for(input, options.folder_format); };
+  return run_folder({options.input, options.output, {}, suffix, work}, options.build, console);
 }
 
 }  // namespace
@@ -76,7 +107,7 @@ void add_build(Program& program) {
                                   "lodchain build Scan.spz --ratios 1,0.5,0.25,0.1 -o out/lod-meta.json"});
   auto& options = command.options<Options>();
   command.positional("MODEL", options.input,
-                     "glTF, GLB, OBJ, PLY, STL or FBX; or splats: PLY, SPZ, SOG, LCC and others");
+                     "glTF, GLB, OBJ, PLY, STL or FBX; splats: PLY, SPZ, SOG, LCC and others; or a folder of them");
   command.path("-o,--output", options.output, "The file to write; the manifest goes beside it");
   const auto add_targets = [&](const char* name, LodTargets::Kind kind, const char* help) {
     command.option(name, "LIST", help, [&options, kind](const std::string& text) {
@@ -95,7 +126,9 @@ void add_build(Program& program) {
   command.number("--screen-height", "PIXELS", options.view.screen_height_pixels, {16, 65536}, "The screen's height");
   command.option("--distances", "LIST", "Where the levels after the first start, in place of the derived distances",
                  [&options](const std::string& text) { options.distances = list_of(text); });
-  command.on_run([&options](Console& console) { return build(options, console); });
+  add_format_flag(command, options.folder_format, {"ply", "spz", "sog", "streamed"});
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) { return run(options, console); });
 }
 
 }  // namespace groundwork::cli

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "common/command.h"
+#include "common/build_step.h"
 #include "groundwork/lod/manifest.h"
 #include "groundwork/lod/targets.h"
 
@@ -22,7 +22,7 @@ std::filesystem::path manifest_path(const std::filesystem::path& output);
 bool is_streamed_sog(const std::filesystem::path& path);
 
 // These write the levels, and return their manifest with its distances set.
-LodManifest build_meshes(const BuildOptions& options, Console& console);
-LodManifest build_splats(const BuildOptions& options, Console& console);
+LodManifest build_meshes(const BuildOptions& options, BuildStep& step, Console& console);
+LodManifest build_splats(const BuildOptions& options, BuildStep& step, Console& console);
 
 }  // namespace groundwork::cli

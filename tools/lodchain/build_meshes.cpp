@@ -5,10 +5,11 @@
 
 namespace groundwork::cli {
 
-LodManifest build_meshes(const BuildOptions& options, Console& console) {
+LodManifest build_meshes(const BuildOptions& options, BuildStep& step, Console& console) {
   if (to_lower(options.output.extension().string()) != ".glb")
     throw Error(ErrorKind::kUsage, "a mesh's chain is written as .glb", options.output);
   const Model model(options.input);
+  step.also_reads(model.files());
   for (const std::string& warning : model.warnings()) console.warn(warning);
   const auto path_of = [&](std::size_t level) {
     return options.split ? level_path(options.output, level) : options.output;

@@ -22,7 +22,7 @@ Writer writer_for(const fs::path& output) {
 
 }  // namespace
 
-LodManifest build_splats(const BuildOptions& options, Console& console) {
+LodManifest build_splats(const BuildOptions& options, BuildStep& step, Console& console) {
   if (options.unity || options.lock_border) {
     throw Error(ErrorKind::kUsage, "holds splats, and --unity and --lock-border are for meshes", options.input);
   }
@@ -31,6 +31,7 @@ LodManifest build_splats(const BuildOptions& options, Console& console) {
   const auto path_of = [&](std::size_t level) { return streamed ? options.output : level_path(options.output, level); };
   const SplatReadSettings everything{SplatDetail::kHarmonics};
   const std::vector<fs::path> sources = splat_source_files({options.input}, everything);
+  step.also_reads(sources);
   for (std::size_t level = 0; level < options.targets.values.size(); ++level)
     refuse_to_overwrite(path_of(level), sources);
   refuse_to_overwrite(manifest_path(options.output), sources);

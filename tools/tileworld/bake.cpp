@@ -1,6 +1,8 @@
 #include "commands.h"
+#include "common/build_step.h"
 #include "constraint_flags.h"
 #include "groundwork/image/png.h"
+#include "groundwork/tiles/bake_file.h"
 #include "groundwork/tiles/diagnose.h"
 #include "picture_output.h"
 #include "report.h"
@@ -12,9 +14,27 @@ struct BakeOptions {
   std::filesystem::path tileset, picture;
   std::optional<std::string> show;
   tiles::CacheSettings cache;
+  BuildFlags build;
 };
 
-ExitCode run_bake(BakeOptions& options, Console& console) {
+Report report_on(const tiles::TileSet& set, int radius, bool cached) {
+  Report report;
+  report.text = describe_set(set, report.json) + (cached ? "\nUp to date: " : "\nWrote ") + bake_path(set).string() +
+                ", radius " + std::to_string(radius);
+  report.json.update({{"radius", radius}, {"cached", cached}, {"cache", bake_path(set).string()}});
+  return report;
+}
+
+// The bake holds its own stamp. A picture gets one, with the bake among its inputs.
+bool can_skip(const BakeOptions& options, const tiles::TileSet& set, BuildStep& step) {
+  if (options.show) return step.can_skip(set.files, {options.picture, bake_path(set)});
+  const std::optional<int> radius = options.cache.rebuild ? std::nullopt : baked_radius(set);
+  const bool is_fresh = radius && options.cache.radius.value_or(*radius) == *radius;
+  return step.can_skip(set.files, {bake_path(set)},
+                       is_fresh ? std::optional(report_on(set, *radius, true)) : std::nullopt);
+}
+
+Report run_bake(BakeOptions& options, BuildStep& step, Console& console) {
   if (options.picture.empty() == options.show.has_value())
     throw Error(ErrorKind::kUsage, "--show TILE and -o F.png go together");
   const tiles::TileSet set = tiles::read_tileset(options.tileset);
@@ -24,23 +44,19 @@ ExitCode run_bake(BakeOptions& options, Console& console) {
     check_picture_output(options.picture, set);
   }
   options.cache.rebuild = console.flags().force;
+  if (can_skip(options, set, step)) return step.skipped();
   const tiles::CachedBake baked = load_or_bake(set, options.cache);
   if (!baked.not_saved.empty()) throw Error(ErrorKind::kResource, baked.not_saved, baked.file);
 
-  Json result;
-  std::string text = describe_set(set, result);
-  result["radius"] = baked.neighbourhoods.radius;
-  result["cached"] = baked.cached;
-  result["cache"] = baked.file.string();
-  text += (baked.cached ? "\nUp to date: " : "\nWrote ") + baked.file.string() + ", radius " +
-          std::to_string(baked.neighbourhoods.radius);
+  Report report = report_on(set, baked.neighbourhoods.radius, baked.cached);
   if (shown) {
+    step.also_reads({baked.file});
+    step.begin_writing();
     write_png(options.picture, draw_neighbourhood(set, baked.neighbourhoods, *shown));
-    result["picture"] = options.picture.string();
-    text += "\nWrote " + options.picture.string() + ": around " + name_of(set, *shown);
+    report.json["picture"] = options.picture.string();
+    report.text += "\nWrote " + options.picture.string() + ": around " + name_of(set, *shown);
   }
-  console.result(result, text);
-  return kDone;
+  return report;
 }
 
 }  // namespace
@@ -56,7 +72,10 @@ void add_bake(Program& program) {
   command.option("--show", "TILE", "Draw this tile's neighbourhood",
                  [&options](const std::string& text) { options.show = text; });
   command.path("-o,--output", options.picture, "The PNG for --show");
-  command.on_run([&options](Console& console) { return run_bake(options, console); });
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) {
+    return run_step(options.build, console, [&](BuildStep& step) { return run_bake(options, step, console); });
+  });
 }
 
 }  // namespace groundwork::cli

@@ -63,6 +63,7 @@ void add_check(Program& program) {
   auto& options = command.options<CheckOptions>();
   command.positional("TILESET", options.tileset, "A tileset.json");
   command.path("-o,--output,--sheet", options.sheet, "Also draw a contact sheet, as PNG");
+  command.junit_flag();
   command.on_run([&options](Console& console) { return run_check(options, console); });
 }
 

@@ -4,9 +4,11 @@
 #include <chrono>
 
 #include "commands.h"
+#include "common/build_step.h"
 #include "constraint_flags.h"
 #include "groundwork/core/files.h"
 #include "groundwork/mesh/io.h"
+#include "groundwork/tiles/bake_file.h"
 #include "groundwork/tiles/export.h"
 #include "report.h"
 
@@ -24,6 +26,7 @@ struct GenerateOptions {
   tiles::CacheSettings cache;
   bool no_cache = false;
   ConstraintFlags constraints;
+  BuildFlags build;
 };
 
 tiles::Int3 size_of(const std::string& typed, const tiles::TileSet& set) {
@@ -100,21 +103,18 @@ void check_outputs(const GenerateOptions& options, const tiles::TileSet& set) {
   claim(options.collision);
 }
 
-ExitCode report_failure(const tiles::Failure& failure, const tiles::TileSet& set, Console& console) {
+Report report_failure(const tiles::Failure& failure, const tiles::TileSet& set) {
   const std::string message =
       set.file.string() + ": no world was found: " + failure.cause + ". " +
       (failure.proven_impossible ? "This is proven impossible"
                                  : "This is not proven impossible: another --seed or more --effort may find one");
-  if (console.flags().json) {
-    console.result({{"error", message},
-                    {"exit_code", int{kCheckFailed}},
-                    {"proven_impossible", failure.proven_impossible},
-                    {"cell", json_of(failure.cell, set.dimensions)},
-                    {"tiles", names_of(set, failure.tiles)}},
-                   "");
-  }
-  console.fail(message, kCheckFailed);
-  return kCheckFailed;
+  return {{{"error", message},
+           {"exit_code", int{kCheckFailed}},
+           {"proven_impossible", failure.proven_impossible},
+           {"cell", json_of(failure.cell, set.dimensions)},
+           {"tiles", names_of(set, failure.tiles)}},
+          message,
+          kCheckFailed};
 }
 
 // Adds the cells of each tile, in all its orientations, to `result`. Returns the commonest in words.
@@ -161,15 +161,23 @@ std::string write_outputs(const GenerateOptions& options, const tiles::TileSet& 
   return names + (names.empty() ? "" : ", ") + options.collision.string();
 }
 
-ExitCode run_generate(GenerateOptions& options, Console& console) {
+Report run_generate(GenerateOptions& options, BuildStep& step, Console& console) {
   const tiles::TileSet set = tiles::read_tileset(options.tileset);
   const std::optional<tiles::World> from = complete_settings(options, set);
   if (options.outputs.empty() && options.collision.empty()) options.outputs = {"world.json"};
   check_outputs(options, set);
 
   tiles::GenerateSettings& settings = options.settings;
+  const bool uses_bake = !options.no_cache && settings.order == tiles::Order::kScanline;
+  if (uses_bake && !options.cache.radius)
+    step.depends_on(std::to_string(baked_radius(set).value_or(default_radius(set))));
+  Paths inputs = set.files, outputs = options.outputs;
+  inputs.push_back(options.from);
+  outputs.push_back(options.collision);
+  if (step.can_skip(inputs, outputs)) return step.skipped();
+
   tiles::CachedBake baked;
-  if (!options.no_cache && settings.order == tiles::Order::kScanline) {
+  if (uses_bake) {
     options.cache.rebuild = console.flags().force;
     baked = load_or_bake(set, options.cache);
     if (!baked.not_saved.empty()) console.warn(baked.file.string() + ": " + baked.not_saved + "; baked in memory");
@@ -182,7 +190,7 @@ ExitCode run_generate(GenerateOptions& options, Console& console) {
       : options.chunk ? generate_chunk(set, *options.chunk, settings)
                       : generate(set, settings);
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  if (made.failure) return report_failure(*made.failure, set, console);
+  if (made.failure) return report_failure(*made.failure, set);
 
   Json result{{"size", json_of(made.world.size, set.dimensions)},
               {"cells", made.world.cells.size()},
@@ -192,14 +200,12 @@ ExitCode run_generate(GenerateOptions& options, Console& console) {
               {"solve_seconds", seconds},
               {"repairs", made.repairs},
               {"fell_back", made.fell_back}};
-  OutputGroup files;
+  step.begin_writing();
   const std::string names = write_outputs(options, set, made.world, console, result);
-  files.commit();
   const std::string frequencies = report_frequencies(set, made.world, console.flags().verbose, result);
-  console.result(result, "Wrote " + names + ": " + tiles::text_of(made.world.size, set.dimensions, " x ") +
-                             " cells, solved in " + to_fixed(seconds, 3) + " s with " + with_commas(made.repairs) +
-                             " repairs" + frequencies);
-  return kDone;
+  return {result, "Wrote " + names + ": " + tiles::text_of(made.world.size, set.dimensions, " x ") +
+                      " cells, solved in " + to_fixed(seconds, 3) + " s with " + with_commas(made.repairs) +
+                      " repairs" + frequencies};
 }
 
 }  // namespace
@@ -234,7 +240,10 @@ void add_generate(Program& program) {
   command.number("--radius", "N", options.cache.radius, {1, tiles::kLargestRadius},
                  "Of the neighbourhoods (default: as baked)");
   command.number("--effort", "X", options.settings.effort, {0.001, 1e6}, "Scales how long to search before giving up");
-  command.on_run([&options](Console& console) { return run_generate(options, console); });
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) {
+    return run_step(options.build, console, [&](BuildStep& step) { return run_generate(options, step, console); });
+  });
 }
 
 }  // namespace groundwork::cli

@@ -1,6 +1,7 @@
 #include "groundwork/tiles/import.h"
 
 #include "commands.h"
+#include "common/build_step.h"
 #include "report.h"
 
 namespace groundwork::cli {
@@ -10,6 +11,7 @@ struct ImportOptions {
   std::filesystem::path source, output = "tileset.json";
   tiles::ImportSettings settings;
   bool no_rotate = false;
+  BuildFlags build;
 };
 
 Vec3 cell_size_of(std::string text) {
@@ -25,13 +27,15 @@ Vec3 cell_size_of(std::string text) {
   return size;
 }
 
-ExitCode run_import(ImportOptions& options, Console& console) {
+Report run_import(ImportOptions& options, BuildStep& step) {
+  if (step.can_skip({options.source}, {options.output})) return step.skipped();
+  step.begin_writing();
   options.settings.rotate = !options.no_rotate;
   const tiles::TileSet set = import_tileset(options.source, options.output, options.settings);
+  step.also_reads({set.files.begin() + 1, set.files.end()});  // the first is the set itself
   Json result{{"output", options.output.string()}};
   const std::string summary = describe_set(set, result);
-  console.result(result, "Wrote " + options.output.string() + ": " + summary);
-  return kDone;
+  return {result, "Wrote " + options.output.string() + ": " + summary};
 }
 
 }  // namespace
@@ -51,7 +55,10 @@ void add_import(Program& program) {
                  [&options](const std::string& text) { options.settings.cell_size_m = cell_size_of(text); });
   command.flag("--no-rotate", options.no_rotate, "Keep a folder's tiles as drawn, and not in four turns");
   command.flag("--mirror", options.settings.mirror, "Also mirror a folder's tiles");
-  command.on_run([&options](Console& console) { return run_import(options, console); });
+  add_build_flags(command, options.build);
+  command.on_run([&options](Console& console) {
+    return run_step(options.build, console, [&](BuildStep& step) { return run_import(options, step); });
+  });
 }
 
 }  // namespace groundwork::cli

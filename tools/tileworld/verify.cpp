@@ -43,6 +43,7 @@ void add_verify(Program& program) {
   command.positional("TILESET", options.tileset, "A tileset.json");
   command.positional("WORLD", options.world, "A world's .json");
   add_constraint_flags(command, options.constraints);
+  command.junit_flag();
   command.on_run([&options](Console& console) { return run_verify(options, console); });
 }
 

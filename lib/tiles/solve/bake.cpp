@@ -4,6 +4,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/hash.h"
 #include "groundwork/core/text.h"
+#include "groundwork/tiles/bake_file.h"
 #include "groundwork/tiles/neighbourhoods.h"
 #include "set/blocks.h"
 #include "solve/regions.h"
@@ -117,9 +118,16 @@ Neighbourhoods bake(const TileSet& set, int radius) {
   return baked;
 }
 
+std::filesystem::path bake_path(const TileSet& set) { return set.file.string() + ".baked"; }
+
+std::optional<int> baked_radius(const TileSet& set) {
+  const std::optional<Neighbourhoods> found = read_cache(set, bake_path(set));
+  return found ? std::optional(found->radius) : std::nullopt;
+}
+
 CachedBake load_or_bake(const TileSet& set, const CacheSettings& settings) {
   CachedBake result;
-  result.file = set.file.string() + ".baked";
+  result.file = bake_path(set);
   std::optional<Neighbourhoods> found = read_cache(set, result.file);
   const int radius = settings.radius.value_or(found ? found->radius : default_radius(set));
   result.cached = found && found->radius == radius && !settings.rebuild;

@@ -1,1 +1,1 @@
-groundwork_add_subfolders()
+groundwork_add_subfolders(pipeline) # which is a project of its own

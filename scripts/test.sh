@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests. --full runs them under the sanitizers too.
+# Installs what is missing, builds, and runs the tests. --full adds the packages, the sanitizers and the fuzzers.
 # usage: scripts/test.sh [--full]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
@@ -8,6 +8,8 @@ if [[ $# -gt 1 || ${1:---full} != --full ]]; then
   exit 2
 fi
 scripts/setup.sh build test node
+# Paths within the checkout count as relative, so that another copy of it finds its objects in the cache.
+export CCACHE_BASEDIR=$PWD
 
 # build_and_test FOLDER CMAKE_FLAG...
 build_and_test() {
@@ -18,6 +20,9 @@ build_and_test() {
 
 build_and_test build -DGROUNDWORK_WERROR=ON
 if [[ ${1:-} == --full ]]; then
+  scripts/setup.sh package
+  tests/install/deb.sh build
+  tests/install/fetch.sh
   build_and_test build-sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=address,undefined
   # The streamer's tests alone: the rest use libraries whose locks ThreadSanitizer can't see.
   cmake -S . -B build-threads -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=thread

@@ -11,3 +11,4 @@ target_compile_options(groundwork_cli PUBLIC -O1) # commands only parse and prin
 target_link_libraries(groundwork_cli
   PUBLIC Groundwork::core Groundwork::mesh nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 Groundwork::containers pugixml::pugixml spdlog::spdlog TBB::tbb)
+groundwork_need(containers mesh)

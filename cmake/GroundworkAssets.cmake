@@ -1,0 +1,116 @@
+# Build steps for assets. Each takes
+#   (TARGET INPUT file... [OUTPUT file] [OPTIONS flag...] [DEPENDS file...] [EXCLUDE_FROM_ALL])
+# and makes TARGET, and TARGET_check, which fails if the output is stale. It sets TARGET_OUTPUT to the output's path.
+# Inputs start at the current source folder, and outputs at the binary one.
+include_guard(GLOBAL)
+
+macro(_groundwork_parse default_suffix)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "EXCLUDE_FROM_ALL" "OUTPUT" "INPUT;OPTIONS;DEPENDS")
+  if(NOT ARG_INPUT OR ARG_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${CMAKE_CURRENT_FUNCTION}(${target}) takes INPUT, and perhaps OUTPUT, OPTIONS and DEPENDS")
+  endif()
+  set(inputs "")
+  foreach(input IN LISTS ARG_INPUT)
+    cmake_path(ABSOLUTE_PATH input NORMALIZE)
+    list(APPEND inputs "${input}")
+  endforeach()
+  list(GET inputs 0 first_input)
+  set(output "${ARG_OUTPUT}")
+  if(NOT output)
+    cmake_path(GET first_input STEM LAST_ONLY output)
+    string(APPEND output "${default_suffix}")
+  endif()
+  cmake_path(ABSOLUTE_PATH output BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+endmacro()
+
+# ARGN is the command line, without the inputs. The first of `outputs` is the first in the command's depfile.
+function(_groundwork_step outputs program)
+  if(NOT TARGET Groundwork::${program})
+    message(FATAL_ERROR "${target} needs the component ${program} of Groundwork")
+  endif()
+  set(command Groundwork::${program} ${ARGN} ${ARG_OPTIONS} --quiet)
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.d")
+  add_custom_command(OUTPUT ${outputs} COMMAND ${command} --depfile ${depfile} ${inputs}
+    DEPENDS Groundwork::${program} ${inputs} ${ARG_DEPENDS} DEPFILE ${depfile}
+    COMMENT "${program} ${ARGV2}: ${target}" VERBATIM)
+  set(all ALL)
+  if(ARG_EXCLUDE_FROM_ALL)
+    set(all "")
+  endif()
+  add_custom_target(${target} ${all} DEPENDS ${outputs})
+  add_custom_target(${target}_check COMMAND ${command} --check ${inputs} VERBATIM)
+  # So that only one target runs the step that makes an input.
+  foreach(input IN LISTS inputs)
+    get_property(maker GLOBAL PROPERTY "GROUNDWORK_MAKER_OF_${input}")
+    if(maker)
+      add_dependencies(${target} ${maker})
+    endif()
+  endforeach()
+  foreach(file IN LISTS outputs)
+    set_property(GLOBAL PROPERTY "GROUNDWORK_MAKER_OF_${file}" ${target})
+  endforeach()
+endfunction()
+
+# Splats to a collision mesh. Several inputs are one scene.
+function(groundwork_add_collision target)
+  _groundwork_parse(.collision.ply)
+  _groundwork_step("${output}" gscollide generate -o ${output})
+  set(${target}_OUTPUT "${output}" PARENT_SCOPE)
+endfunction()
+
+# Collision meshes to the chunks of one .lci.
+function(groundwork_add_chunks target)
+  _groundwork_parse(.lci)
+  set(command merge)
+  if(inputs STREQUAL first_input)
+    set(command split)
+  endif()
+  _groundwork_step("${output}" lci-pack ${command} -o ${output})
+  set(${target}_OUTPUT "${output}" PARENT_SCOPE)
+endfunction()
+
+# A mesh or splats to simple shapes.
+function(groundwork_add_shapes target)
+  _groundwork_parse(.physics.json)
+  # No depfile can name a body file that isn't there yet.
+  cmake_path(REPLACE_EXTENSION first_input LAST_ONLY .body.json OUTPUT_VARIABLE body)
+  string(REGEX REPLACE "([[*?])" "[\\1]" pattern "${body}")
+  file(GLOB found CONFIGURE_DEPENDS "${pattern}")
+  if(found AND NOT "--body" IN_LIST ARG_OPTIONS)
+    list(PREPEND ARG_OPTIONS --body "${body}")
+  endif()
+  _groundwork_step("${output}" gscollide shapes -o ${output})
+  set(${target}_OUTPUT "${output}" PARENT_SCOPE)
+endfunction()
+
+# A mesh or splats to a chain of levels, and its manifest. Splats need an OUTPUT.
+function(groundwork_add_lods target)
+  _groundwork_parse(.glb)
+  cmake_path(REPLACE_EXTENSION output LAST_ONLY .lod.json OUTPUT_VARIABLE outputs)
+  if(output MATCHES "\\.(glb|json)$" AND NOT "--split" IN_LIST ARG_OPTIONS)
+    list(PREPEND outputs "${output}")
+  endif()
+  _groundwork_step("${outputs}" lodchain build -o ${output})
+  set(${target}_OUTPUT "${output}" PARENT_SCOPE)
+endfunction()
+
+# A tile set to its neighbourhoods, which always go beside it.
+function(groundwork_add_tile_bake target)
+  _groundwork_parse("")
+  if(ARG_OUTPUT)
+    message(FATAL_ERROR "groundwork_add_tile_bake(${target}) takes no OUTPUT: the bake goes beside the set")
+  endif()
+  _groundwork_step("${first_input}.baked" tileworld bake)
+  set(${target}_OUTPUT "${first_input}.baked" PARENT_SCOPE)
+endfunction()
+
+# A tile set to a world. OPTIONS must give --size.
+function(groundwork_add_tile_world target)
+  _groundwork_parse(.world.json)
+  get_property(bake GLOBAL PROPERTY "GROUNDWORK_MAKER_OF_${first_input}.baked")
+  _groundwork_step("${output}" tileworld generate -o ${output})
+  if(bake)
+    add_dependencies(${target} ${bake})
+  endif()
+  set(${target}_OUTPUT "${output}" PARENT_SCOPE)
+endfunction()

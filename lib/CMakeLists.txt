@@ -1,1 +1,0 @@
-groundwork_add_subfolders()

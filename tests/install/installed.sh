@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Installs a build into a temporary folder, moves that, and uses it.
+# usage: installed.sh BUILD_FOLDER
+set -euo pipefail
+here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cmake --install "$1" --prefix "$scratch/first" >/dev/null
+mv "$scratch/first" "$scratch/prefix"
+cd "$scratch"
+
+test -s prefix/share/groundwork/schemas/physics.schema.json
+for command in gscollide lci-pack lodchain tileworld; do
+  grep -q -F '\-\-depfile' "prefix/share/man/man1/$command.1"
+  test -s "prefix/share/zsh/vendor-completions/_$command" -a -s "prefix/share/fish/vendor_completions.d/$command.fish"
+done
+# shellcheck source=/dev/null
+source prefix/share/bash-completion/completions/lci-pack
+COMP_WORDS=(lci-pack split --max-ch) COMP_CWORD=2
+_lci_pack
+[[ ${COMPREPLY[*]} == --max-chunk-triangles ]]
+
+# Components bring what they need and no more, both from an installed copy and from the source.
+mkdir light
+cat >light/CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.25)
+project(Light LANGUAGES CXX)
+if(SOURCE)
+  set(GROUNDWORK_COMPONENTS chunks tiles)
+  add_subdirectory(${SOURCE} groundwork)
+else()
+  find_package(Groundwork 0.1 REQUIRED COMPONENTS chunks tiles OPTIONAL_COMPONENTS nonsense)
+endif()
+if(NOT TARGET Groundwork::chunks OR NOT TARGET Groundwork::mesh OR TARGET Groundwork::collide OR Groundwork_nonsense_FOUND)
+  message(FATAL_ERROR "wrong targets")
+endif()
+END
+cmake -S light -B light/installed -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" >/dev/null
+cmake -S light -B light/source -G Ninja -DSOURCE="$here/../.." >/dev/null
+if grep -E '^[^/]*=.*lib(openvdb|embree|assimp|Bullet)' light/*/CMakeCache.txt; then exit 1; fi
+
+"$here/pipeline.sh" "$scratch" -DCMAKE_PREFIX_PATH="$scratch/prefix"

@@ -1,6 +1,7 @@
 #include "residency.h"
 
 #include <chrono>
+#include <system_error>
 
 namespace groundwork::chunks {
 namespace {
@@ -30,6 +31,10 @@ void remove_chunk(const LoadedChunk& loaded, const StreamCallbacks& callbacks, S
 std::string current_failure() {
   try {
     throw;
+  } catch (const std::bad_alloc&) {
+    return std::string(kOutOfResources);
+  } catch (const std::system_error& error) {
+    return error.code() == std::errc::resource_unavailable_try_again ? std::string(kOutOfResources) : error.what();
   } catch (const std::exception& error) {
     if (*error.what() != '\0') return error.what();
   } catch (...) {  // the caller's code may throw anything, and it must not end a thread of ours

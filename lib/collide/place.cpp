@@ -110,8 +110,7 @@ class PlaceBuilder {
     cull(tier, field, mesh);
 
     begin("fit", 0.2f);
-    const Window::Cut cut =
-        window_ != nullptr ? window_->plan_cut(mesh, field.voxel_m(), tier == Tier::kFar) : Window::Cut{};
+    Window::Cut cut = window_ != nullptr ? window_->plan_cut(mesh, field.voxel_m(), tier == Tier::kFar) : Window::Cut{};
     Rings rings(mesh);
     std::vector<Vec3> normals =
         fit_to_visible(mesh, rings, field, kSurfaceLevel, job_.space.gaussians, job_.space.grain_m);
@@ -120,7 +119,7 @@ class PlaceBuilder {
 
     begin("simplify", 0.6f);
     if (window_ != nullptr) {
-      mesh = {cut.kept_of(mesh.vertices), cut.triangles};
+      mesh = {cut.kept_of(mesh.vertices), std::move(cut.triangles)};
       normals = cut.kept_of(normals);
       if (tier == Tier::kNear) {
         flats.of_vertex = cut.kept_of(flats.of_vertex);

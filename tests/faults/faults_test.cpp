@@ -13,8 +13,15 @@
 namespace groundwork::test {
 namespace {
 namespace fs = std::filesystem;
+constexpr const char* kPreload = "LD_PRELOAD=" FAULT_SHIM;
 using Words = std::vector<std::string>;
 using Hashes = std::map<std::string, std::string>;
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kCanCapMemory = false;
+#else
+constexpr bool kCanCapMemory = true;
+#endif
 
 struct Job {
   std::string name;
@@ -52,7 +59,7 @@ class Fault : public testing::TestWithParam<Job> {
   }
 
   Outcome attempt(Words fault = {}, bool changed = true) const {
-    fault.insert(fault.end(), {"LD_PRELOAD=" FAULT_SHIM, "ASAN_OPTIONS=verify_asan_link_order=0"});
+    fault.insert(fault.end(), {kPreload, "ASAN_OPTIONS=verify_asan_link_order=0"});
     Words words = GetParam().command;
     words[0] = binary(words[0]);
     if (changed) words.insert(words.end(), GetParam().change.begin(), GetParam().change.end());
@@ -148,9 +155,7 @@ TEST_P(Fault, AFolderThatCannotBeWrittenIsNamed) {
 }
 
 TEST_P(Fault, UnderAnyMemoryCapItFinishesOrExitsWith4) {
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  GTEST_SKIP() << "the sanitizer itself needs terabytes of address space";
-#endif
+  if (!kCanCapMemory) GTEST_SKIP() << "a sanitizer needs terabytes of address space";
   int failures = 0;
   for (long kilobytes = 300;; kilobytes += kilobytes / 2) {
     SCOPED_TRACE(kilobytes);
@@ -158,13 +163,19 @@ TEST_P(Fault, UnderAnyMemoryCapItFinishesOrExitsWith4) {
     if (outcome.exit_code == 0) break;
     ++failures;
     EXPECT_EQ(outcome.exit_code, 4) << outcome.err;
-    const auto says = [&](const char* words) { return outcome.err.find(words) != std::string::npos; };
-    EXPECT_TRUE(says(" memory") || says("pthread_create")) << outcome.err;
+    EXPECT_NE(outcome.err.find(" memory"), std::string::npos) << outcome.err;
     expect_old_output();
     ASSERT_LT(kilobytes, 64 << 20);
   }
   EXPECT_GT(failures, 0);
   EXPECT_EQ(files(), new_);
+}
+
+TEST(Simulate, DoesNotBlameTheFileForALackOfMemory) {
+  if (!kCanCapMemory) GTEST_SKIP() << "a sanitizer needs terabytes of address space";
+  const Outcome outcome = run("/usr/bin/env", {"FAULT_MEMORY_KB=1000", kPreload, binary("lci-pack"), "simulate",
+                                               source_dir() / "tests/compatibility/0.1.0/rooms.lci"});
+  EXPECT_EQ(outcome.exit_code, 4) << outcome.err;
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -215,6 +215,7 @@ int Program::run_command(int argc, char** argv, Console& console) {
     app_->parse(argc, argv);
     std::optional<tbb::global_control> thread_limit;
     if (threads_) thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *threads_);
+    start_threads_if_capped();
     for (const auto& command : commands_) {
       if (command->app_->parsed()) return command->action_(console);
     }

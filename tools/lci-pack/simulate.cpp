@@ -45,6 +45,10 @@ void print(const Replay& replay, Console& console) {
                 " ms, longest " + to_fixed(replay.longest_moving_update_ms, 4) + " ms");
 }
 
+[[noreturn]] void fail_for(const std::string& reason) {
+  throw Error(reason.ends_with(kOutOfResources) ? ErrorKind::kResource : ErrorKind::kBadInput, reason);
+}
+
 ExitCode simulate(const Options& options, Console& console) {
   StreamSettings settings = options.stream;
   settings.may_block = !options.never_block;
@@ -53,7 +57,7 @@ ExitCode simulate(const Options& options, Console& console) {
   settings.teleport_m = std::max(settings.teleport_m, 2 * options.replay.speed_m_per_s / options.replay.frames_per_s);
   locate(options.file, console);
   CollisionStreamer streamer(options.file, settings);
-  if (streamer.file() == nullptr) throw Error(ErrorKind::kBadInput, streamer.reason());
+  if (streamer.file() == nullptr) fail_for(streamer.reason());
   const float length_m = options.seconds * options.replay.speed_m_per_s;
   const std::vector<Waypoint> path =
       options.path.empty() ? random_camera_path(*streamer.file(), length_m, options.teleports, options.seed)
@@ -61,7 +65,7 @@ ExitCode simulate(const Options& options, Console& console) {
   ReplaySettings playing = options.replay;
   playing.calls_teleport = settings.may_block;
   const Replay replayed = replay(streamer, path, playing);
-  if (!replayed.failure.empty()) throw Error(ErrorKind::kBadInput, replayed.failure);
+  if (!replayed.failure.empty()) fail_for(replayed.failure);
   // Damage off the path counts too. It is looked for last, since reading warms the disk cache.
   for (const GridCell cell : streamer.file()->cells()) streamer.file()->read(cell);
   print(replayed, console);

@@ -104,7 +104,7 @@ Mesh fence_in(const Box& core, const Place& place, const Workspace& space, const
 BlockSurvey survey_block(const Spool& spool, const Decisions& shared, const Block& block, const Agent& agent,
                          std::optional<FloorStandard> standard) {
   const SharedGrid& grid = shared.grid;
-  const Int3 origin = floor_int(block.box.min / static_cast<float>(grid.period_m()));
+  const Int3 origin = floor_int((block.box.min - Vec3{0, 0, grid.bottom_m}) / static_cast<float>(grid.period_m()));
   const Transform shift = grid.shift_to(origin);
   Workspace space;
   space.from_stored = shift * shared.sieve.upright;

@@ -14,7 +14,7 @@ using namespace collide;
 namespace {
 
 // Raise this with any change to what the files of a work folder hold.
-constexpr int kFilesRevision = 1;
+constexpr int kFilesRevision = 2;
 
 std::string key_of(const SplatReadSettings& reading, const CollisionSettings& settings, const BlockSettings& blocks) {
   const std::string numbers = std::to_string(kFilesRevision) + " " + std::to_string(reading.level) + " " +

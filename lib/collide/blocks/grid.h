@@ -26,12 +26,14 @@ inline Box joined(const Box& a, const Box& b) { return {min(a.min, b.min), max(a
 inline Box common(const Box& a, const Box& b) { return {max(a.min, b.min), min(a.max, b.max)}; }
 inline Box widened(const Box& box, float by) { return {box.min - all_axes(by), box.max + all_axes(by)}; }
 
-// The lattices that all blocks share. They start at the origin of the upright scene, and all repeat after one period.
-// A block works in a frame of its own, a whole number of periods from there, so that its coordinates stay small.
+// The lattices that all blocks share. They start at the bottom of the upright scene, under its origin, and all repeat
+// after one period. A block works in a frame of its own, a whole number of periods from there, so that its coordinates
+// stay small.
 struct SharedGrid {
   static constexpr int kCellsPerSquare = 16, kSquaresPerPeriod = 6;
 
   float cell_m = 0;  // of the survey
+  float bottom_m = 0;
 
   float square_m() const { return kCellsPerSquare * cell_m; }
   double period_m() const { return double{square_m()} * kSquaresPerPeriod; }
@@ -49,7 +51,7 @@ struct SharedGrid {
     Transform shift;
     shift.rows[0][3] = -origin.x * period_m();
     shift.rows[1][3] = -origin.y * period_m();
-    shift.rows[2][3] = -origin.z * period_m();
+    shift.rows[2][3] = -origin.z * period_m() - bottom_m;
     return shift;
   }
   // In that frame, and endless in height.

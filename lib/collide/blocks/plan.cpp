@@ -205,6 +205,7 @@ void decide(const Spool& spool, const CollisionSettings& settings, Plan& plan) {
   shared.grid.cell_m = survey_cell_m(shared.sieve.grain_m);
   if (shared.appraisal.may_be_place) {
     std::vector<Square> squares = take_census(spool, shared);
+    shared.grid.bottom_m = block_of({{}, squares}, shared.grid).box.min.z;
     shared.appraisal.may_be_place = std::any_of(spots.begin(), spots.end(), [&](Vec3 spot) {
       return take_standard_at(spot, spool, squares, settings, shared);
     });

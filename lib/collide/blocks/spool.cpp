@@ -14,7 +14,7 @@
 namespace groundwork::collide {
 namespace {
 
-constexpr std::size_t kBatch = 1 << 18, kLongestRun = 2048;
+constexpr std::size_t kBatch = 1 << 18, kLongestRun = 4096;
 
 Box reach_of(const SpooledSplat& splat) {
   return widened({splat.mean, splat.mean}, kCutOffSigmas * largest(splat.sigma));
@@ -58,10 +58,12 @@ void append_batch(const Splats& splats, std::size_t first, std::size_t count, Ou
   sort_into_runs(std::span(entries).subspan(small), std::span(starts).subspan(small));
 
   std::vector<SpooledSplat> records(count);
-  for (std::size_t k = 0; k < count; ++k) {
+  parallel_each(count, [&](std::size_t k) {
     const std::size_t i = first + entries[k].splat;
     const float grey = splats.dc.empty() ? 0 : dot(splats.dc[i], all_axes(1 / 3.f));
     records[k] = {splats.means[i], splats.sigmas[i], splats.rotations[i], splats.opacities[i], grey};
+  });
+  for (std::size_t k = 0; k < count; ++k) {
     if (starts[k] != 0) index.runs.push_back({{}, index.splats(), 0});
     index.runs.back().reach = joined(index.runs.back().reach, reach_of(records[k]));
     ++index.runs.back().count;

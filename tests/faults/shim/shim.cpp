@@ -5,6 +5,7 @@
 //   FAULT_UNPRIVILEGED  root obeys permissions too
 //   FAULT_MEMORY_KB=K   the address space may grow by this much
 //   FAULT_CORES=N       the machine seems to have this many
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <linux/capability.h>
 #include <sched.h>
@@ -13,6 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -70,6 +72,11 @@ int sched_getaffinity(pid_t process, std::size_t size, cpu_set_t* cores) noexcep
   if (syscall(SYS_sched_getaffinity, process, size, cores) < 0) return -1;
   for (long core = 0; core < setting("FAULT_CORES"); ++core) CPU_SET_S(core, size, cores);
   return 0;
+}
+
+long sysconf(int name) noexcept {
+  static const auto real = reinterpret_cast<long (*)(int)>(dlsym(RTLD_NEXT, "sysconf"));
+  return name == _SC_NPROCESSORS_ONLN ? std::max(real(name), setting("FAULT_CORES")) : real(name);
 }
 
 int rename(const char* from, const char* to) noexcept {

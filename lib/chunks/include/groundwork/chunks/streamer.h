@@ -17,6 +17,9 @@ enum class StreamState {
   kFailed,  // the file, the generator, or a chunk within the radius; the other chunks go on streaming
 };
 
+// The reason for a kFailed that is no fault of the file.
+inline constexpr std::string_view kOutOfResources = "out of memory, or of threads";
+
 // "NoCollision", "Generating", "Loading", "Loaded" or "Failed".
 std::string_view name_of(StreamState state);
 

@@ -25,19 +25,51 @@ class PlaceBuilder {
   PlaceBuilder(const Job& job, const Place& place, const Reach& reach, Window* window)
       : job_(job), place_(place), cell_m_(place.footholds.cell_m()), reach_(reach), window_(window) {}
 
+  // The far tier's work fills the other threads while the near tier takes the steps that only one can.
   Simplifiable build() {
     job_.stages.begin("deposit", 0.3f);
-    DensityField near = field_of(Tier::kNear), far = field_of(Tier::kFar);
+    Draft near{Tier::kNear, field_of(Tier::kNear)}, far{Tier::kFar, {}};
     if (!job_.settings.field_path.empty()) {
-      DensityField::save(job_.settings.field_path, {{"density", &near}, {"density_far", &far}},
+      far.field = field_of(Tier::kFar);
+      DensityField::save(job_.settings.field_path, {{"density", &*near.field}, {"density_far", &*far.field}},
                          job_.space.from_stored.inverse());
     }
-    Simplifiable surface = surface_of(Tier::kNear, std::move(near), 0.45f, 0.9f);
-    surface.append(surface_of(Tier::kFar, std::move(far), 0.9f, 0.98f));
+    job_.stages.begin("march", 0.45f);
+    march(near);
+    side_by_side([&] { link(near); },
+                 [&] {
+                   if (!far.field) far.field = field_of(Tier::kFar);
+                   march(far);
+                 });
+    job_.stages.begin("fit", 0.55f);
+    fit(near);
+    FlatRegions flats;
+    Simplifiable far_surface;
+    side_by_side([&] { flats = flatten(near.mesh, near.rings, near.normals, band_m(), near.voxel_m); },
+                 [&] {
+                   link(far);
+                   fit(far);
+                   far_surface = simplify(std::move(far), {});
+                 });
+    job_.stages.begin("simplify", 0.78f);
+    Simplifiable surface = simplify(std::move(near), std::move(flats));
+    surface.append(far_surface);
     return surface;
   }
 
  private:
+  // One tier's surface on its way. Each step fills in more.
+  struct Draft {
+    Tier tier;
+    std::optional<DensityField> field;
+    float voxel_m = 0;
+    Mesh mesh{};
+    Window::Cut cut{};
+    Rings rings{Mesh{}};
+    std::vector<Vec3> normals{};
+  };
+
+  float band_m() const { return kFlatBandTolerances * job_.result.tolerance_m; }
   const BitGrid& open_cells(Tier tier) const { return tier == Tier::kNear ? reach_.seen() : reach_.glimpsed(); }
 
   DensityField field_of(Tier tier) const {
@@ -82,7 +114,7 @@ class PlaceBuilder {
     for (std::size_t i = 0; i < parts.all.size(); ++i) {
       const Box& box = parts.all[i].box;
       const bool is_ours = window_ == nullptr || window_->core().contains(box.centre());
-      job_.result.left_out.floaters += tier == Tier::kNear && dropped[i] && parts.all[i].volume_m3 > 0 && is_ours;
+      if (tier == Tier::kNear) job_.result.left_out.floaters += dropped[i] && parts.all[i].volume_m3 > 0 && is_ours;
       if (tier == Tier::kNear || job_.settings.keep_all || (window_ != nullptr && window_->cuts_short(box))) continue;
       dropped[i] = dropped[i] || parts.all[i].area_m2 < kSmallestFarPartM2 || closest_m[i] > kFarthestPartM;
     }
@@ -102,36 +134,41 @@ class PlaceBuilder {
     return job_.result.tolerance_m * slack;
   }
 
-  Simplifiable surface_of(Tier tier, DensityField field, float from, float to) const {
-    const auto begin = [&](const char* stage, float share) { job_.stages.begin(stage, from + share * (to - from)); };
-    begin("march", 0);
-    if (!job_.settings.keep_all) fill_unseen(open_cells(tier), cell_m_, kSurfaceLevel, field);
-    Mesh mesh = march_cubes(field, kSurfaceLevel);
-    cull(tier, field, mesh);
+  void march(Draft& draft) const {
+    if (!job_.settings.keep_all) fill_unseen(open_cells(draft.tier), cell_m_, kSurfaceLevel, *draft.field);
+    draft.voxel_m = draft.field->voxel_m();
+    draft.mesh = march_cubes(*draft.field, kSurfaceLevel);
+  }
 
-    begin("fit", 0.2f);
-    Window::Cut cut = window_ != nullptr ? window_->plan_cut(mesh, field.voxel_m(), tier == Tier::kFar) : Window::Cut{};
-    Rings rings(mesh);
-    std::vector<Vec3> normals =
-        fit_to_visible(mesh, rings, field, kSurfaceLevel, job_.space.gaussians, job_.space.grain_m);
-    const float band_m = kFlatBandTolerances * job_.result.tolerance_m;
-    FlatRegions flats = tier == Tier::kNear ? flatten(mesh, rings, normals, band_m, field.voxel_m()) : FlatRegions{};
+  void link(Draft& draft) const {
+    cull(draft.tier, *draft.field, draft.mesh);
+    if (window_ != nullptr) draft.cut = window_->plan_cut(draft.mesh, draft.voxel_m, draft.tier == Tier::kFar);
+    draft.rings = Rings(draft.mesh);
+  }
 
-    begin("simplify", 0.6f);
+  void fit(Draft& draft) const {
+    draft.normals =
+        fit_to_visible(draft.mesh, draft.rings, *draft.field, kSurfaceLevel, job_.space.gaussians, job_.space.grain_m);
+    draft.field.reset();
+  }
+
+  Simplifiable simplify(Draft draft, FlatRegions flats) const {
+    Mesh& mesh = draft.mesh;
     if (window_ != nullptr) {
-      mesh = {cut.kept_of(mesh.vertices), std::move(cut.triangles)};
-      normals = cut.kept_of(normals);
-      if (tier == Tier::kNear) {
-        flats.of_vertex = cut.kept_of(flats.of_vertex);
+      mesh = {draft.cut.kept_of(mesh.vertices), std::move(draft.cut.triangles)};
+      draft.normals = draft.cut.kept_of(draft.normals);
+      if (draft.tier == Tier::kNear) {
+        flats.of_vertex = draft.cut.kept_of(flats.of_vertex);
         window_->planes = flats.planes;
       }
-      rings = Rings(mesh);
+      draft.rings = Rings(mesh);
     }
     std::vector<float> tolerances_m(mesh.vertices.size());
-    parallel_each(tolerances_m.size(), [&](std::size_t v) { tolerances_m[v] = tolerance_at(tier, mesh.vertices[v]); });
-    Simplifiable surface =
-        simplified(std::move(mesh), rings, normals, tolerances_m, field.voxel_m(), flats.of_vertex, cut.pins);
-    lay_flat(surface, flats.planes, band_m);
+    parallel_each(tolerances_m.size(),
+                  [&](std::size_t v) { tolerances_m[v] = tolerance_at(draft.tier, mesh.vertices[v]); });
+    Simplifiable surface = simplified(std::move(mesh), draft.rings, draft.normals, tolerances_m, draft.voxel_m,
+                                      flats.of_vertex, draft.cut.pins);
+    lay_flat(surface, flats.planes, band_m());
     return surface;
   }
 

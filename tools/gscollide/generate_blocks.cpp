@@ -83,6 +83,7 @@ Report Generator::do_part() const {
 std::optional<Generated> Generator::in_one_piece() const {
   const bool must_be_whole = (settings_.start || !settings_.field_path.empty()) && !flags_.max_memory_bytes;
   if (!must_be_whole && !is_worth_reading_whole(blocks_.max_memory_bytes, inputs_, reading_)) return std::nullopt;
+  if (!flags_.max_memory_bytes) keep_freed_memory();
   Stopwatch stopwatch;
   const SplatScene scene = read_splats(inputs_, reading_);
   const StageTime reading{"read", stopwatch.lap()};

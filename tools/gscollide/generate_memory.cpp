@@ -1,5 +1,6 @@
 #include "generate_memory.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -63,6 +64,13 @@ std::uint64_t peak_memory_bytes() {
     if (word == "VmHWM:") status >> kilobytes;
   }
   return kilobytes << 10;
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
 }
 
 }  // namespace groundwork::cli

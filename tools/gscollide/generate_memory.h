@@ -14,4 +14,7 @@ std::string text_of_memory(std::uint64_t bytes);
 std::uint64_t default_memory_here();
 std::uint64_t peak_memory_bytes();
 
+// Each stage then takes over the memory of the one before, and doesn't fault in new pages. The peak grows a little.
+void keep_freed_memory();
+
 }  // namespace groundwork::cli

@@ -13,42 +13,102 @@
 HWY_BEFORE_NAMESPACE();
 namespace groundwork::collide::HWY_NAMESPACE {
 
+constexpr float kLimit = kCutOffSigmas * kCutOffSigmas;
+constexpr int kTileSide = 4;
+
+HWY_INLINE bool fits_in_a_tile(const Footprint& f) {
+  const float z_on_x = f.z_per_x + f.z_per_y * f.y_per_x;
+  const float widest = std::max({f.var_x, f.var_y + f.y_per_x * f.y_per_x * f.var_x,
+                                 f.var_z + f.z_per_y * f.z_per_y * f.var_y + z_on_x * z_on_x * f.var_x});
+  return kLimit * widest < 0.99f * kTileSide * kTileSide / 4;
+}
+
+// Most splats cover 4 x 4 x 4 voxels at most. Visiting them all, several rows a vector, is quicker than finding which.
+HWY_INLINE void rasterise_tile(const Footprint& f, Vec3 centre, int row_floats, float* sums) {
+  constexpr int kSlice = kTileSide * kTileSide;
+  static constexpr std::array<float, kSlice> kYs{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3},
+      kZs{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
+  const hn::CappedTag<float, kSlice> tag;
+  const hn::CappedTag<float, kTileSide> row_tag;
+  const auto start = [](float middle) {
+    return std::clamp(static_cast<int>(middle + 1) - kTileSide / 2, 0, kBlockSide - kTileSide);
+  };
+  const Int3 first{start(centre.x), start(centre.y), start(centre.z)};
+  const float per_x = 1 / f.var_x;
+  alignas(64) std::array<float, kTileSide * kSlice> shares;
+  for (std::size_t lane = 0; lane < kSlice; lane += hn::Lanes(tag)) {
+    const auto y = hn::Add(hn::LoadU(tag, &kYs[lane]), hn::Set(tag, first.y)),
+               z = hn::Add(hn::LoadU(tag, &kZs[lane]), hn::Set(tag, first.z));
+    for (int x = 0; x < kTileSide; ++x) {
+      const float dx = (first.x + x) - centre.x;
+      const auto dy = hn::Sub(y, hn::Set(tag, centre.y + f.y_per_x * dx));
+      const auto dz = hn::Sub(z, hn::Add(hn::Set(tag, centre.z + f.z_per_x * dx - f.z_per_y * centre.y),
+                                         hn::Mul(hn::Set(tag, f.z_per_y), y)));
+      const auto used = hn::Add(hn::Set(tag, dx * dx * per_x), hn::Mul(hn::Mul(dy, dy), hn::Set(tag, 1 / f.var_y)));
+      const auto distance = hn::MulAdd(hn::Mul(dz, dz), hn::Set(tag, 1 / f.var_z), used);
+      hn::StoreU(hn::IfThenElseZero(hn::Le(distance, hn::Set(tag, kLimit)), falloff(tag, distance)), tag,
+                 &shares[x * kSlice + lane]);
+    }
+  }
+  float* corner = sums + (first.x * kBlockSide + first.y) * row_floats + first.z;
+  for (int row = 0; row < kSlice; ++row) {
+    float* values = corner + (row / kTileSide * kBlockSide + row % kTileSide) * row_floats;
+    for (std::size_t z = 0; z < kTileSide; z += hn::Lanes(row_tag))
+      hn::StoreU(hn::MulAdd(hn::LoadU(row_tag, &shares[row * kTileSide + z]), hn::Set(row_tag, f.peak),
+                            hn::LoadU(row_tag, values + z)),
+                 row_tag, values + z);
+  }
+}
+
 // `sums` is a dense block whose rows are `row_floats` long, which leaves room for a whole vector past a row's end.
 void rasterise_block(const Gaussian* gaussians, const std::uint32_t* chosen, std::size_t count, float voxel_m,
                      Int3 origin, int row_floats, float* sums) {
   // Few rows cover more than eight voxels.
   const hn::CappedTag<float, 8> tag;
   const int lanes = static_cast<int>(hn::Lanes(tag));
-  constexpr float kLimit = kCutOffSigmas * kCutOffSigmas;
   constexpr int kLast = kBlockSide - 1;
   const auto steps = hn::Iota(tag, 0), limit = hn::Set(tag, kLimit);
 
+  // Footprints are long chains of divisions, which overlap only if no mispredicted loop lies between them.
+  std::array<Footprint, 32> batch;
   for (std::size_t i = 0; i < count; ++i) {
-    if (i + 4 < count) __builtin_prefetch(gaussians + chosen[i + 4]);
-    const Footprint f = footprint_of(gaussians[chosen[i]], voxel_m);
+    if (i + batch.size() < count) __builtin_prefetch(gaussians + chosen[i + batch.size()]);
+    for (std::size_t k = 0; i % batch.size() == 0 && k < std::min(batch.size(), count - i); ++k)
+      batch[k] = footprint_of(gaussians[chosen[i + k]], voxel_m);
+    const Footprint& f = batch[i % batch.size()];
     const Vec3 centre = f.centre - to_vec3(origin);
+    if (fits_in_a_tile(f)) {
+      rasterise_tile(f, centre, row_floats, sums);
+      continue;
+    }
     const float per_x = 1 / f.var_x, per_y = 1 / f.var_y;
     const auto per_z = hn::Set(tag, 1 / f.var_z), peak = hn::Set(tag, f.peak);
     const float reach_x = std::sqrt(kLimit * f.var_x);
     const int last_x = std::min(kLast, floor_int(centre.x + reach_x));
 
+    const auto add_row = [&](float* row, int z, float centre_z, float used) HWY_ATTR {
+      const auto dz = hn::Sub(hn::Add(steps, hn::Set(tag, static_cast<float>(z))), hn::Set(tag, centre_z));
+      const auto distance = hn::MulAdd(hn::Mul(dz, dz), per_z, hn::Set(tag, used));
+      const auto share = hn::IfThenElseZero(hn::Le(distance, limit), falloff(tag, distance));
+      hn::StoreU(hn::MulAdd(share, peak, hn::LoadU(tag, row + z)), tag, row + z);
+    };
     for (int x = std::max(0, ceil_int(centre.x - reach_x)); x <= last_x; ++x) {
       const float dx = x - centre.x, used_by_x = dx * dx * per_x, left = std::max(0.f, kLimit - used_by_x);
       const float centre_y = centre.y + f.y_per_x * dx, reach_y = std::sqrt(left * f.var_y);
       const float centre_z_at_0 = centre.z + f.z_per_x * dx - f.z_per_y * centre.y, reach_z = std::sqrt(left * f.var_z);
       const int last_y = std::min(kLast, floor_int(centre_y + reach_y));
 
+      const bool is_narrow = 2 * reach_z < static_cast<float>(lanes - 1);
       for (int y = std::max(0, ceil_int(centre_y - reach_y)); y <= last_y; ++y) {
-        const float dy = y - centre_y, centre_z = centre_z_at_0 + f.z_per_y * y;
-        const auto used = hn::Set(tag, used_by_x + dy * dy * per_y);
+        const float dy = y - centre_y, centre_z = centre_z_at_0 + f.z_per_y * y, used = used_by_x + dy * dy * per_y;
         float* row = sums + (x * kBlockSide + y) * row_floats;
-        const int last_z = std::min(kLast, static_cast<int>(centre_z + reach_z));
-        for (int z = std::max(0, static_cast<int>(centre_z - reach_z + 1)); z <= last_z; z += lanes) {
-          const auto dz = hn::Sub(hn::Add(steps, hn::Set(tag, static_cast<float>(z))), hn::Set(tag, centre_z));
-          const auto distance = hn::MulAdd(hn::Mul(dz, dz), per_z, used);
-          const auto share = hn::IfThenElseZero(hn::Le(distance, limit), falloff(tag, distance));
-          hn::StoreU(hn::MulAdd(share, peak, hn::LoadU(tag, row + z)), tag, row + z);
+        const int first_z = std::max(0, static_cast<int>(centre_z - reach_z + 1));
+        if (is_narrow) {
+          add_row(row, std::min(first_z, kBlockSide), centre_z, used);
+          continue;
         }
+        const int last_z = std::min(kLast, static_cast<int>(centre_z + reach_z));
+        for (int z = first_z; z <= last_z; z += lanes) add_row(row, z, centre_z, used);
       }
     }
   }

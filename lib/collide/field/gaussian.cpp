@@ -30,20 +30,24 @@ Groups bin_gaussians(std::span<const Gaussian> gaussians, const Extent& cells, f
   const float per_metre = 1 / cell_m;
   parallel_tasks(batches.size(), [&](std::size_t batch) {
     auto& pairs = batches[batch];
-    for (std::uint32_t i = batch * kBatch; i < std::min(gaussians.size(), (batch + 1) * kBatch); ++i) {
+    pairs.reserve(2 * kBatch);
+    for_range(batch * kBatch, std::min(gaussians.size(), (batch + 1) * kBatch), [&](std::uint32_t i) {
       const Gaussian& gaussian = gaussians[i];
       const float margin_m = margin.of(gaussian);
       const Vec3 reach = gaussian.half_size + all_axes(margin_m), cell_reach = all_axes(cell_m / 2 + margin_m);
       const Int3 low = floor_int((gaussian.mean - reach) * per_metre);
       const Int3 high = floor_int((gaussian.mean + reach) * per_metre);
+      if (low == high && cells.contains(low)) {
+        if (wanted[cells.index(low)]) pairs.push_back({static_cast<std::uint32_t>(cells.index(low)), i});
+        return;
+      }
       for_cells(cells, low, high, [&](Int3 cell) {
         const auto key = static_cast<std::uint32_t>(cells.index(cell));
-        if (wanted[key] &&
-            (low == high || may_touch(gaussian, (to_vec3(cell) + all_axes(0.5f)) * cell_m, cell_reach))) {
+        if (wanted[key] && may_touch(gaussian, (to_vec3(cell) + all_axes(0.5f)) * cell_m, cell_reach)) {
           pairs.push_back({key, i});
         }
       });
-    }
+    });
   });
   return {cells.count(), [&](const auto& add) {
             for (const auto& pairs : batches) {

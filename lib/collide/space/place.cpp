@@ -6,6 +6,7 @@
 #include "field/deposit.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
+#include "parallel.h"
 #include "space/seal.h"
 #include "space/sight.h"
 
@@ -32,8 +33,11 @@ void refuse_scattered(const Workspace& space, float affordable_cell_m) {
 Place examine(const DensityField& field, const Evidence& evidence, const Agent& agent, std::optional<Vec3> start) {
   BitGrid solid = solid_cells(field, kSolidDepth);
   Footholds footholds(field, solid, agent);
-  Floors floors = choose_floors(footholds, solid, evidence, start);
-  return {std::move(solid), solid_cells(field, kDenseDepth), std::move(footholds), std::move(floors)};
+  Floors floors;
+  BitGrid dense;
+  side_by_side([&] { floors = choose_floors(footholds, solid, evidence, start); },
+               [&] { dense = solid_cells(field, kDenseDepth); });
+  return {std::move(solid), std::move(dense), std::move(footholds), std::move(floors)};
 }
 
 }  // namespace

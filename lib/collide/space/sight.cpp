@@ -28,7 +28,7 @@ void count_in(std::vector<BitGrid>& seen, int x, int y, int word, Word bits) {
 
 // Carries level lines, and steep and shallow ones that rise and fall, across the grid by (dx, dy) a step, a whole
 // column of each at a time.
-void sweep(const BitGrid& solid, const BitGrid& sources, int dx, int dy, std::vector<BitGrid>& seen) {
+GROUNDWORK_WIDE void sweep(const BitGrid& solid, const BitGrid& sources, int dx, int dy, std::vector<BitGrid>& seen) {
   const Extent& cells = solid.cells();
   const int words = solid.column_words(), stride = 5 * words;
   std::vector<Word> row((cells.y + 2) * static_cast<std::size_t>(stride)), last_row = row;
@@ -46,6 +46,10 @@ void sweep(const BitGrid& solid, const BitGrid& sources, int dx, int dy, std::ve
             before[w], raised(before + words, w), lowered(before + 2 * words, w, words),
             shallow_steps ? raised(before + 3 * words, w) : before[3 * words + w],
             shallow_steps ? lowered(before + 4 * words, w, words) : before[4 * words + w]};
+        if ((carried[0] | carried[1] | carried[2] | carried[3] | carried[4] | source[w]) == 0) {
+          for (int slope = 0; slope < 5; ++slope) lines[slope * words + w] = 0;
+          continue;
+        }
         // By bit: at least one, two and three of these lines.
         std::array<Word, kMostSightCounts> counts{};
         for (int slope = 0; slope < 5; ++slope) {

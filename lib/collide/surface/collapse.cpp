@@ -3,16 +3,12 @@
 #include <utility>
 
 #include "lattice.h"
+#include "surface/mergers.h"
 
 namespace groundwork::collide {
 namespace {
 
 constexpr std::uint32_t kGone = ~0u;
-
-struct Merger {
-  Vec3 position;
-  float cost;
-};
 
 class Collapser {
  public:
@@ -64,6 +60,7 @@ class Collapser {
   struct Wing {
     std::uint32_t triangle, next, last;
   };
+  using Wings = std::span<const Wing>;
 
   std::size_t sweep(float allowed, std::size_t fewest_triangles) {
     ++sweep_;
@@ -78,43 +75,52 @@ class Collapser {
     return done;
   }
 
-  void gather(std::uint32_t v, std::vector<Wing>& wings) const {
-    wings.clear();
-    for (std::uint32_t i = 0; i < vertices_[v].count; ++i) {
-      const std::uint32_t t = fans_[vertices_[v].first + i];
+  // Without branches, which could not be predicted.
+  Wings gather(std::uint32_t v, std::vector<Wing>& room) const {
+    if (room.size() < vertices_[v].count) room.resize(vertices_[v].count);
+    Wing* wing = room.data();
+    for (const std::uint32_t t : std::span(&fans_[vertices_[v].first], vertices_[v].count)) {
       const auto [a, b, c] = triangles_[t];
-      if (a != kGone) wings.push_back({t, a == v ? b : b == v ? c : a, a == v ? c : b == v ? a : b});
+      const std::array corners{b, c, a, b};
+      const int at = (b == v) + 2 * (c == v);
+      *wing = {t, corners[at % 3], corners[at % 3 + 1]};
+      wing += a != kGone;
     }
+    return {room.data(), wing};
   }
 
   bool merge_a_neighbour(std::uint32_t v, float allowed) {
-    gather(v, wings_);
-    options_.clear();
-    float cheapest = kInfinity;
+    wings_ = gather(v, room_);
+    if (others_.size() < wings_.size() + kMergerLanes) {
+      others_.resize(wings_.size() + kMergerLanes);
+      mergers_.resize(others_.size());
+    }
+    std::size_t count = 0;
+    bool must_wait = false;  // a neighbour's turn comes in the next sweep, which keeps triangles even in size
     for (const Wing& wing : wings_) {
       const Vertex& other = vertices_[wing.next];
-      if (other.locked) continue;
-      if (other.merged_in == sweep_) {
-        cheapest = 0;  // its turn comes in the next sweep, which keeps triangles even in size
-        continue;
-      }
-      const Merger merger = plan(v, wing.next);
-      if (merger.cost <= allowed) {
-        options_.emplace_back(wing.next, merger);
-      } else {
-        cheapest = std::min(cheapest, merger.cost);
-      }
+      must_wait |= other.merged_in == sweep_;
+      others_[count] = wing.next;
+      count += !other.locked & (other.merged_in != sweep_);
     }
-    if (!options_.empty()) cheapest = std::min(cheapest, allowed * 1.01f);
-    while (!options_.empty()) {
-      const auto best = std::min_element(options_.begin(), options_.end(),
-                                         [](const auto& a, const auto& b) { return a.second.cost < b.second.cost; });
-      gather(best->first, other_wings_);
-      if (keeps_manifold(v, best->first) && keeps_facing(v, best->first, best->second.position)) {
-        merge(v, best->first, best->second.position);
+    plan_mergers(positions_.data(), quadrics_.data(), v, {others_.data(), count}, mergers_.data());
+    float cheapest = must_wait ? 0 : kInfinity;
+    for (std::size_t i = 0; i < count; ++i)
+      cheapest = std::min(cheapest, mergers_[i].cost <= allowed ? allowed * 1.01f : mergers_[i].cost);
+    while (count > 0) {
+      std::size_t best = 0;
+      float least = kInfinity;
+      for (std::size_t i = 0; i < count; ++i) {
+        best = mergers_[i].cost < least ? i : best;
+        least = std::min(least, mergers_[i].cost);
+      }
+      if (least > allowed) break;
+      other_wings_ = gather(others_[best], other_room_);
+      if (keeps_manifold(v, others_[best]) && keeps_facing(v, others_[best], mergers_[best].position)) {
+        merge(v, others_[best], mergers_[best].position);
         return true;
       }
-      options_.erase(best);
+      mergers_[best].cost = kInfinity;
     }
     vertices_[v].cheapest = cheapest;
     return false;
@@ -126,19 +132,6 @@ class Collapser {
     other.move_by(about - positions_[w]);
     joint.add(other);
     return joint;
-  }
-
-  Merger plan(std::uint32_t v, std::uint32_t w) const {
-    const Vec3 edge = positions_[w] - positions_[v], middle = positions_[v] + edge * 0.5f;
-    const Quadric q = joint_quadric(v, w, middle);
-    const Vec3 offset = q.best_offset(0.004f);
-    const float error = std::max(0.f, q.error_at(offset));
-    // The mean square error would let a wide floor swallow a kerb, and the sum would never let a wide floor go:
-    // this lies between them, and equals the mean square over a patch of this area.
-    constexpr float kPatchArea = 36;
-    const float over = std::sqrt(q.area * kPatchArea);
-    // Where there is no error, short edges go first, which keeps triangles stout.
-    return {middle + offset, (error + 1e-6f * q.weight() * dot(edge, edge)) / over};
   }
 
   // The two vertices may share no neighbours but the tips of the triangles on their edge.
@@ -220,8 +213,10 @@ class Collapser {
   std::size_t triangle_count_;
   float widest_rim_m_ = kInfinity;
   std::vector<std::uint32_t> fans_, active_;
-  std::vector<Wing> wings_, other_wings_;
-  std::vector<std::pair<std::uint32_t, Merger>> options_;
+  Wings wings_, other_wings_;
+  std::vector<Wing> room_, other_room_;
+  std::vector<std::uint32_t> others_;
+  std::vector<Merger> mergers_;
   std::uint32_t sweep_ = 0, mark_ = 0;
 };
 

@@ -68,9 +68,13 @@ class Marcher {
       }
       const float* values = field_.leaf(places_[i]);
       for (int x = 0; x < kLeafSide; ++x) {
-        std::uint64_t word = 0;
-        for (int bit = 0; bit < 64; ++bit) word |= std::uint64_t{is_solid(values[64 * x + bit], level_)} << bit;
-        leaves_[i].solid[x] = word;
+        std::array<std::uint32_t, 2> halves{};  // as wide as the values, which lets the compiler use vectors
+        for (int half = 0; half < 2; ++half) {
+#pragma GCC unroll 1
+          for (int bit = 0; bit < 32; ++bit)
+            halves[half] |= std::uint32_t{is_solid(values[64 * x + 32 * half + bit], level_)} << bit;
+        }
+        leaves_[i].solid[x] = std::uint64_t{halves[1]} << 32 | halves[0];
       }
     });
     for_each_leaf([&](std::size_t i) { count(leaves_[i]); });
@@ -91,9 +95,7 @@ class Marcher {
  private:
   template <typename Work>
   void for_each_leaf(const Work& work) const {
-    parallel_ranges(leaves_.size(), 64, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) work(i);
-    });
+    parallel_ranges(leaves_.size(), 64, [&](std::size_t begin, std::size_t end) { for_range(begin, end, work); });
   }
 
   std::array<Mask, 8> solid_corners(const LeafSurface& leaf) const {

@@ -32,14 +32,38 @@ void blend_hits(const Gaussian* gaussians, const std::uint32_t* chosen, std::siz
   const hn::RebindToSigned<decltype(tag)> whole_tag;
   const std::size_t lanes = hn::Lanes(tag);
   const auto row_starts = hn::Mul(hn::Iota(whole_tag, 0), hn::Set(whole_tag, kDepthSteps));
+  const std::size_t vectors = count / lanes, box_count = (vectors + lanes - 1) / lanes * lanes;
+  std::vector<float> boxes(6 * box_count,
+                           kInfinity);  // around each vector of rays: low corners, then negated high ones
+  for (std::size_t ray = 0; ray < count && rays[6 * count + ray] > 0; ++ray) {
+    const float length_m = 1.001f * kDepthSteps / rays[6 * count + ray];
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const float from = rays[axis * count + ray], to = from + rays[(3 + axis) * count + ray] * length_m;
+      float &low = boxes[axis * box_count + ray / lanes], &high = boxes[(3 + axis) * box_count + ray / lanes];
+      low = std::min({low, from, to});
+      high = std::min({high, -from, -to});
+    }
+  }
+  std::vector<std::int32_t> touched(box_count + lanes);
   std::vector<float> hit_through(count + lanes);
   std::vector<std::int32_t> hit_places(count + lanes);
 
   for (std::size_t i = 0; i < chosen_count; ++i) {
     const Gaussian& g = gaussians[chosen[i]];
     const Vec3 row_a = g.major / g.sigma.x, row_b = g.minor() / g.sigma.y, row_c = g.normal / g.sigma.z;
-    std::size_t hits = 0;
-    for (std::size_t first = 0; first < count; first += lanes) {
+    const Vec3 reach = g.half_size * 1.001f + all_axes(1e-4f), low = g.mean - reach, high = g.mean + reach;
+    std::size_t hits = 0, touched_count = 0;
+    for (std::size_t first = 0; first < box_count; first += lanes) {
+      const auto meets = [&](int axis) HWY_ATTR {
+        return hn::And(hn::Le(hn::LoadU(tag, &boxes[axis * box_count + first]), hn::Set(tag, high[axis])),
+                       hn::Le(hn::LoadU(tag, &boxes[(3 + axis) * box_count + first]), hn::Set(tag, -low[axis])));
+      };
+      const auto near = hn::RebindMask(whole_tag, hn::And(meets(0), hn::And(meets(1), meets(2))));
+      hn::StoreU(hn::Compress(hn::Iota(whole_tag, static_cast<int>(first)), near), whole_tag, &touched[touched_count]);
+      touched_count += hn::CountTrue(whole_tag, near);
+    }
+    for (std::size_t k = 0; k < touched_count; ++k) {
+      const std::size_t first = touched[k] * lanes;
       const float* column = rays + first;
       const auto x = hn::Sub(hn::LoadU(tag, column), hn::Set(tag, g.mean.x));
       const auto y = hn::Sub(hn::LoadU(tag, column + count), hn::Set(tag, g.mean.y));
@@ -57,7 +81,6 @@ void blend_hits(const Gaussian* gaussians, const std::uint32_t* chosen, std::siz
       const auto step = hn::Mul(depth, hn::LoadU(tag, column + 6 * count));
       const auto hit = hn::And(hn::Le(distance, hn::Set(tag, kCutOffSigmas * kCutOffSigmas)),
                                hn::And(hn::Gt(step, hn::Zero(tag)), hn::Lt(step, hn::Set(tag, kDepthSteps))));
-      if (hn::AllFalse(tag, hit)) continue;
       const auto alpha = hn::Min(hn::Mul(falloff(tag, distance), hn::Set(tag, g.opacity)), hn::Set(tag, 0.99f));
       const auto place = hn::Add(hn::Add(row_starts, hn::Set(whole_tag, static_cast<int>(first) * kDepthSteps)),
                                  hn::ConvertTo(whole_tag, step));
@@ -120,8 +143,14 @@ std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const
                             float cell_m) {
   const Extent blocks = extent_covering(size_m, 4 * cell_m), cells{blocks * 4};
   std::vector<Int3> cell_of(probes.size());
-  parallel_each(probes.size(),
-                [&](std::size_t i) { cell_of[i] = cells.clamp(floor_int(middle_of(probes[i]) / cell_m)); });
+  std::vector<std::uint8_t> spot_of(probes.size());
+  parallel_each(probes.size(), [&](std::size_t i) {
+    const Vec3 at = middle_of(probes[i]) / cell_m;
+    const Int3 quarter = floor_int(at * 4);
+    const auto octant = [](Int3 bits) { return 4 * bits.x + 2 * bits.y + bits.z; };
+    cell_of[i] = cells.clamp(floor_int(at));
+    spot_of[i] = 8 * octant(quarter >> 1 & 1) + octant(quarter & 1);
+  });
   const Groups by_block(blocks.count(), [&](const auto& add) {
     for (std::uint32_t i = 0; i < probes.size(); ++i) add(blocks.index(cell_of[i] >> 2), i);
   });
@@ -134,8 +163,14 @@ std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const
 
   std::vector<Sounding> soundings(probes.size());
   parallel_tasks(busy.size(), [&](std::size_t task) {
+    // In Morton order within a cell, so that a vector of probes is compact and most Gaussians miss it.
+    const Groups by_spot(64, [&](const auto& add) {
+      for (const std::uint32_t i : by_block[busy[task]]) add(spot_of[i], i);
+    });
     const Groups by_cell(kBlockCells.count(), [&](const auto& add) {
-      for (const std::uint32_t i : by_block[busy[task]]) add(kBlockCells.index(cell_of[i] & 3), i);
+      for (std::size_t spot = 0; spot < by_spot.size(); ++spot) {
+        for (const std::uint32_t i : by_spot[spot]) add(kBlockCells.index(cell_of[i] & 3), i);
+      }
     });
     // Bit c of below[axis][k] tells that the probes of cell c reach slice k or lower, and likewise above.
     // A Gaussian's box then finds its cells in six look-ups.
@@ -158,14 +193,17 @@ std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const
       }
     }
     std::array<std::vector<std::uint32_t>, kBlockCells.count()> nearby;
-    for (const std::uint32_t i : bins[busy[task]]) {
+    const std::span<const std::uint32_t> binned = bins[busy[task]];
+    for_range(0, binned.size(), [&](std::size_t k) {
+      __builtin_prefetch(&gaussians[binned[std::min(k + 16, binned.size() - 1)]]);
+      const std::uint32_t i = binned[k];
       const Gaussian& g = gaussians[i];
       std::uint64_t touched = ~std::uint64_t{0};
       for (int axis = 0; axis < 3; ++axis) {
         touched &= below[axis][slice(g.mean + g.half_size, axis)] & above[axis][slice(g.mean - g.half_size, axis)];
       }
       for (; touched != 0; touched &= touched - 1) nearby[std::countr_zero(touched)].push_back(i);
-    }
+    });
     for (const std::uint32_t cell : by_cell.keys_in_use()) {
       sound_cell(gaussians, nearby[cell], probes, by_cell[cell], soundings.data());
     }

@@ -54,6 +54,8 @@ Workspace make_workspace(const Splats& splats, const SurveySettings& settings, c
   const Vec3 padding = all_axes(appraisal.may_be_place ? 0.8f : largest(reached.size()) / 15);
   space.from_stored = make_transform(padding - reached.min) * sieve.upright;
   space.size_m = reached.size() + padding * 2;
+  space.gaussians.reserve(used + used / 16);  // the survey adds patches
+  fault_in(space.gaussians.data(), used * sizeof(Gaussian));
   space.gaussians.resize(used);
   for_each_splat([&](Batch& batch, std::size_t i) {
     if (fates[i] != kUsed) return;

@@ -1,5 +1,6 @@
 #include "field/deposit.h"
 #include "field/unseen.h"
+#include "groundwork/core/components.h"
 #include "job.h"
 #include "space/sight.h"
 #include "surface/cull.h"
@@ -53,7 +54,7 @@ void close_off(const BitGrid& open, float cell_m, Vec3 size_m, DensityField& fie
 
 Simplifiable surface_of_object(const Job& job) {
   const Workspace& space = job.space;
-  const float longest_m = std::max({space.size_m.x, space.size_m.y, space.size_m.z});
+  const float longest_m = largest(space.size_m);
   const float usual_m = std::clamp(1.5f * space.grain_m, longest_m / 250, longest_m / 50);
   const float voxel_m = job.result.voxel_m = job.settings.voxel_m.value_or(usual_m);
   job.result.tolerance_m = job.settings.tolerance_m.value_or(voxel_m / 5);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "groundwork/containers/json.h"
+#include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork {
@@ -26,7 +27,7 @@ double positive(const JsonValue& value) {
 
 std::string to_json(const LodManifest& manifest) {
   const Vec3 size = manifest.bounds.size();
-  const double longest = std::max({size.x, size.y, size.z});
+  const double longest = largest(size);
   const std::vector<double> heights = manifest.screen_heights();
   Json levels = Json::array();
   for (std::size_t i = 0; i < manifest.levels.size(); ++i) {

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "groundwork/lod/manifest.h"
@@ -7,7 +8,7 @@
 namespace groundwork {
 namespace {
 
-double longest_side(const Box& box) { return std::max({box.size().x, box.size().y, box.size().z}); }
+double longest_side(const Box& box) { return largest(box.size()); }
 double view_height_at_1(const ViewSettings& view) { return 2 * std::tan(view.fov_degrees * std::numbers::pi / 360); }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // Where the scene puts each primitive.
 #include "data.h"
+#include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::model_io {
@@ -111,7 +112,7 @@ void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Da
         }
       }
     }
-    if (!box.empty()) data.node_sizes[place.index] = std::max({box.size().x, box.size().y, box.size().z});
+    if (!box.empty()) data.node_sizes[place.index] = largest(box.size());
   }
 }
 

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "data.h"
+#include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 
 namespace groundwork {
@@ -127,7 +128,7 @@ std::string Model::to_glb_with_msft_lod(const std::vector<Geometry>& levels,
     GltfJson& finest = nodes[added.front()];
     finest["extensions"]["MSFT_lod"]["ids"] = std::vector(added.begin() + 1, added.end());
     // A reader measures each node by itself, and all parts should switch at the same distance.
-    const double share = data_->node_sizes[node] > 0 ? data_->node_sizes[node] / std::max({size.x, size.y, size.z}) : 1;
+    const double share = data_->node_sizes[node] > 0 ? data_->node_sizes[node] / largest(size) : 1;
     for (const double height : screen_heights)
       finest["extras"]["MSFT_screencoverage"].push_back(height * std::min(share, 1.0));
   };

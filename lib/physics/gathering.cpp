@@ -1,5 +1,6 @@
 #include "gathering.h"
 
+#include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/mesh/closest.h"
 
@@ -51,7 +52,7 @@ class GroundRay {
       if (!(depth >= 0 && depth <= depth_)) continue;
       const Vec3 weights =
           weights_on_plane(origin + down * depth, corner, mesh.vertices[triangle[1]], mesh.vertices[triangle[2]]);
-      if (std::min({weights.x, weights.y, weights.z}) > -1e-4f) offer(depth, normalized(placement.vector(normal)));
+      if (smallest(weights) > -1e-4f) offer(depth, normalized(placement.vector(normal)));
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "groundwork/core/components.h"
 #include "ray_scene.h"
 
 namespace groundwork {
@@ -26,7 +27,7 @@ Gaussian prepare(const Splats& splats, std::size_t i, const Transform& to_world,
   gaussian.reach_squared = std::min(kMaxSigmas * kMaxSigmas, 2 * std::log(gaussian.opacity / kFaintestAlpha));
   const Vec3 sigma = splats.sigmas[i] * scale;
   // A disc needs some thickness to be divided by.
-  const float thinnest = std::max(1e-4f * std::max({sigma.x, sigma.y, sigma.z}), 1e-7f);
+  const float thinnest = std::max(1e-4f * largest(sigma), 1e-7f);
   const std::array<Vec3, 3> axes = rotated_axes(splats.rotations[i]);
   for (int k = 0; k < 3; ++k) {
     gaussian.to_unit[k] = to_world.vector(axes[k]) / (scale * std::max(sigma[k], thinnest));

@@ -1,6 +1,7 @@
 #include "groundwork/splat/order.h"
 
 #include <numeric>
+#include "groundwork/core/components.h"
 
 namespace groundwork {
 namespace {
@@ -34,7 +35,7 @@ void sort_along_curve(std::span<const Vec3> points, std::span<std::uint32_t> ord
   Box box;
   for (const std::uint32_t i : order) box.grow(points[i]);
   const Vec3 size = box.size();
-  const float scale = (kCells - 1) / std::max({size.x, size.y, size.z});
+  const float scale = (kCells - 1) / largest(size);
   if (!(scale > 0 && scale < kInfinity)) return;
   std::vector<std::uint64_t> keys(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) {

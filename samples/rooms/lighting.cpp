@@ -1,4 +1,5 @@
 #include "lighting.h"
+#include "groundwork/core/components.h"
 
 namespace groundwork::samples {
 namespace {
@@ -6,7 +7,7 @@ namespace {
 // Negative inside.
 float distance_outside(const Box& box, Vec3 point) {
   const Vec3 beyond = max(box.min - point, point - box.max);
-  return std::max({beyond.x, beyond.y, beyond.z});
+  return largest(beyond);
 }
 
 float clearance(Vec3 point, const std::vector<Block>& blocks) {

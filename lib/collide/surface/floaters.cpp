@@ -1,4 +1,5 @@
 #include "surface/floaters.h"
+#include "groundwork/core/components.h"
 
 namespace groundwork::collide {
 namespace {
@@ -25,8 +26,7 @@ std::vector<bool> find_floaters(const Parts& parts, std::span<const Gaussian> ga
     const Parts::Part& part = parts.all[i];
     const Vec3 size = part.box.size();
     floats[i] = part.area_m2 < kLargestSpeckM2;
-    if (!floats[i] && std::max({size.x, size.y, size.z}) < kLargestFloaterM &&
-        !has_neighbours(part.box, solid, cell_m)) {
+    if (!floats[i] && largest(size) < kLargestFloaterM && !has_neighbours(part.box, solid, cell_m)) {
       islands.push_back(i);
     }
   }

@@ -1,5 +1,6 @@
 #include "survey/appraisal.h"
 
+#include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "survey/stance.h"
@@ -20,8 +21,8 @@ void validate(const SurveySettings& settings) {
   require_range("the step height", settings.agent.step_height_m, 0, 10);
   require_range("the steepest slope", settings.agent.max_slope_degrees, 0, 89.9);
   if (settings.start && !is_finite(*settings.start)) throw Error(ErrorKind::kUsage, "the start is not a point");
-  if (const auto& box = settings.bounds; box && (!(std::min({box->size().x, box->size().y, box->size().z}) > 0) ||
-                                                 !is_finite(box->min) || !is_finite(box->max))) {
+  if (const auto& box = settings.bounds;
+      box && (!(smallest(box->size()) > 0) || !is_finite(box->min) || !is_finite(box->max))) {
     throw Error(ErrorKind::kUsage, "the bounds are empty: give the lowest corner, then the highest");
   }
 }

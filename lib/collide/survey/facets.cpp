@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "groundwork/core/components.h"
 #include "groundwork/core/random.h"
 #include "statistics.h"
 
@@ -15,8 +16,6 @@ struct Sample {
   Vec3 mean;
   std::uint32_t splat;
 };
-
-float largest(Vec3 v) { return std::max({v.x, v.y, v.z}); }
 
 std::vector<Sample> sample_foreground(const Splats& splats) {
   std::vector<Sample> samples;

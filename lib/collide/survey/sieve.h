@@ -1,6 +1,7 @@
 #pragma once
 
 #include "field/gaussian.h"
+#include "groundwork/core/components.h"
 #include "survey/appraisal.h"
 #include "survey/sky.h"
 
@@ -12,8 +13,6 @@ inline constexpr float kSurroundingsM = 15;  // kept around the detail of a plac
 inline float width_of(Vec3 sigma) {
   return std::max(std::min(sigma.x, sigma.y), std::min(std::max(sigma.x, sigma.y), sigma.z));
 }
-inline float largest(Vec3 v) { return std::max({v.x, v.y, v.z}); }
-
 enum Fate : std::uint8_t { kUsed, kFaint, kHuge, kOutside };
 
 // Which splats of a scene count, and how they are turned upright.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <utility>
 
+#include "groundwork/core/components.h"
 #include "groundwork/mesh/closest.h"
 #include "mesh/wedge_fits.h"
 
@@ -301,7 +302,7 @@ class Decimator::State {
         if (found.distance_squared >= nearest && (all_move_ || k > 0)) continue;
         nearest = found.distance_squared;
         home = candidate;
-        if (std::min({found.weights.x, found.weights.y, found.weights.z}) > 0) break;
+        if (smallest(found.weights) > 0) break;
       }
       if (all_move_) growth += witness.area * (nearest - std::exchange(witness.distance_squared, nearest));
       if (!kept_.empty()) moves_.emplace_back(kept_[home].face, witness);

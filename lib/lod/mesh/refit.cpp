@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "groundwork/core/components.h"
 #include "groundwork/mesh/closest.h"
 
 namespace groundwork::lod {
@@ -37,7 +38,7 @@ class Refitter {
         const Triangle near = reduced_.faces[match.face].points();
         match.closest = closest_on_triangle(match.point, corners_of(match.face));
         const Vec3 weights = match.closest.weights;
-        if (std::min({weights.x, weights.y, weights.z}) <= 0) search_around(near, match);
+        if (smallest(weights) <= 0) search_around(near, match);
       }
       move_points();
     }
@@ -89,7 +90,7 @@ class Refitter {
     for (Match& match : matches_) {
       const auto [a, b, c] = corners_of(match.face);
       const Vec3 w = match.closest.weights, apart = match.point - a - (b - a) * w.y - (c - a) * w.z;
-      match.direction = normalized(std::min({w.x, w.y, w.z}) > 0 ? cross(b - a, c - a) : apart);
+      match.direction = normalized(smallest(w) > 0 ? cross(b - a, c - a) : apart);
       match.gap = dot(match.direction, apart);
     }
     const Groups on_point(points_.size(), [&](const auto& add) {

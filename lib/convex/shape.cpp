@@ -27,14 +27,24 @@ Mesh box_mesh(const BoxShape& box) {
   return mesh;
 }
 
+Mesh hull_about(Vec3 centre, const std::vector<Vec3>& offsets) {
+  HullBuilder builder;
+  Mesh mesh{offsets, builder.build(offsets)};
+  for (Vec3& vertex : mesh.vertices) vertex += centre;
+  remove_unused_vertices(mesh);
+  return mesh;
+}
+
 // Two poles and rings between them, each turned half a step from the last. `half_length` is 0 for a sphere.
 Mesh round_mesh(Vec3 centre, Vec3 axis, float half_length, float radius, HullLimits limits) {
   constexpr float kPi = std::numbers::pi_v<float>;
-  const int budget = static_cast<int>(std::min<std::size_t>({limits.max_vertices, limits.max_planes / 2 + 2, 258}));
+  const int budget = static_cast<int>(std::min<std::size_t>(vertices_within(limits), 258));
   int rings = std::max(1, static_cast<int>(std::sqrt(0.37f * static_cast<float>(budget - 2))));
   if (half_length > 0 && budget >= 10) rings += rings % 2;
   int segments = (budget - 2) / rings;
-  if (segments >= 4) segments -= segments % 2;  // so that the mesh stays centred
+  // Even, so that the mesh stays centred. A capsule's waist, which is most of it, takes the odd vertex from its caps.
+  const bool widens_waist = half_length > 0 && rings == 4 && segments % 2 == 1 && 4 * segments + 4 <= budget;
+  if (segments >= 4 && !widens_waist) segments -= segments % 2;
   const Vec3 across = perpendicular(axis), along = cross(axis, across);
   const float reach = half_length + radius;
   std::vector<Vec3> offsets{axis * reach, axis * -reach};
@@ -44,17 +54,29 @@ Mesh round_mesh(Vec3 centre, Vec3 axis, float half_length, float radius, HullLim
     const float latitude = kPi * static_cast<float>(from_pole) / static_cast<float>(has_waist ? rings : rings + 1);
     const float height = (radius * std::cos(latitude) + (has_waist ? half_length : 0)) * (2 * ring < rings ? 1 : -1);
     const float twist = (rings + 1) / 2 % 2 == from_pole % 2 ? 0 : 0.5f;
-    for (int i = 0; i < segments; ++i) {
-      const float angle = 2 * kPi * (static_cast<float>(i) + twist) / static_cast<float>(std::max(segments, 3));
+    const int count = segments + (widens_waist && from_pole == 2);
+    for (int i = 0; i < count; ++i) {
+      const float angle = 2 * kPi * (static_cast<float>(i) + twist) / static_cast<float>(std::max(count, 3));
       offsets.push_back(axis * height +
                         (across * std::cos(angle) + along * std::sin(angle)) * (radius * std::sin(latitude)));
     }
   }
-  HullBuilder builder;
-  Mesh mesh{offsets, builder.build(offsets)};
-  for (Vec3& vertex : mesh.vertices) vertex += centre;
-  remove_unused_vertices(mesh);
-  return mesh;
+  return hull_about(centre, offsets);
+}
+
+// The 32 corners of an icosahedron and a dodecahedron, with the sphere's own bounds, for importers that measure those.
+// Its faces then sink 1 % into the sphere, where those of 32 vertices on it would sink by 8 % or more.
+Mesh coarse_sphere_mesh(const SphereShape& sphere) {
+  constexpr float kPhi = std::numbers::phi_v<float>;
+  const float reach = sphere.radius * std::sqrt(3.f) / kPhi;
+  std::vector<Vec3> offsets;
+  for (const auto [x, y, z] : {Vec3{1, 1, 1}, {0, 1 / kPhi, kPhi}, {0, kPhi, 1}}) {
+    for (int signs = 0; signs < 8; ++signs) {
+      const Vec3 v = normalized({signs & 1 ? -x : x, signs & 2 ? -y : y, signs & 4 ? -z : z}) * reach;
+      offsets.insert(offsets.end(), {v, {v.y, v.z, v.x}, {v.z, v.x, v.y}});
+    }
+  }
+  return hull_about(sphere.centre, offsets);
 }
 
 Box box_around(Vec3 from, Vec3 to, float radius) {
@@ -73,7 +95,9 @@ Mesh mesh_of(const ShapeGeometry& geometry, HullLimits limits) {
   return std::visit(
       Overloaded{[](const BoxShape& box) { return box_mesh(box); },
                  [&](const SphereShape& s) {
-                   return round_mesh(s.centre, {0, 1, 0}, 0, s.radius, limits);
+                   const std::size_t most = vertices_within(limits);
+                   return most >= 32 && most < 128 ? coarse_sphere_mesh(s)
+                                                   : round_mesh(s.centre, {0, 1, 0}, 0, s.radius, limits);
                  },
                  [&](const CapsuleShape& c) {
                    const Vec3 half = (c.to - c.from) / 2;

@@ -78,7 +78,10 @@ std::optional<ShapeGeometry> primitive_within(float tolerance, std::span<const V
            smallest_sphere(points, thickness), smallest_box(points, thickness), smallest_capsule(points, thickness)}) {
     // Where they fit alike, the simpler one stays.
     const Misfit misfit = misfit_of(shape, clearance);
-    if (misfit.worst_bulge <= tolerance && misfit.cost < 0.7f * least - 1e-5f * clearance.cell())
+    // A cap on a flat end would poke through a table's top, however thin the leg.
+    const auto* capsule = std::get_if<CapsuleShape>(&shape);
+    const float allowed = capsule != nullptr ? std::clamp(0.4f * capsule->radius, tolerance / 4, tolerance) : tolerance;
+    if (misfit.worst_bulge <= allowed && misfit.cost < 0.7f * least - 1e-5f * clearance.cell())
       least = misfit.cost, best = shape;
   }
   return best;

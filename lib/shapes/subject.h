@@ -11,10 +11,6 @@ void validate(const ShapeSettings& settings);
 // A mesh welded, without repeated or degenerate triangles. Throws kBadInput if none is left.
 Mesh cleaned(Mesh mesh);
 
-inline std::size_t vertices_within(HullLimits limits) {
-  return std::min(limits.max_vertices, limits.max_planes / 2 + 2);
-}
-
 // How thick shapes for a mesh in that box must be, to stay solid when their corners are rounded.
 // Throws kBadInput if the box is too small, too large, or too far from the origin.
 float least_thickness_at(const Box& box_m);

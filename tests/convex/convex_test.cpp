@@ -90,7 +90,12 @@ TEST(Shape, RoundMeshesAreClosedAndWithinAnyLimits) {
       EXPECT_GT(volume_of(mesh), 0) << most;
     }
   }
-  for (const Vec3 vertex : mesh_of(sphere).vertices) EXPECT_NEAR(length(vertex - sphere.centre), 0.5, 1e-5);
+  for (const Vec3 vertex : mesh_of(sphere, kNoHullLimits).vertices)
+    EXPECT_NEAR(length(vertex - sphere.centre), 0.5, 1e-5);
+  const HullShape coarse = make_hull(mesh_of(sphere).vertices).value();
+  EXPECT_EQ(coarse.planes.size(), 60);
+  EXPECT_NEAR(height_over(coarse, sphere.centre), -0.5, 0.01);
+  EXPECT_LT(length(bounds(coarse.mesh).max - bounds(sphere).max), 1e-5);
 }
 
 TEST(Shape, MovesAsItsMeshDoesEvenInAMirror) {

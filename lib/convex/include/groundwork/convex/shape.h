@@ -70,13 +70,19 @@ struct HullLimits {
 };
 inline constexpr HullLimits kNoHullLimits{~std::size_t{0}, ~std::size_t{0}};
 
+// The most vertices with which any hull keeps to the limits.
+constexpr std::size_t vertices_within(HullLimits limits) {
+  return std::min(limits.max_vertices, limits.max_planes / 2 + 2);
+}
+
 // The convex hull of finite points; past the limits, that of those which stand out most. Empty if they are flat.
 std::optional<HullShape> make_hull(std::span<const Vec3> points, HullLimits limits = kNoHullLimits);
 
 // "box", "sphere", "capsule", "hull" or "mesh".
 const char* kind_name(const ShapeGeometry& geometry);
 
-// Facing outward. A sphere or a capsule becomes a convex mesh within `limits`, with its vertices on the surface.
+// Facing outward. A sphere or a capsule becomes a convex mesh within `limits`, with its vertices on the surface;
+// but a sphere of 32 to 127 vertices has its faces there.
 Mesh mesh_of(const ShapeGeometry& geometry, HullLimits limits = {});
 
 Box bounds(const ShapeGeometry& geometry);

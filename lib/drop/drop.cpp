@@ -15,6 +15,7 @@ namespace {
 
 constexpr int kGround = -1;
 constexpr int kMostSubSteps = 256;
+constexpr double kMostSag = 0.005;  // in a step, of the body's size
 constexpr double kMostSteps = 1e7;
 
 // The lowest and highest dot(point, direction) over the shapes.
@@ -221,9 +222,11 @@ class Simulation {
 
   // Bullet's own CCD sweeps one sphere, which no compound is; short steps serve for any shape.
   int sub_steps(double step_s) const {
-    if (!body_.properties.ccd) return 1;
     const double reach = (rigid_->getLinearVelocity().length() + rigid_->getAngularVelocity().length() / 2) * step_s;
-    return static_cast<int>(std::clamp<double>(std::ceil(reach / (thinnest_ / 4)), 1, kMostSubSteps));
+    // A tiny body needs them too, or each step's gravity would sink it by much of its size.
+    const double for_weight = step_s * std::sqrt(rigid_->getGravity().length() / kMostSag);
+    const double wanted = std::max(body_.properties.ccd || for_weight > 1 ? reach / (thinnest_ / 4) : 0, for_weight);
+    return static_cast<int>(std::clamp<double>(std::ceil(wanted), 1, kMostSubSteps));
   }
 
   double energy_j_kg() const {

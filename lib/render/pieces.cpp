@@ -124,15 +124,18 @@ std::uint32_t piece_around(const Scene& scene, Ray ray) {
 
 Sample sample_of(const Scene& scene, const Ray& ray, Vec3 right, float pixel_m) {
   const MeshHit input = scene.input.first_hit(ray), piece = scene.pieces.first_hit(ray);
-  const float below_cut_m = scene.cut_z < kInfinity ? std::min(scene.cut_z - ray.at(input.depth).z, 2.5f) : 0;
-  const Vec3 plain =
-      input ? kSteep * (brightness(input.normal, ray.direction, right) * (1 - 0.2f * below_cut_m)) : kPanel;
+  // A room darkens downward, so that its walls stand out from its floor.
+  const auto light_at = [&](const MeshHit& hit) {
+    const float below_cut_m = scene.cut_z < kInfinity ? std::min(scene.cut_z - ray.at(hit.depth).z, 2.5f) : 0;
+    return brightness(hit.normal, ray.direction, right) * (1 - 0.25f * below_cut_m);
+  };
+  const Vec3 plain = input ? kSteep * light_at(input) : kPanel;
   if (scene.cut_z < kInfinity) {
     if (const std::uint32_t cut = piece_around(scene, ray); cut != kNoPiece) return {plain, colour_of_piece(cut), cut};
   }
   if (!piece || input.depth < piece.depth - pixel_m) return {plain, plain, kNoPiece};
   const std::uint32_t index = scene.piece_of_triangle[piece.triangle];
-  return {plain, mix(colour_of_piece(index) * brightness(piece.normal, ray.direction, right), plain, 0.25f), index};
+  return {plain, mix(colour_of_piece(index) * light_at(piece), plain, 0.25f), index};
 }
 
 // A parallel projection, with two rays a pixel each way.

@@ -17,7 +17,7 @@ target_link_libraries(make-scan PRIVATE Groundwork::splat)
 add_custom_command(OUTPUT Yard.ply COMMAND make-scan Yard.ply DEPENDS make-scan)
 
 groundwork_add_collision(yard_collision INPUT ${CMAKE_CURRENT_BINARY_DIR}/Yard.ply OUTPUT out/Yard.collision.ply
-  OPTIONS --up +z --edits ${CMAKE_CURRENT_SOURCE_DIR}/assets/Yard.edits.json)
+  OPTIONS --up +z --metres-per-unit 1 --edits ${CMAKE_CURRENT_SOURCE_DIR}/assets/Yard.edits.json)
 groundwork_add_chunks(yard_chunks INPUT ${yard_collision_OUTPUT} OUTPUT out/Yard.lci OPTIONS --cell 2)
 groundwork_add_shapes(ramp_shapes INPUT assets/Ramp.obj OUTPUT out/Ramp.physics.json)
 groundwork_add_lods(ramp_lods INPUT assets/Ramp.obj OUTPUT out/Ramp.glb OPTIONS --ratios 1,0.5)

@@ -54,7 +54,7 @@ TEST(Drop, ABallRestsInsideADecomposedPot) {
 
 TEST(Drop, ACrateOfAnySizeFallsFreelyAndLandsOnAFace) {
   Random random(5);
-  for (const float scale : {0.2f, 1.f, 30.f}) {
+  for (const float scale : {0.01f, 0.2f, 1.f, 30.f}) {
     Body crate = body_of({BoxShape{{3, 4, 5}, kCrate.size * scale, {}}}, R"({"linear_damping": 0})");
     crate.frame.up = {0, -1, 0};
     DropSettings settings;

@@ -8,7 +8,11 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(groundwork_cli STATIC ${sources})
 target_include_directories(groundwork_cli PUBLIC ..)
 # Commands only parse and print, and compile twice as fast for less optimising.
-target_compile_options(groundwork_cli PUBLIC $<IF:$<BOOL:${GROUNDWORK_SANITIZE}>,-O0,-O1>)
+if(GROUNDWORK_SANITIZE)
+  target_compile_options(groundwork_cli PUBLIC -O0)
+else()
+  target_compile_options(groundwork_cli PUBLIC -O1)
+endif()
 target_link_libraries(groundwork_cli
   PUBLIC Groundwork::core Groundwork::mesh nlohmann_json::nlohmann_json
   PRIVATE CLI11::CLI11 Groundwork::containers pugixml::pugixml spdlog::spdlog TBB::tbb)

@@ -16,7 +16,7 @@ constexpr int kMarginCells = 3;
 struct Clearance::Closest {
   Vec3 point{1e15f, 1e15f, 1e15f};
   float distance_squared = kInfinity;
-  std::uint32_t triangle = 0;
+  Vec3 facing;  // the sum of the normals of the triangles that meet there: at a crease, one alone misleads
 };
 
 Clearance::Clearance(const Mesh& mesh, Solid solid, float smallest_cell, std::size_t most_nodes) {
@@ -34,7 +34,7 @@ Clearance::Clearance(const Mesh& mesh, Solid solid, float smallest_cell, std::si
   tangents_.resize(closest.size());
   sides_.resize(closest.size());
   tbb::parallel_for(std::size_t{0}, closest.size(), [&](std::size_t node) {
-    const Vec3 facing = area_normal(mesh, mesh.triangles[closest[node].triangle]);
+    const Vec3 facing = closest[node].facing;
     distances[node] = std::sqrt(closest[node].distance_squared);
     const Vec3 normal =
         distances[node] > 1e-3f * cell_ ? (position(node) - closest[node].point) / distances[node] : normalized(facing);
@@ -66,6 +66,7 @@ std::vector<Clearance::Closest> Clearance::find_closest(const Mesh& mesh) const 
     return std::pair{static_cast<int>((std::min({a[axis], b[axis], c[axis]}) - origin_[axis]) * per_cell_),
                      static_cast<int>((std::max({a[axis], b[axis], c[axis]}) - origin_[axis]) * per_cell_) + 1};
   };
+  const float tie = 1e-5f * cell_ * cell_;
   const Groups in_layer(counts_[2], [&](const auto& add) {
     for (std::uint32_t triangle = 0; triangle < mesh.triangles.size(); ++triangle) {
       for (auto [z, last] = nodes_around(triangle, 2); z <= last; ++z) add(z, triangle);
@@ -81,10 +82,15 @@ std::vector<Clearance::Closest> Clearance::find_closest(const Mesh& mesh) const 
           const Vec3 at = origin_ + Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)} * cell_;
           Closest& best = closest[x + strides[1] * y + strides[2] * z];
           const float height = dot(at - corners[0], normal);
-          if (height * height >= std::min(best.distance_squared, 3 * cell_ * cell_)) continue;
+          if (height * height >= std::min(best.distance_squared + tie, 3 * cell_ * cell_)) continue;
           const auto [weights, distance_squared] = closest_on_triangle(at, corners);
-          if (!(distance_squared < best.distance_squared)) continue;
-          best = {corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z, distance_squared, triangle};
+          const Vec3 point = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
+          if (dot(point - best.point, point - best.point) < tie) {
+            // Two faces back to back would cancel.
+            if (length(best.facing + normal) > 0.01f) best.facing += normal;
+          } else if (distance_squared < best.distance_squared) {
+            best = {point, distance_squared, normal};
+          }
         }
       }
     }
@@ -107,7 +113,7 @@ std::vector<Clearance::Closest> Clearance::find_closest(const Mesh& mesh) const 
             const Vec3 at{static_cast<float>(index[0]), static_cast<float>(index[1]), static_cast<float>(index[2])};
             const Vec3 apart = origin_ + at * cell_ - before.point;
             if (dot(apart, apart) < closest[node].distance_squared)
-              closest[node] = {before.point, dot(apart, apart), before.triangle};
+              closest[node] = {before.point, dot(apart, apart), before.facing};
           }
         }
       }

@@ -13,7 +13,8 @@ TEST(FitRoom, HasBoxesForWallsAnOpenDoorAndNoLeaks) {
   const Mesh truth = transformed(rooms.truth, pose);
   const FittedShapes fitted = fit_room(truth, pose.vector(kUp));
   expect_valid(fitted, {});
-  EXPECT_LT(fitted.shapes.size(), 150);
+  EXPECT_LT(fitted.shapes.size(), 100);
+  EXPECT_LE(fitted.worst_error_m, fitted.tolerance_m);
 
   FittedShapes boxes = fitted;
   std::erase_if(boxes.shapes, [](const Shape& shape) { return !std::holds_alternative<BoxShape>(shape.geometry); });

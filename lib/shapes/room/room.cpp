@@ -57,6 +57,7 @@ std::vector<HullShape> polished_hulls(const std::vector<Part>& pieces, const Pan
   for (const Part& piece : pieces)
     goal.pinned.push_back(meets_tolerance ? piece.extremes : ground_of(piece.patches, clearance));
   std::vector<Solid> solids;
+  solids.reserve(pieces.size() + panels.boxes.size());
   for (const Part& piece : pieces)
     solids.emplace_back(solid_hull(piece.extremes, {goal.max_vertices, limits.max_planes}, thickness).mesh);
   for (const BoxShape& box : panels.boxes) solids.emplace_back(mesh_of(box));

@@ -145,7 +145,7 @@ TEST(Seams, ASlitWhereTwoSidesDisagreeIsClosed) {
       half.surface.quadrics[v].area = 1;
       half.surface.quadrics[v].pin = (v + 1) % 4;
     }
-    half.names = {{{0, 0, 0}, 2}, {{0, 1, side}, 2}, {{0, 2, 0}, 2}};
+    half.names = {{0, 0, 0, 2}, {0, 1, side, 2}, {0, 2, 0, 2}};
     patchwork.append(half);
   }
   EXPECT_EQ(count_defects(patchwork.surface.mesh).boundary_edges, 8);

@@ -115,6 +115,12 @@ TEST_F(Release010, TileSetsCachesAndWorldsStillFit) {
   EXPECT_EQ(std::count(voxels.colours.begin(), voxels.colours.end(), 0), 0);
 }
 
+TEST_F(Release010, ABuildStampIsUpToDateOrStaleButNeverAnError) {
+  const Outcome outcome = run("tileworld", {"import", folder_ / "roads/tiles", "-o", folder_ / "roads/imported.json"});
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_EQ(tiles::read_tileset(folder_ / "roads/imported.json").oriented.size(), 11);
+}
+
 TEST_F(Release010, EditsAndCameraPathsMeanTheSame) {
   Edits edits;
   read_edits(folder_ / "edits.json", edits);
@@ -151,6 +157,7 @@ TEST_F(Release010, JsonFilesFitTheSchemasOfToday) {
                                      {"physics", "rooms.physics.json"},
                                      {"sog-lod-meta", "streamed/lod-meta.json"},
                                      {"sog-meta", "streamed/0_0/meta.json"},
+                                     {"stamp", "roads/.imported.json.stamp.json"},
                                      {"tile-world", "roads/world.json"},
                                      {"tileset", "roads/tileset.json"}}) {
     EXPECT_TRUE(fits_schema(schema, read_bytes(folder_ / name))) << name;

@@ -1,3 +1,4 @@
+#include "common/stamp.h"
 #include "groundwork/chunks/query.h"
 #include "groundwork/chunks/simulate.h"
 #include "groundwork/chunks/source.h"
@@ -151,6 +152,26 @@ void read_and_select(const Path& path) {
   to_json(manifest);
 }
 
+std::string stamp_of(const std::string& output) {
+  return written("." + output + ".stamp.json", [&](const Path& path) {
+    cli::Stamp stamp(path.parent_path() / output);
+    stamp.add_inputs({path.parent_path() / "gone \xc3\xa9.ply"}, {});
+    stamp.report = {{"triangles", 4}};
+    OutputGroup files;
+    write_file(path.parent_path() / output, kObj);
+    stamp.write(files);
+    files.commit();
+  });
+}
+
+// It names files, which are not opened here: they could be any on this machine.
+void read_stamp(const Path& path) {
+  cli::Stamp::outputs_in(path);
+  const std::optional<cli::Stamp> stamp = cli::Stamp::read(path.parent_path() / "a.obj");
+  if (!stamp) throw Error(ErrorKind::kBadInput, "is stale", path);
+  stamp->input_paths();
+}
+
 constexpr const char* kBody = R"({"version":1,"simulate":true,"mobility":"movable","mass_kg":2,"inertia_scale":[1,2,1],
 "centre_of_mass_offset_m":[0,0,0.1],"material":{"density_kg_m3":700,"friction":0.4,"restitution":0.1},
 "shape_materials":{"0":{"density_kg_m3":7800}},"gravity":{"kind":"box","centre_m":[0,0,0],"size_m":[4,4,4]},
@@ -220,7 +241,8 @@ Samples document_samples() {
   return {file_for(read_and_apply_edits, "edits.json", kEdits, {{"ramp.obj", kObj}}),
           file_for([](const Path& path) { read_camera_path(path); }, "path.json",
                    R"({"version":1,"points":[{"position":[0,0,2]},{"position":[500,40,2],"teleport":true}]})"),
-          file_for(read_and_select, "a.lod.json", manifest())};
+          file_for(read_and_select, "a.lod.json", manifest()),
+          file_for(read_stamp, ".a.obj.stamp.json", stamp_of("a.obj"), {{"a.obj", kObj}})};
 }
 
 }  // namespace groundwork::fuzz

@@ -35,7 +35,7 @@ Window::Cut Window::plan_cut(const Mesh& mesh, float voxel_m, bool far_tier) {
     const int axis = along.x > std::max(along.y, along.z) ? 0 : along.y > along.z ? 1 : 2;
     const bool on_seam = (axis != 0 && (voxel.x == low[0] || voxel.x == end[0])) ||
                          (axis != 1 && (voxel.y == low[1] || voxel.y == end[1]));
-    if (on_seam) names_.push_back({{shared.x, shared.y, shared.z}, axis + 3 * far_tier});
+    if (on_seam) names_.push_back({shared.x, shared.y, shared.z, axis + 3 * far_tier});
     cut.kept.push_back(v);
     cut.pins.push_back(on_seam ? names_.size() : 0);
   }

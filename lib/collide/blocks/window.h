@@ -1,19 +1,12 @@
 #pragma once
 
-#include <compare>
-
 #include "blocks/grid.h"
 #include "surface/flatten.h"
 
 namespace groundwork::collide {
 
 // The edge of the shared lattice that marching cubes put a vertex on. Both sides of a seam give it the same name.
-struct SeamName {
-  std::array<int, 3> voxel{};
-  int axis_and_tier = 0;
-
-  friend auto operator<=>(const SeamName&, const SeamName&) = default;
-};
+using SeamName = std::array<int, 4>;  // its voxel; then its axis, plus 3 in the far tier
 
 // The part of a block that is meshed at one time. The surface is made a little beyond it, so that its edge is fitted as
 // any other place is, and then cut back along the faces of the cubes.

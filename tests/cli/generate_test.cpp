@@ -128,7 +128,8 @@ TEST_F(Generate, TheFieldIsSavedRepeatablyEvenIfTheMeshIsUpToDate) {
 
 TEST_F(Generate, FaultsHaveTheirExitCodesAndNameTheFile) {
   EXPECT_EQ(generate({"--voxel", "0"}).exit_code, 2);
-  EXPECT_EQ(generate({"--bounds", "1,1,1,0,0,1"}).exit_code, 2);
+  EXPECT_EQ(generate({"--bounds", "1,1,1,0,0,0"}).exit_code, 2);
+  EXPECT_EQ(generate({"--bounds", "0,0,1,1,1,1"}).exit_code, 2);
   EXPECT_EQ(generate({"-o", scene_, "--overwrite-edited"}).exit_code, 2);
   EXPECT_EQ(generate({"-o", scene_ / "below.ply"}).exit_code, 4);
   const Outcome faint = generate({"--min-opacity", "1", "--bounds", "50,50,50,51,51,51"});

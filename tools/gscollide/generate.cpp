@@ -206,7 +206,13 @@ void add_generate(Program& program) {
   command.number("--min-opacity", "A", settings.min_opacity, {0, 1}, "Ignore fainter splats");
   command.option("--bounds", "X0,Y0,Z0,X1,Y1,Z1",
                  "Work within this box, in the file's coordinates (default: around the detail)",
-                 [&settings](const std::string& text) { settings.bounds = box_of(text); });
+                 [&settings](const std::string& text) {
+                   settings.bounds = box_of(text);
+                   // Unlike a check's, this box cuts the mesh, so a slip in it is worth stopping for.
+                   const std::vector<double> ends = numbers_of(text, 6);
+                   if (ends[0] > ends[3] || ends[1] > ends[4] || ends[2] > ends[5])
+                     throw Error(ErrorKind::kUsage, "give the lowest corner, then the highest");
+                 });
   command.option("--start", "X,Y,Z", "Keep only what is seen from the floor that can be walked to from here",
                  [&settings](const std::string& text) { settings.start = point_of(text); });
   command.flag("--keep-all", settings.keep_all, "Keep surfaces that can't be seen from any floor too");

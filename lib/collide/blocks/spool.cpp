@@ -44,7 +44,7 @@ void sort_into_runs(std::span<Entry> entries, std::span<std::uint8_t> starts) {
   });
 }
 
-void append_batch(const Splats& splats, std::size_t first, std::size_t count, OutputFile& file, SpoolIndex& index) {
+std::vector<SpooledSplat> records_of(const Splats& splats, std::size_t first, std::size_t count, SpoolIndex& index) {
   std::vector<Entry> entries(count);
   std::vector<float> sizes;
   for (std::uint32_t i = 0; i < count; ++i) entries[i] = {splats.means[first + i], i};
@@ -68,7 +68,7 @@ void append_batch(const Splats& splats, std::size_t first, std::size_t count, Ou
     index.runs.back().reach = joined(index.runs.back().reach, reach_of(records[k]));
     ++index.runs.back().count;
   }
-  file.write(raw_bytes(std::span<const SpooledSplat>(records)));
+  return records;
 }
 
 }  // namespace
@@ -77,12 +77,16 @@ SpoolIndex write_spool(const std::filesystem::path& path, const std::vector<std:
                        const SplatReadSettings& reading) {
   OutputFile file(path);
   SpoolIndex index;
+  std::vector<SpooledSplat> records, next;
+  const auto write = [&] { file.write(raw_bytes(std::span<const SpooledSplat>(records))); };
   const auto append = [&](const Splats& splats) {
     for (std::size_t first = 0; first < splats.size(); first += kBatch) {
-      append_batch(splats, first, std::min(kBatch, splats.size() - first), file, index);
+      side_by_side(write, [&] { next = records_of(splats, first, std::min(kBatch, splats.size() - first), index); });
+      records.swap(next);
     }
   };
   index.skipped = read_splats_in_batches(inputs, reading, append).skipped;
+  write();
   file.commit();
   return index;
 }

@@ -23,7 +23,7 @@ for target in "${targets[@]}"; do
   mkdir -p "$run/corpus"
   if UBSAN_OPTIONS=print_stacktrace=1 build-fuzz/bin/fuzz-parsers "--target=$target" "--seeds=$run/corpus" \
     "-max_total_time=$seconds" -timeout=30 -max_len=16384 "-artifact_prefix=$run/" "$run/corpus" >"$run/log" 2>&1; then
-    echo "$target: $(tail -n 1 "$run/log")"
+    echo "$target: $(grep '^Done' "$run/log")"
   else
     tail -n 60 "$run/log"
     echo "$target: FAILED; see $run/log"

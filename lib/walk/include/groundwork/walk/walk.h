@@ -60,13 +60,13 @@ class NavigationMesh {
 };
 
 // check.h has a TroubleSpot too. Without a namespace of its own, the linker would mix up their vectors.
-inline namespace walking {
+inline namespace route_trouble {
 struct TroubleSpot {
   RouteOutcome outcome = RouteOutcome::kStuck;
   Vec3 position;
   std::size_t routes = 0;
 };
-}  // namespace walking
+}  // namespace route_trouble
 
 // The ends of the routes that fell or stuck, grouped within `radius`. Falls come first, then the larger groups.
 std::vector<TroubleSpot> trouble_spots(const std::vector<RouteResult>& results, float radius);

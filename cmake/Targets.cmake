@@ -60,7 +60,8 @@ function(groundwork_runtime_libraries item result)
 endfunction()
 
 # groundwork_module(NAME [PUBLIC libs...] [PRIVATE libs...])
-# Makes Groundwork::NAME from every .cpp under the current folder. Only include/ is visible to other targets.
+# Makes Groundwork::NAME from every .cpp under the current folder. Other targets see include/, which is installed
+# and stays compatible, and internal/, which is neither.
 function(groundwork_module name)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -68,7 +69,7 @@ function(groundwork_module name)
   add_library(Groundwork::${name} ALIAS groundwork_${name})
   target_compile_features(groundwork_${name} PUBLIC cxx_std_20)
   target_include_directories(groundwork_${name}
-    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(groundwork_${name} PUBLIC ${ARG_PUBLIC})
   set_target_properties(groundwork_${name} PROPERTIES EXPORT_NAME ${name})

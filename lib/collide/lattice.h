@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "groundwork/core/geometry.h"
 #include "groundwork/core/groups.h"
+#include "groundwork/geometry/vectors.h"
 
 // All stages work in one frame: metres, Z up, and the origin at the low corner of the working bounds.
 namespace groundwork::collide {

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::collide {
 

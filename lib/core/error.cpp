@@ -21,4 +21,14 @@ Error::Error(ErrorKind kind, std::string cause, std::filesystem::path file, std:
       file_(std::move(file)),
       position_(std::move(position)) {}
 
+Error Error::about(std::vector<std::string> settings) const {
+  Error error = *this;
+  error.settings_ = std::move(settings);
+  return error;
+}
+
+Error Error::in_file(const std::filesystem::path& file) const {
+  return file_.empty() ? Error(kind_, cause_, file, position_).about(settings_) : *this;
+}
+
 }  // namespace groundwork

@@ -1,7 +1,7 @@
 #include "outside.h"
 
-#include "groundwork/core/geometry.h"
 #include "groundwork/core/groups.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::shapes {
 namespace {

@@ -9,8 +9,8 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
-#include "groundwork/core/geometry.h"
 #include "groundwork/core/text.h"
+#include "groundwork/geometry/vectors.h"
 #include "set/blocks.h"
 
 namespace groundwork::tiles {

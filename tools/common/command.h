@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/console.h"
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace CLI {
 class App;

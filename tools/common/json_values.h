@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "common/console.h"
-#include "groundwork/core/geometry.h"
 #include "groundwork/core/text.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::cli {
 

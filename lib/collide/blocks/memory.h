@@ -1,7 +1,7 @@
 // What the stages take at their peaks, in bytes: measured on real scans, and rounded up.
 #pragma once
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::collide::memory {
 

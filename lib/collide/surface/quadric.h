@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::collide {
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::collide {
 

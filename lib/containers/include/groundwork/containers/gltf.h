@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "groundwork/containers/json.h"
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace groundwork {
 
@@ -24,12 +25,20 @@ class Error : public std::runtime_error {
   const std::string& cause() const { return cause_; }
   const std::filesystem::path& file() const { return file_; }
   const std::string& position() const { return position_; }
+  // The settings that the cause names, spelt as in their structs, so that a front end can add its own names for them.
+  const std::vector<std::string>& settings() const { return settings_; }
+
+  // A copy that names those settings: `throw Error(kind, "give smaller bounds").about({"bounds"})`.
+  Error about(std::vector<std::string> settings) const;
+  // A copy that names that file, unless this one names its own.
+  Error in_file(const std::filesystem::path& file) const;
 
  private:
   ErrorKind kind_;
   std::string cause_;
   std::filesystem::path file_;
   std::string position_;
+  std::vector<std::string> settings_;
 };
 
 }  // namespace groundwork

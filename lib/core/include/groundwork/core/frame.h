@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 

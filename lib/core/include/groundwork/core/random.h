@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <numbers>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 #include "groundwork/image/image.h"
 
 namespace groundwork::draw {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 

@@ -1,4 +1,4 @@
-#include "groundwork/core/geometry.h"
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork {
 namespace {

@@ -1,0 +1,1 @@
+groundwork_module(geometry)

@@ -69,7 +69,7 @@ void add_crowds(CheckReport& report, const std::vector<Sightline>& views, Troubl
     const float depth = kind == TroubleKind::kLeak ? line.seen.depth_50 : line.hit.depth;
     if (depth < line.ray.reach) ((line.*test)() ? faults : sound).push_back(line.ray.at(depth));
   }
-  for (const TroubleSpot& spot : find_crowds(faults, sound, kind, most_spots)) report.worst.push_back(spot);
+  for (const RayTrouble& spot : find_crowds(faults, sound, kind, most_spots)) report.worst.push_back(spot);
 }
 
 }  // namespace
@@ -103,7 +103,7 @@ CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& s
 
   const Transform to_stored = scene.to_z_up.inverse();
   report.shift = to_stored.vector(shift);
-  for (TroubleSpot& spot : report.worst) spot.position = to_stored.point(spot.position);
+  for (RayTrouble& spot : report.worst) spot.position = to_stored.point(spot.position);
   for (Vec3& point : report.unsupported) point = to_stored.point(point);
   return report;
 }

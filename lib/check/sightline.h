@@ -49,8 +49,8 @@ inline constexpr float kFloorStepM = 0.1f;
 std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const std::vector<Vec3>& places);
 
 // Up to `most` spots where the ends of faulty rays crowd and are not rare among those of sound ones; largest first.
-std::vector<TroubleSpot> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
-                                     std::size_t most);
+std::vector<RayTrouble> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
+                                    std::size_t most);
 // The one of `points` that is nearest to their mean, so that it lies in a patch of any shape.
 Vec3 middle_point(const std::vector<Vec3>& points);
 

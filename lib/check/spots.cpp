@@ -12,11 +12,11 @@ Vec3 middle_point(const std::vector<Vec3>& points) {
                            [&](Vec3 a, Vec3 b) { return length(a - mean) < length(b - mean); });
 }
 
-std::vector<TroubleSpot> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
-                                     std::size_t most) {
+std::vector<RayTrouble> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
+                                    std::size_t most) {
   constexpr float kRadiusM = 0.6f;
   constexpr std::size_t kFewestRays = 4, kMostTries = 40;
-  std::vector<TroubleSpot> spots;
+  std::vector<RayTrouble> spots;
   for (std::size_t tries = 0; tries < kMostTries + most && spots.size() < most && !faults.empty(); ++tries) {
     std::map<std::array<float, 3>, std::vector<Vec3>> cells;
     for (const Vec3 p : faults) {
@@ -32,7 +32,7 @@ std::vector<TroubleSpot> find_crowds(std::vector<Vec3> faults, const std::vector
     if (rays >= kFewestRays && 4 * rays >= sound_rays) spots.push_back({kind, centre, rays});
   }
   std::stable_sort(spots.begin(), spots.end(),
-                   [](const TroubleSpot& a, const TroubleSpot& b) { return a.rays > b.rays; });
+                   [](const RayTrouble& a, const RayTrouble& b) { return a.rays > b.rays; });
   return spots;
 }
 

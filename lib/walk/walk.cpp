@@ -112,16 +112,16 @@ std::vector<RouteResult> NavigationMesh::walk(const Mesh& collision, const std::
   return results;
 }
 
-std::vector<TroubleSpot> trouble_spots(const std::vector<RouteResult>& results, float radius) {
-  std::vector<TroubleSpot> spots;
+std::vector<RouteTrouble> trouble_spots(const std::vector<RouteResult>& results, float radius) {
+  std::vector<RouteTrouble> spots;
   for (const RouteResult& result : results) {
     if (result.outcome != RouteOutcome::kFell && result.outcome != RouteOutcome::kStuck) continue;
-    const auto near = std::find_if(spots.begin(), spots.end(), [&](const TroubleSpot& spot) {
+    const auto near = std::find_if(spots.begin(), spots.end(), [&](const RouteTrouble& spot) {
       return spot.outcome == result.outcome && length(spot.position - result.end) <= radius;
     });
-    ++(near != spots.end() ? *near : spots.emplace_back(TroubleSpot{result.outcome, result.end, 0})).routes;
+    ++(near != spots.end() ? *near : spots.emplace_back(RouteTrouble{result.outcome, result.end, 0})).routes;
   }
-  std::stable_sort(spots.begin(), spots.end(), [](const TroubleSpot& a, const TroubleSpot& b) {
+  std::stable_sort(spots.begin(), spots.end(), [](const RouteTrouble& a, const RouteTrouble& b) {
     return std::pair(a.outcome, b.routes) < std::pair(b.outcome, a.routes);
   });
   return spots;

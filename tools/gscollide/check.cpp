@@ -20,7 +20,7 @@ std::string summary_of(const CheckReport& report, bool passed) {
   text += "\nEdges:           " + with_commas(defects.non_manifold_edges) + " non-manifold, " +
           with_commas(defects.flipped_edges) + " flipped, " + with_commas(defects.boundary_edges) + " open";
   if (!report.worst.empty()) text += "\nWorst places:";
-  for (const TroubleSpot& spot : report.worst) {
+  for (const RayTrouble& spot : report.worst) {
     const bool is_hole = spot.kind == TroubleKind::kFloorHole;
     text += "\n  " + name_of(spot.kind) + " at " + text_of(spot.position, 2) + " (" +
             (is_hole ? text_of(spot.area_m2, "m²") : with_commas(spot.rays) + " rays") + ")";

@@ -39,7 +39,7 @@ PreviewContent content_of(const Proof& proof, const PreviewOptions& options) {
   content.verdict = content.passed ? "Passes the check" : "Fails: " + proof.failures.front();
   content.standing_places = proof.survey.standing_places;
   content.unsupported = report.unsupported;
-  for (const TroubleSpot& spot : report.worst) content.markers.push_back({marker_for(spot.kind), spot.position});
+  for (const RayTrouble& spot : report.worst) content.markers.push_back({marker_for(spot.kind), spot.position});
   content.look_at = options.look_at;
   if (report.largest_hole_m2 > options.proof.budgets.largest_hole_m2 && !report.worst.empty()) {
     content.look_at.push_back(report.worst.front().position);

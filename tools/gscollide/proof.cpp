@@ -181,7 +181,7 @@ Json json_of(const Proof& proof, const ProofOptions& options) {
   const CheckReport& report = proof.report;
   const auto figure = [](const std::optional<double>& value) { return value ? Json(*value) : Json(); };
   Json worst = Json::array();
-  for (const TroubleSpot& spot : report.worst) {
+  for (const RayTrouble& spot : report.worst) {
     worst.push_back({{"kind", name_of(spot.kind)}, {"position", json_of(spot.position)}, {"rays", spot.rays}});
     if (spot.kind == TroubleKind::kFloorHole) worst.back()["area_m2"] = spot.area_m2;
   }

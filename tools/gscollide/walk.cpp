@@ -82,7 +82,7 @@ ExitCode report(const Findings& found, const Frame& frame, const Options& option
       "Walkable: " + to_fixed(found.walkable_m2(), 1) + " m² (islands: " + with_commas(found.islands_m2.size()) +
       "; the largest " + to_fixed(largest_m2, 1) + " m²)\nRoutes:   " + with_commas(found.results.size()) + ", " +
       to_fixed(walked_m, 0) + " m in all; " + with_commas(fell) + " fell, " + with_commas(stuck) + " stuck";
-  const std::vector<TroubleSpot> spots = trouble_spots(found.results, kSpotRadiusM / frame.metres_per_unit);
+  const std::vector<RouteTrouble> spots = trouble_spots(found.results, kSpotRadiusM / frame.metres_per_unit);
   for (std::size_t i = 0; i < std::min(spots.size(), kSpotsInJson); ++i) {
     const char* kind = spots[i].outcome == RouteOutcome::kFell ? "fell" : "stuck";
     json["trouble"].push_back({{"kind", kind}, {"position", json_of(spots[i].position)}, {"routes", spots[i].routes}});

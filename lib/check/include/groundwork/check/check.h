@@ -14,12 +14,17 @@ namespace groundwork {
 enum class TroubleKind { kFloorHole, kPhantom, kLeak, kBackface };
 
 // Where several rays found the same fault.
-struct TroubleSpot {
+struct RayTrouble {
   TroubleKind kind = TroubleKind::kFloorHole;
   Vec3 position;  // in stored coordinates
   std::size_t rays = 0;
   double area_m2 = 0;  // of a floor hole
 };
+
+// The former name. walk.h has it too, so each keeps it in a namespace of its own.
+inline namespace ray_trouble {
+using TroubleSpot = RayTrouble;
+}
 
 // Shares are in percent. A figure is empty if no ray could measure it, such as the floor's for a scan of one object.
 struct CheckReport {
@@ -30,8 +35,8 @@ struct CheckReport {
   double shift_cm = 0;
   Vec3 shift;
   MeshDefects defects;
-  std::vector<TroubleSpot> worst;  // by kind, then the largest first
-  std::vector<Vec3> unsupported;   // every floor point in a hole, in stored coordinates
+  std::vector<RayTrouble> worst;  // by kind, then the largest first
+  std::vector<Vec3> unsupported;  // every floor point in a hole, in stored coordinates
 };
 
 struct CheckSettings {

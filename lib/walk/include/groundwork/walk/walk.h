@@ -59,16 +59,19 @@ class NavigationMesh {
   std::shared_ptr<const Data> data_;
 };
 
-// check.h has a TroubleSpot too. Without a namespace of its own, the linker would mix up their vectors.
-inline namespace route_trouble {
-struct TroubleSpot {
+// Where several routes ended badly.
+struct RouteTrouble {
   RouteOutcome outcome = RouteOutcome::kStuck;
   Vec3 position;
   std::size_t routes = 0;
 };
-}  // namespace route_trouble
+
+// The former name. check.h has it too, so each keeps it in a namespace of its own.
+inline namespace route_trouble {
+using TroubleSpot = RouteTrouble;
+}
 
 // The ends of the routes that fell or stuck, grouped within `radius`. Falls come first, then the larger groups.
-std::vector<TroubleSpot> trouble_spots(const std::vector<RouteResult>& results, float radius);
+std::vector<RouteTrouble> trouble_spots(const std::vector<RouteResult>& results, float radius);
 
 }  // namespace groundwork

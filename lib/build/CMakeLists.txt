@@ -7,5 +7,7 @@ file(CONFIGURE OUTPUT ${list} CONTENT "@hashed@" @ONLY NEWLINE_STYLE UNIX)
 add_custom_command(OUTPUT source_hash.cpp COMMAND ${CMAKE_COMMAND} -DLIST=${list} -DOUTPUT=source_hash.cpp -P ${script}
   DEPENDS ${hashed} ${list} ${script} COMMENT "Hashing the sources" VERBATIM)
 
-groundwork_module(build PUBLIC Groundwork::core)
+find_package(nlohmann_json REQUIRED GLOBAL)
+groundwork_module(build PUBLIC Groundwork::mesh PRIVATE Groundwork::containers nlohmann_json::nlohmann_json)
+groundwork_optimise_lightly(groundwork_build)
 target_sources(groundwork_build PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/source_hash.cpp)

@@ -59,12 +59,10 @@ void remove_abandoned_files(const fs::path& folder) {
   }
 }
 
-// A group keeps its files open, and may have thousands.
-void allow_open_files(std::size_t count) {
+// A group keeps its files open, and may have thousands. Descriptors are given out lowest first.
+bool is_short_of_descriptors(int newest) {
   rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur > 2 * count) return;
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
+  return getrlimit(RLIMIT_NOFILE, &limit) == 0 && static_cast<rlim_t>(newest) > limit.rlim_cur / 2;
 }
 
 }  // namespace
@@ -127,7 +125,10 @@ void OutputFile::commit() {
   held.target_ = target_;
   held.temporary_.swap(temporary_);
   std::swap(held.descriptor_, descriptor_);
-  allow_open_files(open_group->held_.size());
+  if (!is_short_of_descriptors(held.descriptor_)) return;
+  // It then waits without its lock: if another writer sweeps it away, the group's commit fails.
+  held.give_name();
+  close(std::exchange(held.descriptor_, -1));
 }
 
 void OutputFile::give_name() {
@@ -144,7 +145,7 @@ void OutputFile::give_name() {
 void OutputFile::put_in_place() {
   if (rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
   temporary_.clear();
-  close(std::exchange(descriptor_, -1));
+  if (descriptor_ >= 0) close(std::exchange(descriptor_, -1));
 }
 
 void OutputFile::fail(int error_number) const {

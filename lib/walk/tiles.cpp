@@ -15,7 +15,8 @@ constexpr int kReferenceBits = 22;  // Detour shares these between a tile's numb
 
 [[noreturn]] void refuse_size(const std::string& limit) {
   throw Error(ErrorKind::kBadInput,
-              "too much floor for one navigation mesh (" + limit + "); check --metres-per-unit, or clip the mesh");
+              "too much floor for one navigation mesh (" + limit + "); check `metres_per_unit`, or clip the mesh")
+      .about({"metres_per_unit"});
 }
 
 struct TileRange {

@@ -33,7 +33,8 @@ Mesh in_space(const Mesh& mesh, const Transform& to_space) {
   for (const Vec3 vertex : moved.vertices) {
     if (std::max({std::abs(vertex.x), std::abs(vertex.y), std::abs(vertex.z)}) <= kWidestM / 2) continue;
     throw Error(ErrorKind::kBadInput,
-                "the mesh is over " + to_fixed(kWidestM / 1000, 0) + " km wide; check --metres-per-unit, or clip it");
+                "the mesh is over " + to_fixed(kWidestM / 1000, 0) + " km wide; check `metres_per_unit`, or clip it")
+        .about({"metres_per_unit"});
   }
   return moved;
 }

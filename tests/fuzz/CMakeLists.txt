@@ -1,14 +1,11 @@
-add_library(groundwork_fuzz_stamp STATIC ${PROJECT_SOURCE_DIR}/tools/common/stamp.cpp) # without the rest of the commands
-target_include_directories(groundwork_fuzz_stamp PUBLIC ${PROJECT_SOURCE_DIR}/tools)
-target_link_libraries(groundwork_fuzz_stamp PUBLIC Groundwork::containers nlohmann_json::nlohmann_json)
-
 add_library(groundwork_fuzz_targets STATIC
   geometry_targets.cpp splat_targets.cpp targets.cpp tile_targets.cpp ../splat/encoders.cpp)
 target_compile_options(groundwork_fuzz_targets PRIVATE -O0 -fno-sanitize=all) # only the product guides the fuzzer
 target_link_libraries(groundwork_fuzz_targets PUBLIC
-  groundwork_fuzz_stamp
+  nlohmann_json::nlohmann_json
   groundwork_test_support
   PkgConfig::SPLAT_CODECS
+  Groundwork::build
   Groundwork::chunks
   Groundwork::containers
   Groundwork::lod

@@ -1,4 +1,4 @@
-#include "common/stamp.h"
+#include "groundwork/build/stamp.h"
 #include "groundwork/chunks/query.h"
 #include "groundwork/chunks/simulate.h"
 #include "groundwork/chunks/source.h"
@@ -154,7 +154,7 @@ void read_and_select(const Path& path) {
 
 std::string stamp_of(const std::string& output) {
   return written("." + output + ".stamp.json", [&](const Path& path) {
-    cli::Stamp stamp(path.parent_path() / output);
+    build::Stamp stamp(path.parent_path() / output);
     stamp.add_inputs({path.parent_path() / "gone \xc3\xa9.ply"}, {});
     stamp.report = {{"triangles", 4}};
     OutputGroup files;
@@ -166,8 +166,8 @@ std::string stamp_of(const std::string& output) {
 
 // It names files, which are not opened here: they could be any on this machine.
 void read_stamp(const Path& path) {
-  cli::Stamp::outputs_in(path);
-  const std::optional<cli::Stamp> stamp = cli::Stamp::read(path.parent_path() / "a.obj");
+  build::Stamp::outputs_in(path);
+  const std::optional<build::Stamp> stamp = build::Stamp::read(path.parent_path() / "a.obj");
   if (!stamp) throw Error(ErrorKind::kBadInput, "is stale", path);
   stamp->input_paths();
 }

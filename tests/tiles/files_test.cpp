@@ -127,7 +127,7 @@ TEST(Import, AKitGetsSocketsFromItsOutlines) {
   piece("split", {{{-1, -1, 0}, {0, 1, 0.1f}}, {{0, -1, 0}, {1, 1, 0.1f}}, {{0.2f, 0.3f, 0.1f}, {0.4f, 0.4f, 1}}});
   piece("wall", {floor, {{-1, 0.4f, 0.1f}, {1, 0.6f, 1.5f}}});
   piece("post", {{{0.1f, 0.5f, 0}, {0.3f, 0.6f, 2}}});
-  EXPECT_TRUE(throws(ErrorKind::kUsage, "--cell-size", [&] { import_tileset(dir / "kit", dir / "set.json"); }));
+  EXPECT_TRUE(throws(ErrorKind::kUsage, "`cell_size_m`", [&] { import_tileset(dir / "kit", dir / "set.json"); }));
   const TileSet set =
       import_tileset(dir / "kit", dir / "set.json", {.subset = "", .cell_size_m = Vec3{2, 2, 2}, .mirror = true});
   EXPECT_TRUE(fits_schema("tileset", read_bytes(set.file)));

@@ -3,18 +3,16 @@
 #include <tbb/global_control.h>
 #include <CLI/CLI.hpp>
 
-#include <csignal>
 #include <new>
 
 #include "common/junit.h"
-#include "common/last_resort.h"
+#include "common/process.h"
 #include "common/self_description.h"
-#include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
 #include "groundwork/core/version.h"
 
 namespace groundwork::cli {
 namespace {
+using jobs::Status;
 
 constexpr const char* kCommonGroup = "Common options";
 
@@ -56,50 +54,7 @@ CLI::Option* add_option(CLI::App& app, const std::string& names, const std::stri
   return app.add_option(names, take_each, help)->type_name(value_name)->expected(1);
 }
 
-std::filesystem::path path_of(const std::string& text) {
-  if (text.empty()) throw Error(ErrorKind::kUsage, "the path is empty");
-  return text;
-}
-
 }  // namespace
-
-ExitCode exit_code_for(ErrorKind kind) {
-  switch (kind) {
-    case ErrorKind::kCheckFailed:
-      return kCheckFailed;
-    case ErrorKind::kUsage:
-      return kUsage;
-    case ErrorKind::kBadInput:
-      return kBadInput;
-    default:
-      return kNoResources;
-  }
-}
-
-double number_in(const std::string& text, Range range, bool whole) {
-  const auto number = parse_number(text);
-  if (number && *number >= range.lowest && *number <= range.highest && (!whole || *number == std::floor(*number))) {
-    return *number;
-  }
-  const auto end = [whole](double value) { return whole ? to_fixed(value, 0) : to_text(value); };
-  throw Error(ErrorKind::kUsage, std::string("expected a ") + (whole ? "whole " : "") + "number from " +
-                                     end(range.lowest) + " to " + end(range.highest) + ", not " + quote(text));
-}
-
-std::vector<double> numbers_of(const std::string& text, std::size_t count) {
-  const auto numbers = parse_numbers(text);
-  const auto fits_float = [](double number) { return std::isfinite(static_cast<float>(number)); };
-  if (!numbers || numbers->size() != count || !std::all_of(numbers->begin(), numbers->end(), fits_float)) {
-    throw Error(ErrorKind::kUsage,
-                "expected " + std::to_string(count) + " numbers with commas between them, not " + quote(text));
-  }
-  return *numbers;
-}
-
-Vec3 point_of(const std::string& text) {
-  const std::vector<double> numbers = numbers_of(text, 3);
-  return {static_cast<float>(numbers[0]), static_cast<float>(numbers[1]), static_cast<float>(numbers[2])};
-}
 
 void Command::positional(const std::string& name, std::filesystem::path& path, const std::string& help, bool required) {
   add_option(*app_, name, "", help, [&path](const std::string& text) { path = path_of(text); })->required(required);
@@ -128,7 +83,13 @@ void Command::repeatable(const std::string& names, const std::string& value_name
 }
 
 void Command::path(const std::string& names, std::filesystem::path& path, const std::string& help) {
-  option(names, "FILE", help, [&path](const std::string& text) { path = path_of(text); });
+  value(names, "FILE", path, help, path_of);
+}
+
+void Command::off_switch(const std::string& names, bool& value, const std::string& help) {
+  bool& is_given = options<bool>();
+  flag(names, is_given, help);
+  before_run([&](const CommonFlags&) { value = value && !is_given; });
 }
 
 void Command::junit_flag() {
@@ -139,16 +100,25 @@ void Command::junit_flag() {
   });
 }
 
-std::vector<Command::Given> Command::given() const {
-  std::vector<Given> all;
-  for (const CLI::Option* option : std::as_const(*app_).get_options()) {
-    if (option->get_group() == kCommonGroup) continue;
-    for (const std::string& value : option->results()) all.push_back({option->get_name(), value, takes_path(*option)});
+std::string Command::flag_for(const std::string& setting) const {
+  for (const auto& [start, flag] : flags_by_setting_) {
+    if (setting.starts_with(start)) return flag;
   }
-  return all;
+  if (setting == "output") return "-o";
+  std::string flag = "--" + setting.substr(0, setting.size() - (setting.ends_with("_m") ? 2 : 0));
+  std::replace_if(
+      flag.begin(), flag.end(), [](char letter) { return letter == '_' || letter == '.'; }, '-');
+  return flag;
 }
 
-std::string Command::name() const { return app_->get_parent()->get_name() + " " + app_->get_name(); }
+std::string Command::subject() const {
+  std::string subject;
+  for (const CLI::Option* option : std::as_const(*app_).get_options()) {
+    if (!option->get_positional()) continue;
+    for (const std::string& value : option->results()) subject.append(subject.empty() ? "" : " ").append(value);
+  }
+  return subject;
+}
 
 std::string Command::default_note(float value) { return " (default " + to_text(value) + ")"; }
 
@@ -188,50 +158,60 @@ Command& Program::add(const std::string& name, const std::string& summary, const
   return command;
 }
 
-int Program::run(int argc, char** argv) {
-  exit_cleanly_without_resources();
-  // A file-size limit then fails the write, with a message, and does not kill the process.
-  std::signal(SIGXFSZ, SIG_IGN);
-  Console console(flags_);
-  const int exit_code = run_command(argc, argv, console);
-  if (flags_.junit.empty() || exit_code == kUsage) return exit_code;
-  try {
-    const auto ran = [](const auto& command) { return command->app_->parsed(); };
-    const Command& command = **std::find_if(commands_.begin(), commands_.end(), ran);
-    write_junit(flags_.junit, command, console, exit_code);
-    return exit_code;
-  } catch (const Error& error) {
-    console.fail(error.what(), kNoResources);
-    return kNoResources;
-  }
+const Command* Program::chosen() const {
+  const auto found =
+      std::find_if(commands_.begin(), commands_.end(), [](const auto& one) { return one->app_->parsed(); });
+  return found != commands_.end() ? found->get() : nullptr;
 }
 
-int Program::run_command(int argc, char** argv, Console& console) {
-  const auto fail = [&console](const std::string& message, ExitCode code) {
-    console.fail(message, code);
-    return code;
-  };
+int Program::run(int argc, char** argv) {
+  prepare_process();
+  Console console(flags_);
+  jobs::Report report = run_command(argc, argv, console);
+  try {
+    if (!flags_.junit.empty() && report.status != Status::kUsage) {
+      report.text = console.transcript();
+      write_junit(flags_.junit, app_->get_name() + " " + chosen()->app_->get_name(), chosen()->subject(), report);
+    }
+  } catch (const Error& error) {
+    console.fail(error.what(), report.status = Status::kNoResources);
+  }
+  return static_cast<int>(report.status);
+}
+
+jobs::Report Program::run_command(int argc, char** argv, Console& console) {
+  jobs::Report report;
+  jobs::Context context;
   try {
     app_->parse(argc, argv);
+    const Command* command = chosen();
+    if (command == nullptr) {
+      std::cerr << app_->help();
+      report.status = Status::kUsage;
+      return report;
+    }
     std::optional<tbb::global_control> thread_limit;
     if (threads_) thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *threads_);
     start_threads_if_capped();
-    for (const auto& command : commands_) {
-      if (command->app_->parsed()) return command->action_(console);
-    }
-    std::cerr << app_->help();
-    return kUsage;
+    context.progress = console.progress();
+    context.log = [&console](jobs::LogLevel level, const std::string& message) { console.log(level, message); };
+    context.name_setting = [command](const std::string& setting) { return command->flag_for(setting); };
+    for (const auto& step : command->before_run_) step(flags_);
+    report = command->action_(context);
+    if (command->after_run_) command->after_run_(console);
+    console.print(report);
   } catch (const CLI::Success& help_or_version) {
-    return app_->exit(help_or_version);
+    app_->exit(help_or_version);
   } catch (const CLI::ParseError& error) {
-    return fail(std::string(error.what()) + "; see --help", kUsage);
+    console.fail(std::string(error.what()) + "; see --help", report.status = Status::kUsage);
   } catch (const Error& error) {
-    return fail(error.what(), exit_code_for(error.kind()));
+    console.fail(message_of(error, context), report.status = jobs::status_for(error.kind()));
   } catch (const std::bad_alloc&) {
-    return fail("out of memory", kNoResources);
+    console.fail("out of memory", report.status = Status::kNoResources);
   } catch (const std::exception& error) {
-    return fail(error.what(), kNoResources);
+    console.fail(error.what(), report.status = Status::kNoResources);
   }
+  return report;
 }
 
 }  // namespace groundwork::cli

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "common/console.h"
-#include "groundwork/geometry/vectors.h"
+#include "common/values.h"
 
 namespace CLI {
 class App;
@@ -17,33 +17,30 @@ class App;
 
 namespace groundwork::cli {
 
-enum ExitCode : int { kDone = 0, kCheckFailed = 1, kUsage = 2, kBadInput = 3, kNoResources = 4 };
-
-ExitCode exit_code_for(ErrorKind kind);
-
-// Both ends are allowed.
-struct Range {
-  double lowest, highest;
-};
-
-// These throw kUsage. Inside an option's callback, the message gets the flag's name in front.
-double number_in(const std::string& text, Range range, bool whole = false);
-std::vector<double> numbers_of(const std::string& text, std::size_t count);
-Vec3 point_of(const std::string& text);
-
 // One subcommand's flags. It wraps CLI11, which would cost ten seconds of compiling in every file that included it.
-// Every subcommand has --json, -q, -v, --threads and --force; Console holds them.
+// Every subcommand has --json, -q, -v, --threads and --force.
 class Command {
  public:
   using Take = std::function<void(const std::string&)>;
 
-  // Memory for the flags' values that lives as long as the program.
+  // Memory for flags' values that lives as long as the program.
   template <typename Options>
   Options& options() {
     const auto owned = std::make_shared<Options>();
     options_.push_back(owned);
     return *owned;
   }
+
+  // The request that the flags fill in, and that the command then runs.
+  template <typename Request>
+  Request& request() {
+    Request& request = options<Request>();
+    action_ = [&request](const jobs::Context& context) { return run(request, context); };
+    return request;
+  }
+  // For what has to wait until all flags are read.
+  void before_run(std::function<void(const CommonFlags&)> step) { before_run_.push_back(std::move(step)); }
+  void after_run(std::function<void(Console&)> step) { after_run_ = std::move(step); }
 
   void positional(const std::string& name, std::filesystem::path& path, const std::string& help, bool required = true);
   void positionals(const std::string& name, std::vector<std::filesystem::path>& paths, const std::string& help,
@@ -53,6 +50,21 @@ class Command {
   void option(const std::string& names, const std::string& value_name, const std::string& help, const Take& take);
   void repeatable(const std::string& names, const std::string& value_name, const std::string& help, const Take& take);
   void path(const std::string& names, std::filesystem::path& path, const std::string& help);
+
+  // These put what `parse` makes of the text, or else the text itself, into `value`; or add it to `values`.
+  template <typename Value, typename Parse = std::identity>
+  void value(const std::string& names, const std::string& value_name, Value& value, const std::string& help,
+             Parse parse = {}) {
+    option(names, value_name, help, [&value, parse](const std::string& text) { value = parse(text); });
+  }
+  template <typename Value, typename Parse = std::identity>
+  void values(const std::string& names, const std::string& value_name, std::vector<Value>& values,
+              const std::string& help, Parse parse = {}) {
+    repeatable(names, value_name, help,
+               [&values, parse](const std::string& text) { values.emplace_back(parse(text)); });
+  }
+  // A flag that turns off what is on.
+  void off_switch(const std::string& names, bool& value, const std::string& help);
 
   // For an arithmetic value, whose present value is shown as the default, or a std::optional of one.
   template <typename Value>
@@ -65,25 +77,22 @@ class Command {
     }
   }
 
-  // --junit, for a command that checks something. Console gathers the cases.
+  // --junit, for a command that checks something.
   void junit_flag();
 
-  struct Given {
-    std::string name, value;  // the name is such as "--output" or "MESH"
-    bool is_path = false;
-  };
-  // The flags and positionals that were given, in the order of the help, without the common ones.
-  std::vector<Given> given() const;
-  // Such as "gscollide generate".
-  std::string name() const;
-
-  // What to do once the flags are read. A thrown Error becomes a message and its exit code.
-  void on_run(std::function<ExitCode(Console&)> action) { action_ = std::move(action); }
+  // Messages call a setting such as max_triangles or voxel_m by its flag: --max-triangles, --voxel. This is for one
+  // whose flag has another name, and also stands for the settings that start with it.
+  void name_setting(const std::string& setting, const std::string& flag) {
+    flags_by_setting_.emplace_back(setting, flag);
+  }
 
  private:
   friend class Program;
   Command(CLI::App* app, CommonFlags& flags) : app_(app), flags_(flags) {}
 
+  std::string flag_for(const std::string& setting) const;
+  // The positionals that were given.
+  std::string subject() const;
   static std::string default_note(float value);
   template <typename Number, typename Value>
   static Take number_taker(Value& value, Range range) {
@@ -95,7 +104,10 @@ class Command {
   CLI::App* app_;
   CommonFlags& flags_;
   std::vector<std::shared_ptr<void>> options_;
-  std::function<ExitCode(Console&)> action_;
+  std::vector<std::pair<std::string, std::string>> flags_by_setting_;
+  std::vector<std::function<void(const CommonFlags&)>> before_run_;
+  std::function<jobs::Report(const jobs::Context&)> action_;
+  std::function<void(Console&)> after_run_;
 };
 
 // A binary: its subcommands, --version and --help.
@@ -109,7 +121,9 @@ class Program {
   int run(int argc, char** argv);
 
  private:
-  int run_command(int argc, char** argv, Console& console);
+  // Null before the flags are read, and if they name none.
+  const Command* chosen() const;
+  jobs::Report run_command(int argc, char** argv, Console& console);
 
   std::unique_ptr<CLI::App> app_;
   std::vector<std::unique_ptr<Command>> commands_;

@@ -3,16 +3,12 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdio>
 
 namespace groundwork::cli {
 namespace {
-
-// A path need not be UTF-8, but JSON must be.
-std::string json_text(const Json& object) { return object.dump(2, ' ', false, Json::error_handler_t::replace); }
 
 bool print_line(const std::string& text) {
   return std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::putchar('\n') != EOF &&
@@ -28,35 +24,30 @@ Console::Console(const CommonFlags& flags)
 
 Console::~Console() { clear_bar(); }
 
-void Console::detail(const std::string& message) {
-  if (flags_.verbose) info(message);
+void Console::log(jobs::LogLevel level, const std::string& message) {
+  if (level == jobs::LogLevel::kWarning) {
+    write_line("warning: " + message);
+  } else if (!flags_.quiet && (flags_.verbose || level == jobs::LogLevel::kInfo)) {
+    write_line(message);
+  }
 }
 
-void Console::info(const std::string& message) {
-  if (flags_.quiet) return;
-  clear_bar();
-  log_->log(spdlog::level::info, message);
-}
-
-void Console::warn(const std::string& message) {
-  clear_bar();
-  log_->log(spdlog::level::warn, "warning: " + message);
-}
-
-void Console::fail(const std::string& message, int exit_code) {
-  clear_bar();
-  transcript_.append(transcript_.empty() ? "" : "\n").append(message);
-  log_->log(spdlog::level::err, "error: " + message);
-  if (flags_.json && !result_printed_) print_line(json_text({{"error", message}, {"exit_code", exit_code}}));
-}
-
-void Console::result(const Json& object, const std::string& text) {
+void Console::print(const jobs::Report& report) {
   clear_bar();
   result_printed_ = true;
-  transcript_.append(transcript_.empty() ? "" : "\n").append(text);
-  if (!print_line(flags_.json ? json_text(object) : text)) {
+  transcript_ = report.text;
+  if (const std::string& text = flags_.json ? report.json : report.text; !text.empty() && !print_line(text)) {
     throw Error(ErrorKind::kResource, "cannot write the result to standard output");
   }
+  for (const std::string& failure : report.failures) fail(failure, report.status);
+}
+
+void Console::fail(const std::string& message, jobs::Status status) {
+  transcript_.append(transcript_.empty() ? "" : "\n").append(message);
+  write_line("error: " + message);
+  if (!flags_.json || result_printed_) return;
+  print_line("{\n  \"error\": " + json_string(message) +
+             ",\n  \"exit_code\": " + std::to_string(static_cast<int>(status)) + "\n}");
 }
 
 Progress Console::progress() {
@@ -69,10 +60,15 @@ Progress Console::progress() {
       bar_shown_ = true;
     } else if (stage != stage_) {
       stage_ = stage;
-      info("[" + std::to_string(percent) + "%] " + stage_);
+      write_line("[" + std::to_string(percent) + "%] " + stage_);
     }
     return true;
   };
+}
+
+void Console::write_line(const std::string& line) {
+  clear_bar();
+  log_->log(spdlog::level::info, line);
 }
 
 void Console::clear_bar() {

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "common/command.h"
+#include "groundwork/jobs/job.h"
 
 namespace groundwork::cli {
 
-// One suite, named for the command, with the console's cases. Throws kResource.
-void write_junit(const std::filesystem::path& path, const Command& command, const Console& console, int exit_code);
+// One suite, with the report's cases; a report without any is one case. `command` is such as "gscollide check", and
+// `subject` is what it was given. Throws kResource.
+void write_junit(const std::filesystem::path& path, const std::string& command, const std::string& subject,
+                 const jobs::Report& report);
 
 }  // namespace groundwork::cli

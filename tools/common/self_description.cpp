@@ -5,7 +5,7 @@
 #include <map>
 #include <sstream>
 
-#include "common/choice.h"
+#include "common/values.h"
 #include "groundwork/core/version.h"
 
 namespace groundwork::cli {

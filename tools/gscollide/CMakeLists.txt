@@ -1,1 +1,1 @@
-groundwork_tool(gscollide Groundwork::body_export Groundwork::check Groundwork::chunks Groundwork::collide Groundwork::containers Groundwork::drop Groundwork::mesh Groundwork::render Groundwork::shapes Groundwork::splat Groundwork::walk)
+groundwork_tool(gscollide Groundwork::jobs_gscollide nlohmann_json::nlohmann_json)

@@ -1,18 +1,16 @@
 #pragma once
 
-#include "common/command.h"
+#include "common/flags.h"
+#include "groundwork/jobs/gscollide.h"
 
 namespace groundwork::cli {
 
-void add_generate(Program& program);
-void add_clip(Program& program);
-void add_walk(Program& program);
-void add_check(Program& program);
-void add_preview(Program& program);
-void add_info(Program& program);
-void add_shapes(Program& program);
-void add_probe(Program& program);
-void add_drop(Program& program);
-void add_responses(Program& program);
+// generate, info, check, preview, clip and walk.
+void add_scan_commands(Program& program);
+// shapes, probe, drop and responses.
+void add_body_commands(Program& program);
+
+// --body, and the flags for channels and presets; with `every_property`, all the others too.
+void add_body_flags(Command& command, jobs::BodyChanges& body, bool every_property);
 
 }  // namespace groundwork::cli

@@ -1,1 +1,1 @@
-groundwork_tool(lci-pack Groundwork::chunk_map Groundwork::chunks)
+groundwork_tool(lci-pack Groundwork::jobs_lci_pack)

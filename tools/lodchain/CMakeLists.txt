@@ -1,1 +1,1 @@
-groundwork_tool(lodchain Groundwork::lod)
+groundwork_tool(lodchain Groundwork::jobs_lodchain)

@@ -1,1 +1,1 @@
-groundwork_tool(tileworld Groundwork::tiles)
+groundwork_tool(tileworld Groundwork::jobs_tileworld)

@@ -97,8 +97,9 @@ pugi::xml_node XmlFile::named(pugi::xml_object_range<pugi::xml_named_node_iterat
     names.push_back(quote(node.attribute("name").value()));
   }
   throw Error(ErrorKind::kUsage,
-              "--subset " + quote(name) + " is unknown; it has " + (names.empty() ? "none" : joined(names, ", ")),
-              path_);
+              "`subset` " + quote(name) + " is unknown; it has " + (names.empty() ? "none" : joined(names, ", ")),
+              path_)
+      .about({"subset"});
 }
 
 }  // namespace groundwork::tiles

@@ -80,7 +80,7 @@ Int3 add_looks(std::vector<FolderTile>& tiles, bool voxels, Draft& draft) {
 
 void import_folder(const fs::path& folder, const ImportSettings& settings, Draft& draft) {
   if (!settings.subset.empty())
-    throw Error(ErrorKind::kUsage, "a folder has no subsets to choose with --subset", folder);
+    throw Error(ErrorKind::kUsage, "a folder has no subsets to choose with `subset`", folder).about({"subset"});
   std::vector<FolderTile> tiles = files_in(folder, {".vox"});
   std::vector<FolderTile> pieces = files_in(folder, {".glb", ".gltf"});
   bool square = true;
@@ -90,7 +90,8 @@ void import_folder(const fs::path& folder, const ImportSettings& settings, Draft
     draft.set("adjacency", "\"colours\"");
     draft.set("shared_border", "true");
   } else if (!pieces.empty()) {
-    if (!settings.cell_size_m) throw Error(ErrorKind::kUsage, "a kit of .glb pieces needs --cell-size", folder);
+    if (!settings.cell_size_m)
+      throw Error(ErrorKind::kUsage, "a kit of .glb pieces needs `cell_size_m`", folder).about({"cell_size_m"});
     tiles = std::move(pieces);
     square = settings.cell_size_m->x == settings.cell_size_m->y;
     import_kit(tiles, *settings.cell_size_m, draft);

@@ -126,9 +126,10 @@ void import_kit(std::vector<FolderTile>& pieces, Vec3 cell_size_m, Draft& draft)
         vertex[axis] = (vertex[axis] + origin[axis]) / cell_size_m[axis] - 0.5f;
         if (std::abs(vertex[axis]) < 0.9f) continue;
         throw Error(ErrorKind::kBadInput,
-                    "does not fit --cell-size: the piece is " + to_fixed(size.x, 2) + " x " + to_fixed(size.y, 2) +
+                    "does not fit `cell_size_m`: the piece is " + to_fixed(size.x, 2) + " x " + to_fixed(size.y, 2) +
                         " m and " + to_fixed(size.z, 2) + " m high, and must lie in the same cell as the others",
-                    pieces[i].file);
+                    pieces[i].file)
+            .about({"cell_size_m"});
       }
     }
     Draft::Members sockets;

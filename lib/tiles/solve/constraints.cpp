@@ -103,7 +103,9 @@ std::vector<std::uint8_t> walkable_sides(const TileSet& set, const Constraints& 
     sides[tile] = set.oriented[tile].walkable_sides;
   }
   if (*std::max_element(sides.begin(), sides.end()) == 0) {
-    refuse(set, "no tile is \"walkable\"; mark some in the set, or name them with --walkable");
+    throw Error(ErrorKind::kUsage, "no tile is \"walkable\"; mark some in the set, or name them with `walkable`",
+                set.file)
+        .about({"walkable"});
   }
   return sides;
 }

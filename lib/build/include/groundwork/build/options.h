@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+namespace groundwork {
+
+// For work that writes assets, and skips those that are up to date.
+struct BuildOptions {
+  bool force = false;             // build even what is up to date
+  bool check = false;             // write nothing, and fail if an output is stale or over budget
+  std::filesystem::path depfile;  // if set, gets the list of files that were read, for Make or Ninja
+};
+
+}  // namespace groundwork

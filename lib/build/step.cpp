@@ -1,0 +1,154 @@
+#include "groundwork/build/step.h"
+
+#include <set>
+
+#include "groundwork/build/source_hash.h"
+#include "groundwork/core/error.h"
+
+namespace groundwork::build {
+namespace fs = std::filesystem;
+namespace {
+
+void add_new(Paths& list, const Paths& more) {
+  std::set<fs::path> known(list.begin(), list.end());
+  for (const fs::path& path : more) {
+    if (!path.empty() && known.insert(path).second) list.push_back(path);
+  }
+}
+
+// A stamp holds no path as it was typed, since the next run may start in another folder.
+void rename_files(Json& json, const Paths& named, bool to_numbers) {
+  if (json.is_structured()) {
+    for (Json& item : json) rename_files(item, named, to_numbers);
+  }
+  for (std::size_t i = 0; json.is_string() && i < named.size(); ++i) {
+    const std::string number = "<file " + std::to_string(i) + ">", path = named[i].string();
+    if (json != (to_numbers ? path : number)) continue;
+    json = to_numbers ? number : path;
+    return;
+  }
+}
+
+// As Make and Ninja read it.
+std::string escaped(const fs::path& path) {
+  std::string text;
+  std::size_t backslashes = 0;
+  for (const char letter : path.string()) {
+    if (letter == '\n' || letter == '\r' || letter == '\t') {
+      throw Error(ErrorKind::kUsage, "a depfile can't hold a path with a tab or a line break", path);
+    }
+    if (letter == ' ') text.append(backslashes, '\\');
+    if (letter == ' ' || letter == '#' || letter == ':') text += '\\';
+    if (letter == '$') text += '$';
+    text += letter;
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+  }
+  return text;
+}
+
+}  // namespace
+
+Step::Step(std::string_view job, const BuildOptions& options, std::function<void(const std::string&)> explain)
+    : options_(options), explain_(std::move(explain)) {
+  depends_on(source_hash(), job);
+}
+
+bool Step::can_skip(const Paths& inputs, const Paths& outputs) {
+  named_ = inputs;
+  named_.insert(named_.end(), outputs.begin(), outputs.end());
+  stamp_.emplace(*std::find_if(outputs.begin(), outputs.end(), [](const fs::path& path) { return !path.empty(); }));
+  declare(inputs, outputs);
+  for (const fs::path& path : named_) key_.add(path.empty() ? "" : stamp_->name_of(path));
+  std::erase(named_, fs::path());
+  stamp_->key = key();
+  const bool skips = compare(Stamp::read(output()), *stamp_);
+  if (skips) rename_files(stored_report_, named_, false);
+  return skips;
+}
+
+bool Step::can_skip(const Paths& inputs, const Paths& outputs, const std::optional<CacheStamp>& kept) {
+  declare(inputs, outputs);
+  for (const fs::path& input : inputs) key_.add_file(input);
+  Stamp now(output());
+  now.key = key();
+  return compare(kept ? Stamp::kept_in(output(), *kept, outputs_.size() > 1 ? outputs_[1] : "") : std::nullopt, now);
+}
+
+bool Step::can_skip_if(bool is_valid, const Paths& inputs, const Paths& outputs) {
+  declare(inputs, outputs);
+  return decide(is_valid ? "" : "its inputs or settings have changed, or it was edited");
+}
+
+void Step::declare(const Paths& inputs, const Paths& outputs) {
+  if (options_.check && options_.force) {
+    throw Error(ErrorKind::kUsage, "give only one of `check` and `force`").about({"check", "force"});
+  }
+  add_new(outputs_, outputs);
+  also_reads(inputs);
+  refuse_to_overwrite(options_.depfile, inputs_);
+  for (const fs::path& output : outputs_) {
+    if (output.lexically_normal() == options_.depfile.lexically_normal())
+      throw Error(ErrorKind::kUsage, "is named twice", output);
+  }
+}
+
+bool Step::compare(const std::optional<Stamp>& old, const Stamp& now) {
+  const bool skips = decide(old ? old->why_stale(now, outputs_) : "it has no stamp from an earlier build");
+  if (is_up_to_date_) {
+    stored_report_ = old->report;
+    add_new(inputs_, old->input_paths());
+  }
+  return skips;
+}
+
+bool Step::decide(std::string why_stale) {
+  std::error_code ignored;
+  is_up_to_date_ = why_stale.empty() && !options_.force;
+  why_stale_ = fs::exists(output(), ignored) ? std::move(why_stale) : "it does not exist";
+  if (!is_skipped() && !why_stale_.empty()) explain_("Building " + output().string() + ": " + why_stale_);
+  if (options_.check && !is_up_to_date_) {
+    // To tell a wrong name from a stale output.
+    for (const fs::path& input : inputs_) {
+      if (!fs::is_directory(input, ignored)) static_cast<void>(InputFile(input));
+    }
+  }
+  return is_skipped();
+}
+
+void Step::also_reads(const Paths& inputs) {
+  add_new(inputs_, inputs);
+  // At once, so that an input that changes during the work is not taken for built.
+  if (stamp_) stamp_->add_inputs(inputs_, outputs_);
+}
+
+void Step::begin_writing() {
+  if (!files_) files_.emplace();
+}
+
+void Step::finish(Json report) {
+  if (stamp_) {
+    rename_files(report, named_, true);
+    for (auto& [name, value] : report.items()) {
+      if (name.ends_with("_seconds")) value = 0.0;  // a skipped step takes none, and the stamp's bytes repeat
+    }
+    stamp_->report = std::move(report);
+    stamp_->write(files_.value());
+  }
+  if (files_) files_->commit();
+}
+
+void write_depfile(const BuildOptions& options, const Paths& outputs, const Paths& inputs) {
+  if (options.depfile.empty() || options.check || outputs.empty()) return;
+  refuse_to_overwrite(options.depfile, inputs);
+  std::string text;
+  for (const fs::path& output : outputs) text.append(text.empty() ? "" : " ").append(escaped(output));
+  text += ':';
+  Paths once;
+  add_new(once, inputs);
+  for (const fs::path& input : once) {
+    if (std::error_code ignored; fs::exists(input, ignored)) text.append(" \\\n  ").append(escaped(input));
+  }
+  write_file(options.depfile, text + "\n");
+}
+
+}  // namespace groundwork::build

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "groundwork/core/text.h"
+#include "groundwork/geometry/vectors.h"
+
+namespace groundwork::jobs {
+
+using Json = nlohmann::ordered_json;
+
+// Prints 0.1f as 0.1, not as 0.10000000149; null if it is not finite.
+inline Json json_of(float value) {
+  const auto shortest = parse_number(to_text(value));
+  return shortest ? Json(*shortest + 0.0) : Json();
+}
+
+template <typename Value>
+Json json_of(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+inline Json json_of(Vec3 v) { return Json::array({json_of(v.x), json_of(v.y), json_of(v.z)}); }
+
+// Four rows of four.
+inline Json json_of(const Transform& transform) {
+  Json rows = Json::array();
+  for (const auto& row : transform.rows) rows.push_back({row[0] + 0.0, row[1] + 0.0, row[2] + 0.0, row[3] + 0.0});
+  rows.push_back({0.0, 0.0, 0.0, 1.0});
+  return rows;
+}
+
+inline std::string text_of(Vec3 v, int decimals = 3) {
+  return to_fixed(v.x, decimals) + ", " + to_fixed(v.y, decimals) + ", " + to_fixed(v.z, decimals);
+}
+
+// The texts of an array, with commas between them.
+inline std::string list_of(const Json& texts) {
+  std::string list;
+  for (const Json& text : texts) list.append(list.empty() ? "" : ", ").append(text.get<std::string>());
+  return list;
+}
+
+}  // namespace groundwork::jobs

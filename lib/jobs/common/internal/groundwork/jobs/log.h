@@ -1,0 +1,64 @@
+// What a job says while it runs, and when it ends.
+#pragma once
+
+#include "groundwork/jobs/job.h"
+#include "groundwork/jobs/json_values.h"
+
+namespace groundwork::jobs {
+
+class Log {
+ public:
+  explicit Log(const Context& context) : context_(context) {}
+
+  void detail(const std::string& message) { say(LogLevel::kDetail, message); }
+  void info(const std::string& message) { say(LogLevel::kInfo, message); }
+  void warn(const std::string& message) { say(LogLevel::kWarning, warnings_.emplace_back(message)); }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // How a message should call that member of the request.
+  std::string name(const std::string& setting) const;
+  const Context& context() const { return context_; }
+  // For one stage of the job: its 0 to 1 becomes `start` to `start + share` of the whole.
+  Progress progress(float start = 0, float share = 1) const;
+
+ private:
+  void say(LogLevel level, const std::string& message) const {
+    if (context_.log) context_.log(level, message);
+  }
+
+  const Context& context_;
+  std::vector<std::string> warnings_;
+};
+
+// A Report in the making. In `json`, sentences under "over_budget" fail a check, and "error" is a failure's message.
+struct Result {
+  Json json{};
+  std::string text{};
+  Status status = Status::kDone;
+  std::vector<std::string> failures{};
+  std::vector<CheckCase> cases{};
+  bool is_up_to_date = false;
+};
+
+Report run_job(const Context& context, const std::function<Result(Log&)>& work);
+
+// A kUsage about the settings that `cause` names in backquotes.
+Error misuse(const std::string& cause, const Path& file = {});
+
+// Most of the library sees meshes and splats, and can't name the file that they came from.
+template <typename Work>
+auto naming(const Path& file, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw error.in_file(file);
+  }
+}
+
+// In lower case, with its dot.
+inline std::string extension_of(const Path& path) { return to_lower(path.extension().string()); }
+
+// Throws kUsage unless `path` is empty or a .png.
+void require_png(const Path& path);
+
+}  // namespace groundwork::jobs

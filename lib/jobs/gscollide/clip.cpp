@@ -1,0 +1,57 @@
+#include "groundwork/build/ownership.h"
+#include "groundwork/jobs/gscollide.h"
+#include "groundwork/jobs/meshes.h"
+#include "groundwork/jobs/steps.h"
+
+namespace groundwork::jobs {
+namespace {
+
+std::filesystem::path default_output(std::filesystem::path mesh, MeshFormat format) {
+  const char* extension = format == MeshFormat::kPly ? ".ply" : format == MeshFormat::kObj ? ".obj" : ".glb";
+  return mesh.replace_extension(std::string(".clipped") + extension);
+}
+
+Result clip(const ClipMesh& request, Step& step, Log& log) {
+  const Edits edits = load_edits(request.edits, request.edit_files);
+  if (edits.files.empty() && edits.empty() && request.output.path.empty() && !request.output.engine) {
+    throw misuse("nothing to do: give a volume, `sections`, `edit_files`, `engine` or `output`");
+  }
+  MeshFile input = read_mesh(request.mesh);
+  const auto path = mesh_output_path(request.output, default_output(request.mesh, input.format));
+  Paths files = input.files;
+  files.insert(files.end(), edits.files.begin(), edits.files.end());
+  refuse_to_overwrite(path, files);
+  step.depends_on(fingerprint(edits), request.frame.up, request.frame.metres_per_unit, request.output.engine);
+  if (step.can_skip(files, {path})) return {};
+  build::claim_mesh(path, request.output.overwrite_edited, false);
+
+  MeshWriteSettings settings;
+  settings.from_scan = input.from_scan;
+  const bool needs_frame = mesh_format_to_write(path) == MeshFormat::kGltf || request.frame.metres_per_unit;
+  settings.frame = needs_frame ? frame_or_guess(input, request.frame, log) : known_frame(input, request.frame);
+  const double unit_m = settings.frame.value_or(Frame{}).metres_per_unit;
+
+  Mesh& mesh = input.mesh;
+  const std::size_t triangles_before = mesh.triangles.size();
+  const double removed_m2 = apply_edits(mesh, edits, unit_m, request.mesh, log);
+
+  step.begin_writing();
+  const Transform from_scan = write_mesh_output(path, mesh, settings, request.output, log);
+  Json json{{"output", path.string()},
+            {"triangles", mesh.triangles.size()},
+            {"input_triangles", triangles_before},
+            {"area_m2", json_of(static_cast<float>(surface_area(mesh) * unit_m * unit_m))},
+            {"removed_m2", json_of(static_cast<float>(removed_m2))}};
+  std::string text = "Wrote " + path.string() + ": " + with_commas(mesh.triangles.size()) + " triangles, from " +
+                     with_commas(triangles_before) + "; " + to_fixed(removed_m2, 2) + " m² removed";
+  return with_placement({json, text}, from_scan, request.output, log);
+}
+
+}  // namespace
+
+Report run(const ClipMesh& request, const Context& context) {
+  return run_step("gscollide clip", request.build, context,
+                  [&](Step& step, Log& log) { return clip(request, step, log); });
+}
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,158 @@
+#include "generate_report.h"
+#include "groundwork/build/ownership.h"
+#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/ply.h"
+#include "groundwork/jobs/chunk_report.h"
+#include "groundwork/jobs/meshes.h"
+#include "groundwork/jobs/steps.h"
+#include "lci_output.h"
+
+namespace groundwork::jobs {
+namespace {
+
+bool stops_before_the_mesh(const GenerateCollision& request) { return request.plan_for || request.shard; }
+
+void validate(const GenerateCollision& request) {
+  if (request.inputs.empty()) throw misuse("`inputs` is empty");
+  if (request.plan_for.has_value() + request.shard.has_value() + request.merge > 1) {
+    throw misuse("`plan_for`, `shard` and `merge` are steps of their own: give one at a time");
+  }
+  if (request.plan_for == 0u) throw misuse("`plan_for` must be at least 1");
+  if (request.shard && (request.shard->number < 1 || request.shard->number > request.shard->count)) {
+    throw misuse("`shard` must be from 1 to its count");
+  }
+  if (const Path& field = request.settings.field_path; !field.empty() && extension_of(field) != ".vdb") {
+    throw misuse("`field_path` writes a .vdb file", field);
+  }
+}
+
+// Completes the report that the output keeps.
+Result result_of(Json json, const GenerateCollision& request, const Transform& from_scan, Log& log) {
+  json.erase("field_hash");
+  json["output"] = request.output.path.string();
+  const std::optional<float> asked_m = request.settings.tolerance_m;
+  if (asked_m && request.settings.max_triangles && json.at("tolerance_m").get<float>() > *asked_m + 1e-5f) {
+    json["over_budget"].push_back(log.name("max_triangles") + " took a tolerance of " + json.at("tolerance_m").dump() +
+                                  " m");
+  }
+  const std::string text = describe_report(json, log);
+  if (extension_of(request.output.path) == ".lci") return {json, text + describe_chunks(json, log)};
+  return with_placement({json, text}, from_scan, request.output, log);
+}
+
+Result result_of_part(const Generated& part, const GenerateCollision& request, Log& log) {
+  const auto [all, built, resumed] = part.blocks;
+  Json json{{"cached", false},
+            {"work_dir", request.work_folder.string()},
+            {"blocks", all},
+            {"blocks_built", built},
+            {"blocks_resumed", resumed}};
+  add_seconds(part.stages, json, log);
+  const std::string done =
+      request.shard ? "Made " + with_commas(built) + " and kept " + with_commas(resumed) + " of the " : "Planned ";
+  return {json, done + with_commas(all) + " blocks in " + request.work_folder.string()};
+}
+
+Generated work_on(const GenerateCollision& request, const std::string& key, Log& log) {
+  try {
+    return stops_before_the_mesh(request) ? generate_part(request, key, log) : generate_mesh(request, key, log);
+  } catch (const Error& error) {
+    // After anything else, the same work would fail again, so it is not worth resuming.
+    const bool may_pass = error.kind() == ErrorKind::kResource || error.kind() == ErrorKind::kCancelled;
+    if (!may_pass && !request.merge) remove_block_files(request.work_folder);
+    throw error.in_file(request.inputs.front());
+  }
+}
+
+Result generate(GenerateCollision request, Step& step, Log& log) {
+  Stopwatch stopwatch;
+  CollisionSettings& settings = request.settings;
+  MeshOutput& output = request.output;
+  settings.edits = load_edits(settings.edits, request.edit_files);
+  const std::optional<LciOutput> lci = LciOutput::of(request);
+  if (lci && lci->is_beside_vendor_scene && !settings.up) settings.up = Vec3{0, 0, 1};
+  if (!lci) output.path = mesh_output_path(output, collision_path_for(request.inputs.front()));
+  if (request.work_folder.empty()) request.work_folder = output.path.string() + ".blocks";
+  const Paths sources = splat_source_files(request.inputs, reading_of(request));
+  for (const Path& written : {output.path, settings.field_path}) {
+    refuse_to_overwrite(written, sources);
+    refuse_to_overwrite(written, settings.edits.files);
+  }
+
+  // The machine's memory and the number of shards don't count. An engine's nodes are named after the file.
+  step.depends_on(fingerprint(settings), request.level, request.max_memory_bytes, lci ? lci->cell_m : 0, output.engine,
+                  output.engine ? output.path.filename().string() : "");
+  const bool skips = step.can_skip(sources, {output.path, settings.field_path},
+                                   lci ? build::claim_stamped_lci(output.path, output.overwrite_edited)
+                                       : build::claim_mesh(output.path, output.overwrite_edited, true));
+  step.also_reads(settings.edits.files);
+  std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
+  if (skips) {
+    if (!step.is_up_to_date()) return {};
+    if (!request.build.check && !stops_before_the_mesh(request)) remove_block_files(request.work_folder);
+    Json json = step.stored_report();
+    json["cached"] = true;
+    add_seconds(stages, json, log);
+    return result_of(json, request, lci ? Transform{} : read_mesh(output.path).from_scan, log);
+  }
+  if (stops_before_the_mesh(request)) return result_of_part(work_on(request, step.key(), log), request, log);
+
+  static_cast<void>(OutputFile(output.path));  // fails now, and not after the work
+  const Generated collision = work_on(request, step.key(), log);
+  stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
+  stopwatch.lap();
+  Json json = report_of(collision);
+  if (!settings.field_path.empty()) json["field_hash"] = Hasher().add_file(settings.field_path).hex();
+  Transform from_scan;
+  if (lci) {
+    lci->write(collision.mesh, collision.frame, step.key(), json);
+  } else {
+    MeshWriteSettings writing;
+    writing.frame = collision.frame;
+    writing.stamp = CacheStamp{step.key(), json.dump()};
+    from_scan = write_mesh_output(output.path, collision.mesh, writing, output, log);
+  }
+  stages.push_back({"write", stopwatch.lap()});
+  remove_block_files(request.work_folder);
+
+  json["cached"] = false;
+  const BlockCounts& blocks = collision.blocks;
+  if (blocks.all > 0) json.update({{"blocks_built", blocks.built}, {"blocks_resumed", blocks.resumed}});
+  add_seconds(stages, json, log);
+  return result_of(json, request, from_scan, log);
+}
+
+// Meshes are passed over. A file that is neither is taken, so that it is reported.
+bool is_scan(const Path& input) {
+  if (holds_splats(input)) return true;
+  const std::string extension = extension_of(input);
+  if (extension == ".obj" || extension == ".stl" || extension == ".fbx") return false;
+  const InputFile file(input);
+  return !is_ply(file.bytes()) && !is_gltf(file.bytes());
+}
+
+}  // namespace
+
+Report run(const GenerateCollision& request, const Context& context) {
+  constexpr std::string_view kJob = "gscollide generate";
+  validate(request);
+  if (!is_folder_build(request.inputs.size() == 1 ? request.inputs[0] : "", request.format,
+                       {"ply", "obj", "glb", "lci"})) {
+    return run_step(kJob, request.build, context, [&](Step& step, Log& log) { return generate(request, step, log); });
+  }
+  if (!request.settings.field_path.empty() || !request.work_folder.empty()) {
+    throw misuse("`field_path` and `work_folder` are for one scene, not a folder of them");
+  }
+  const std::string format = !request.format.empty() ? request.format : request.output.engine ? "glb" : "ply";
+  const auto work = [&](const Path& input, const Path& output, Step& step, Log& log) {
+    GenerateCollision one = request;
+    one.inputs = {input};
+    one.output.path = output;
+    return generate(std::move(one), step, log);
+  };
+  return run_folder(
+      kJob, request.build, context,
+      {request.inputs[0], request.output.path, is_scan, [&](const Path&) { return ".collision." + format; }, work});
+}
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,102 @@
+#include "generate_report.h"
+
+#include "orientation.h"
+
+namespace groundwork::jobs {
+namespace {
+
+double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
+
+// The step between the floats of its largest coordinate.
+float precision_of(const Mesh& mesh) {
+  const Box box = bounds(mesh);
+  const Vec3 far = max(box.max, -box.min);
+  const float largest = std::max({far.x, far.y, far.z});
+  return std::nextafter(largest, kInfinity) - largest;
+}
+
+// Single precision blurs a scene that is far from its origin.
+void warn_of_precision(const Json& json, Log& log) {
+  constexpr double kCoarsestHarmlessM = 0.003;
+  const double step_m = json.value("precision_m", 0.0);
+  if (step_m <= kCoarsestHarmlessM) return;
+  log.warn("the scene is so far from its origin that coordinates come in steps of " + to_fixed(100 * step_m, 1) +
+           " cm, which costs accuracy; export it again with a local origin");
+}
+
+std::string describe_left_out(const Json& json) {
+  constexpr std::array<std::pair<const char*, const char*>, 5> kKinds{{
+      {"invalid_splats", " splats with NaN or infinite values"},
+      {"faint_splats", " faint splats"},
+      {"huge_splats", " huge splats (sky, haze)"},
+      {"outside_splats", " splats outside the bounds (far background)"},
+      {"floaters", " floaters"},
+  }};
+  std::string text;
+  for (const auto& [key, words] : kKinds) {
+    const auto count = json.at("left_out").at(key).get<std::size_t>();
+    if (count > 0) text.append(text.empty() ? "" : ", ").append(with_commas(count)).append(words);
+  }
+  return text.empty() ? "no splats" : text;
+}
+
+}  // namespace
+
+Json report_of(const Generated& collision) {
+  const LeftOut& left_out = collision.left_out;
+  Json json{{"splats", collision.splats},
+            {"skipped", collision.skipped},
+            {"triangles", collision.mesh.triangles.size()},
+            {"kind", collision.is_object ? "object" : "place"}};
+  add_orientation(collision, json);
+  json["working_metres_per_unit"] = collision.working_metres_per_unit;
+  json["voxel_m"] = rounded(collision.voxel_m, 1e6);
+  json["tolerance_m"] = rounded(collision.tolerance_m, 1e6);
+  json["floor_m2"] = rounded(collision.floor_m2, 10);
+  json["sealed_m2"] = rounded(collision.sealed_m2, 100);
+  json["left_out"] = {{"invalid_splats", collision.skipped},
+                      {"faint_splats", left_out.faint_splats},
+                      {"huge_splats", left_out.huge_splats},
+                      {"outside_splats", left_out.outside_splats},
+                      {"floaters", left_out.floaters}};
+  json["blocks"] = collision.blocks.all;
+  json["precision_m"] = rounded(precision_of(collision.mesh) * collision.working_metres_per_unit, 1e6);
+  return json;
+}
+
+void add_seconds(const std::vector<StageTime>& stages, Json& json, Log& log) {
+  double total = 0;
+  for (const StageTime& time : stages) {
+    json["seconds"][time.stage] = rounded(time.seconds, 1000);
+    log.detail(to_fixed(time.seconds, 3) + " s " + time.stage);
+    total += time.seconds;
+  }
+  json["seconds"]["total"] = rounded(total, 1000);
+}
+
+std::string describe_report(const Json& json, Log& log) {
+  warn_of_doubts(json, log);
+  warn_of_precision(json, log);
+  const std::string path = json.at("output"), triangles = with_commas(json.at("triangles")) + " triangles";
+  if (json.at("cached").get<bool>()) return path + " is up to date (" + triangles + "); nothing to do";
+  std::string text = "Wrote " + path + ": " + triangles + " from " + with_commas(json.at("splats")) + " splats in " +
+                     to_fixed(json.at("seconds").at("total"), 1) + " s";
+  text += "\n  up        " + describe_up(json);
+  if (json.at("working_metres_per_unit") != json.at("metres_per_unit")) {
+    text += "\n  scale     sized as if a unit were " + to_text(json.at("working_metres_per_unit").get<double>()) + " m";
+  }
+  if (json.at("kind") == "object") {
+    text += "\n  floor     none found, so this is the closed surface of an object";
+  } else {
+    text += "\n  floor     " + to_fixed(json.at("floor_m2"), 0) + " m² to stand on; " +
+            to_fixed(json.at("sealed_m2"), 1) + " m² of holes sealed";
+  }
+  if (const std::size_t blocks = json.at("blocks"); blocks > 0) {
+    text += "\n  blocks    " + with_commas(blocks);
+    if (json.at("blocks_resumed") > 0)
+      text += ", of which an earlier run made " + with_commas(json.at("blocks_resumed"));
+  }
+  return text + "\n  left out  " + describe_left_out(json);
+}
+
+}  // namespace groundwork::jobs

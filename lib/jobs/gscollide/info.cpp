@@ -1,0 +1,36 @@
+#include "groundwork/jobs/gscollide.h"
+#include "groundwork/splat/read.h"
+#include "orientation.h"
+
+namespace groundwork::jobs {
+namespace {
+
+Result info(const DescribeScene& request, Log& log) {
+  // Base colours help to tell floor from ceiling.
+  const SplatScene scene = read_splats(request.inputs, {SplatDetail::kBaseColour, request.level});
+  const Box box = bounds(scene.splats);
+
+  Json result{{"format", scene.format},
+              {"splats", scene.splats.size()},
+              {"min", json_of(box.min)},
+              {"max", json_of(box.max)},
+              {"skipped", scene.skipped}};
+  std::string text = "format   " + scene.format + "\nsplats   " + with_commas(scene.splats.size());
+  if (scene.skipped > 0) text += "\nskipped  " + with_commas(scene.skipped) + " with a NaN or infinite value";
+  text += "\nmin      " + text_of(box.min) + "\nmax      " + text_of(box.max);
+  SurveySettings settings;
+  settings.up = request.frame.up;
+  settings.metres_per_unit = request.frame.metres_per_unit;
+  add_orientation(orient_scene(scene.splats, settings), result);
+  warn_of_doubts(result, log);
+  text += "\nup       " + describe_up(result);
+  return {result, text};
+}
+
+}  // namespace
+
+Report run(const DescribeScene& request, const Context& context) {
+  return run_job(context, [&](Log& log) { return info(request, log); });
+}
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,59 @@
+#include "groundwork/image/png.h"
+#include "proof.h"
+
+namespace groundwork::jobs {
+namespace fs = std::filesystem;
+namespace {
+
+MarkerKind marker_for(TroubleKind kind) {
+  constexpr MarkerKind kMarkers[] = {MarkerKind::kFloorHole, MarkerKind::kInvisibleWall, MarkerKind::kLeak,
+                                     MarkerKind::kBackFace};
+  return kMarkers[static_cast<int>(kind)];
+}
+
+PreviewContent content_of(const Proof& proof, const PreviewCollision& request) {
+  const CheckReport& report = proof.report;
+  PreviewContent content;
+  content.title = mesh_path(request).filename().string();
+  content.figures = with_commas(report.triangles) + " triangles";
+  for (const auto& [name, figure, unit] : {std::tuple("offset", report.offset_cm, "cm"),
+                                           {"invisible walls", report.phantom, "%"},
+                                           {"leaks", report.leak, "%"},
+                                           {"floor holes", report.floor_holes, "%"},
+                                           {"back faces", report.backfaces, "%"}}) {
+    if (figure) content.figures += std::string("      ") + name + " " + text_of(figure, unit);
+  }
+  content.passed = proof.failures.empty();
+  content.verdict = content.passed ? "Passes the check" : "Fails: " + proof.failures.front();
+  content.standing_places = proof.survey.standing_places;
+  content.unsupported = report.unsupported;
+  for (const RayTrouble& spot : report.worst) content.markers.push_back({marker_for(spot.kind), spot.position});
+  content.look_at = request.look_at;
+  if (report.largest_hole_m2 > request.budgets.largest_hole_m2 && !report.worst.empty()) {
+    content.look_at.push_back(report.worst.front().position);
+  }
+  return content;
+}
+
+Result preview(const PreviewCollision& request, Log& log) {
+  fs::path output = request.output;
+  if (output.empty()) output = mesh_path(request).replace_extension(".png");
+  require_png(output);
+  const Proof proof = prove(request, SplatDetail::kBaseColour, output, 0.4f, log);
+  const Image sheet =
+      render_preview(proof.scene, content_of(proof, request), request.picture, log.progress(0.4f, 0.6f));
+  write_png(output, sheet);
+
+  Json json{{"output", output.string()}, {"width", sheet.width}, {"height", sheet.height}};
+  json.update(json_of(proof, request));
+  for (const std::string& failure : proof.failures) log.warn(failure);
+  return {json, "Wrote " + output.string()};
+}
+
+}  // namespace
+
+Report run(const PreviewCollision& request, const Context& context) {
+  return run_job(context, [&](Log& log) { return preview(request, log); });
+}
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,85 @@
+#include "shape_source.h"
+
+#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/ply.h"
+#include "groundwork/core/files.h"
+#include "groundwork/mesh/up_axis.h"
+#include "groundwork/splat/read.h"
+#include "orientation.h"
+
+namespace groundwork::jobs {
+namespace fs = std::filesystem;
+namespace {
+
+ShapeSource from_splats(const fs::path& input, const FrameChoice& choice, Log& log, const Progress& progress) {
+  const SplatReadSettings reading{SplatDetail::kBaseColour};
+  CollisionSettings settings;
+  settings.up = choice.up;
+  settings.metres_per_unit = choice.metres_per_unit;
+  Collision collision = generate_collision(read_splats({input}, reading).splats, settings, progress);
+  warn_of_doubts(collision, log);
+  if (collision.working_metres_per_unit != collision.frame.metres_per_unit) {
+    log.info("Taking a unit as " + to_text(collision.working_metres_per_unit) + " m; " + log.name("metres_per_unit") +
+             " sets it");
+  }
+  return {std::move(collision.mesh),
+          {collision.frame.up, collision.working_metres_per_unit},
+          !collision.is_object,
+          {},
+          splat_source_files({input}, reading)};
+}
+
+}  // namespace
+
+Mesh in_metres(const ShapeSource& source) {
+  Transform scale;
+  for (int axis = 0; axis < 3; ++axis) scale.rows[axis][axis] = source.frame.metres_per_unit;
+  return transformed(source.mesh, scale);
+}
+
+ShapeSource read_shape_source(const FitShapes& request, bool needs_model, Log& log, const Progress& progress) {
+  using Subject = FitShapes::Subject;
+  const fs::path& input = request.input;
+  const FrameChoice& choice = request.frame;
+  if (holds_splats(input)) {
+    ShapeSource source = from_splats(input, choice, log, progress);
+    if (request.subject != Subject::kAuto) source.is_room = request.subject == Subject::kRoom;
+    return source;
+  }
+  ShapeSource source;
+  const std::string extension = extension_of(input);
+  const InputFile file(input);
+  const bool is_plain_mesh = is_ply(file.bytes()) || (extension == ".obj" && !is_gltf(file.bytes()));
+  std::optional<Frame> stored;
+  if (needs_model || !is_plain_mesh) {
+    source.model.emplace(input);
+    source.files = source.model->files();
+  }
+  if (is_plain_mesh) {
+    MeshFile plain = read_mesh(input);
+    stored = working_frame(plain, log);
+    source.mesh = std::move(plain.mesh);
+    source.files.push_back(input);
+  } else {
+    source.mesh = source.model->posed(source.model->geometry());
+    stored = Frame{extension == ".stl" ? Vec3{0, 0, 1} : Vec3{0, 1, 0}, 1};
+  }
+  const bool is_guess = !choice.up && !stored;
+  if (is_guess) stored = Frame{likely_up_axis(source.mesh), 1};
+  source.frame = stored.value_or(Frame{});
+  source.frame = {choice.up.value_or(source.frame.up), choice.metres_per_unit.value_or(source.frame.metres_per_unit)};
+  source.is_room = request.subject == Subject::kAuto ? looks_like_room(in_metres(source), source.frame.up)
+                                                     : request.subject == Subject::kRoom;
+  if (is_guess) {
+    source.up_is_known = false;
+    // A prop has no floor to tell by.
+    if (!source.is_room) source.frame.up = {0, 1, 0};
+    Json up;
+    add_orientation({source.frame, false, {}}, up);
+    log.info(input.string() + " does not say which way is up; taking " + describe_up(up) + ". " + log.name("up") +
+             " sets it");
+  }
+  return source;
+}
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "groundwork/jobs/gscollide.h"
+#include "groundwork/jobs/log.h"
+
+namespace groundwork::jobs {
+
+// What `shapes` fits to.
+struct ShapeSource {
+  Mesh mesh;  // as stored; for splats, their collision
+  Frame frame;
+  bool is_room = false;
+  std::optional<Model> model;  // none for splats, and perhaps none unless it was asked for
+  std::vector<std::filesystem::path> files;
+  bool up_is_known = true;
+};
+
+ShapeSource read_shape_source(const FitShapes& request, bool needs_model, Log& log, const Progress& progress);
+
+// The mesh, scaled along its own axes.
+Mesh in_metres(const ShapeSource& source);
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,119 @@
+#include <numeric>
+
+#include "groundwork/core/files.h"
+#include "groundwork/jobs/gscollide.h"
+#include "groundwork/jobs/meshes.h"
+#include "orientation.h"
+
+namespace groundwork::jobs {
+namespace {
+
+constexpr std::size_t kSpotsInText = 5, kSpotsInJson = 50;
+constexpr float kSpotRadiusM = 1;
+
+struct Findings {
+  std::vector<RouteResult> results;
+  std::vector<double> islands_m2;
+  double routable_m2 = 0;
+
+  std::size_t count(RouteOutcome outcome) const {
+    return std::count_if(results.begin(), results.end(),
+                         [outcome](const RouteResult& r) { return r.outcome == outcome; });
+  }
+  double walkable_m2() const { return std::accumulate(islands_m2.begin(), islands_m2.end(), 0.0); }
+};
+
+std::vector<std::string> failures_of(const Findings& found, const WalkMesh& request, const Log& log) {
+  std::vector<std::string> failures;
+  const std::size_t fell = found.count(RouteOutcome::kFell), no_path = found.count(RouteOutcome::kNoPath);
+  if (found.results.empty() && request.route_count > 0) {
+    failures.emplace_back("no two connected places are 5 m apart, so nothing was walked; check " + log.name("up") +
+                          " and " + log.name("metres_per_unit"));
+  }
+  if (fell > 0) failures.push_back(with_commas(fell) + " of the routes fell");
+  if (no_path > 0 && !request.routes.empty()) failures.push_back(with_commas(no_path) + " of the routes had no path");
+  const std::size_t not_done = found.count(RouteOutcome::kStuck) + (request.routes.empty() ? no_path : 0);
+  if (100.0 * not_done > request.max_stuck_percent * found.results.size()) {
+    failures.push_back("over " + to_text(request.max_stuck_percent) + " % of the routes got stuck");
+  }
+  if (found.walkable_m2() < request.min_walkable_m2) {
+    failures.push_back("under " + to_text(request.min_walkable_m2) + " m² can be walked");
+  }
+  return failures;
+}
+
+Json tenths(double value) { return std::round(value * 10) / 10; }
+
+Result result_of(const Findings& found, const Frame& frame, const WalkMesh& request, Log& log) {
+  const std::vector<std::string> failures = failures_of(found, request, log);
+  const std::size_t fell = found.count(RouteOutcome::kFell), stuck = found.count(RouteOutcome::kStuck);
+  const double largest_m2 = found.islands_m2.empty() ? 0 : found.islands_m2.front();
+  double walked_m = 0;
+  for (const RouteResult& result : found.results) walked_m += result.walked_m;
+  Json json{{"routes", found.results.size()},
+            {"fell", fell},
+            {"stuck", stuck},
+            {"no_path", found.count(RouteOutcome::kNoPath)},
+            {"walked_m", tenths(walked_m)},
+            {"walkable_m2", tenths(found.walkable_m2())},
+            {"routable_m2", tenths(found.routable_m2)},
+            {"largest_island_m2", tenths(largest_m2)},
+            {"islands", found.islands_m2.size()},
+            {"up", json_of(frame.up)},
+            {"metres_per_unit", frame.metres_per_unit},
+            {"failures", failures},
+            {"trouble", Json::array()}};
+  std::string text =
+      "Walkable: " + to_fixed(found.walkable_m2(), 1) + " m² (islands: " + with_commas(found.islands_m2.size()) +
+      "; the largest " + to_fixed(largest_m2, 1) + " m²)\nRoutes:   " + with_commas(found.results.size()) + ", " +
+      to_fixed(walked_m, 0) + " m in all; " + with_commas(fell) + " fell, " + with_commas(stuck) + " stuck";
+  const std::vector<RouteTrouble> spots = trouble_spots(found.results, kSpotRadiusM / frame.metres_per_unit);
+  for (std::size_t i = 0; i < std::min(spots.size(), kSpotsInJson); ++i) {
+    const char* kind = spots[i].outcome == RouteOutcome::kFell ? "fell" : "stuck";
+    json["trouble"].push_back({{"kind", kind}, {"position", json_of(spots[i].position)}, {"routes", spots[i].routes}});
+    if (i < kSpotsInText)
+      text += "\n  " + with_commas(spots[i].routes) + " " + kind + " at " + text_of(spots[i].position);
+  }
+  Result result{json, text, failures.empty() ? Status::kDone : Status::kCheckFailed};
+  for (const std::string& failure : failures) {
+    result.cases.push_back({request.mesh.string(), Status::kCheckFailed, failure});
+    result.failures.push_back(request.mesh.string() + ": " + failure);
+  }
+  return result;
+}
+
+Result walk(const WalkMesh& request, Log& log) {
+  MeshFile input = read_mesh(request.mesh);
+  if (!request.frame.metres_per_unit) input.frame = working_frame(input, log);
+  const std::optional<MeshFile> other =
+      request.plan_on.empty() ? std::nullopt : std::optional(read_mesh(request.plan_on));
+  if (!request.navmesh.empty()) {
+    mesh_format_to_write(request.navmesh);
+    refuse_to_overwrite(request.navmesh, input.files);
+    if (other) refuse_to_overwrite(request.navmesh, other->files);
+  }
+  const Frame frame = frame_or_guess(input, request.frame, log);
+  const MeshFile& plan = other ? *other : input;
+  const NavigationMesh navigation = naming(
+      plan.files.front(), [&] { return NavigationMesh(plan.mesh, frame, request.agent, log.progress(0, 0.3f)); });
+  if (!request.navmesh.empty()) {
+    MeshWriteSettings settings;
+    settings.frame = frame;
+    settings.from_scan = input.from_scan;
+    settings.name = "navmesh";
+    write_mesh(request.navmesh, navigation.surface(), settings);
+  }
+  const std::vector<Route> routes =
+      request.routes.empty() ? navigation.random_routes(request.route_count, request.seed) : request.routes;
+  return result_of({navigation.walk(input.mesh, routes, log.progress(0.3f, 0.7f)), navigation.islands_m2(),
+                    navigation.routable_m2()},
+                   frame, request, log);
+}
+
+}  // namespace
+
+Report run(const WalkMesh& request, const Context& context) {
+  return run_job(context, [&](Log& log) { return walk(request, log); });
+}
+
+}  // namespace groundwork::jobs

@@ -1,0 +1,5 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+groundwork_module(jobs_tileworld
+  PUBLIC Groundwork::jobs_common Groundwork::tiles
+  PRIVATE nlohmann_json::nlohmann_json)
+groundwork_optimise_lightly(groundwork_jobs_tileworld)

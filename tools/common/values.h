@@ -1,0 +1,36 @@
+// From the text of a flag to its value. All of these throw kUsage; the message then gets the flag's name in front.
+#pragma once
+
+#include <initializer_list>
+
+#include "groundwork/core/error.h"
+#include "groundwork/core/text.h"
+#include "groundwork/geometry/vectors.h"
+
+namespace groundwork::cli {
+
+// Both ends are allowed.
+struct Range {
+  double lowest, highest;
+};
+
+double number_in(const std::string& text, Range range, bool whole = false);
+std::vector<double> numbers_of(const std::string& text, std::size_t count);
+Vec3 point_in(const std::vector<double>& numbers, std::size_t first);
+Vec3 point_of(const std::string& text);
+std::filesystem::path path_of(const std::string& text);
+
+[[noreturn]] void expected(const std::string& form, const std::string& text);
+
+// `names` are in the order of the enumeration.
+template <typename Enum>
+Enum choice_of(const std::string& text, std::initializer_list<std::string_view> names) {
+  std::string known;
+  for (const std::string_view& name : names) {
+    if (to_lower(text) == name) return static_cast<Enum>(&name - names.begin());
+    known.append(known.empty() ? "" : &name + 1 == names.end() ? " or " : ", ").append(name);
+  }
+  expected(known, text);
+}
+
+}  // namespace groundwork::cli

@@ -1,12 +1,12 @@
 #include "groundwork/collide/generate.h"
 
-#include "blocks/grid.h"
-#include "blocks/memory.h"
 #include "groundwork/collide/blocks.h"
 #include "groundwork/core/text.h"
 #include "groundwork/core/version.h"
 #include "job.h"
-#include "space/barrier.h"
+#include "navigation/barrier.h"
+#include "schedule/grid.h"
+#include "schedule/memory.h"
 
 namespace groundwork {
 namespace {
@@ -17,8 +17,8 @@ constexpr int kMethodRevision = 3;
 
 // One box and one sample of the splats no longer do it justice. An object in millimetres is as wide, but far coarser.
 bool is_district(const Workspace& space) {
-  constexpr float kWidestPlaceM = 250, kWidestInGrains = 800;
-  return std::max(space.size_m.x, space.size_m.y) > std::max(kWidestPlaceM, kWidestInGrains * space.grain_m);
+  constexpr float kWidestPlaceM = 250, kWidestInSplatScales = 800;
+  return std::max(space.size_m.x, space.size_m.y) > std::max(kWidestPlaceM, kWidestInSplatScales * space.splat_scale_m);
 }
 
 // Gives nothing as soon as it is clear that blocks would do better.
@@ -27,28 +27,28 @@ std::optional<Collision> generate(const Splats& splats, const CollisionSettings&
   validate(settings);
   Stages stages(progress);
   stages.begin("orient", 0);
-  const Appraisal appraisal = appraise(splats, settings);
-  Workspace space = make_workspace(splats, settings, appraisal);
+  const SceneAnalysis analysis = analyse_scene(splats, settings);
+  Workspace space = make_workspace(splats, settings, analysis);
   Collision result;
-  static_cast<Orientation&>(result) = appraisal.orientation;
-  result.working_metres_per_unit = appraisal.working_metres_per_unit;
+  static_cast<Orientation&>(result) = analysis.orientation;
+  result.working_metres_per_unit = analysis.working_metres_per_unit;
   result.left_out = space.left_out;
-  const double survey_bytes = memory::of_grids(space.size_m, survey_cell_m(space.grain_m));
+  const double survey_bytes = memory::of_grids(space.size_m, survey_cell_m(space.splat_scale_m));
   const auto exceeds = [&](double bytes) {
     return max_memory_bytes && memory::kProgram + splats.size() * memory::kPerHeldSplat + bytes > *max_memory_bytes;
   };
   if (max_memory_bytes && !settings.start && settings.field_path.empty() && is_district(space)) return std::nullopt;
-  if (appraisal.may_be_place && exceeds(survey_bytes)) return std::nullopt;
+  if (analysis.may_be_place && exceeds(survey_bytes)) return std::nullopt;
 
   stages.begin("survey", 0.1f);
-  const std::optional<Place> place = appraisal.may_be_place ? survey_place(space, settings) : std::nullopt;
+  const std::optional<Place> place = analysis.may_be_place ? survey_place(space, settings) : std::nullopt;
   const Job job{settings, space, stages, result};
   Simplifiable surface;
   if (place) {
-    const Reach reach(*place, space.size_m, settings);
-    const double area_m2 = near_area_m2(*place, reach);
+    const Visibility visibility(*place, space.size_m, settings);
+    const double area_m2 = near_area_m2(*place, visibility);
     result.voxel_m = settings.voxel_m.value_or(
-        std::max(usual_voxel_m(space.grain_m, area_m2), smallest_voxel_m(space.size_m, 2 * area_m2)));
+        std::max(usual_voxel_m(space.splat_scale_m, area_m2), smallest_voxel_m(space.size_m, 2 * area_m2)));
     result.tolerance_m = settings.tolerance_m.value_or(usual_tolerance_m(result.voxel_m));
     if (result.voxel_m >= kSmallestBlockVoxelM &&
         exceeds(survey_bytes / 2 + memory::of_surface(area_m2, result.voxel_m)))
@@ -56,7 +56,7 @@ std::optional<Collision> generate(const Splats& splats, const CollisionSettings&
     require_room(space.size_m, area_m2, result.voxel_m);
     result.floor_m2 = place->floors.close_area_m2;
     result.sealed_m2 = place->sealed_m2();
-    surface = surface_of_place(job, *place, reach);
+    surface = surface_of_place(job, *place, visibility);
   } else {
     result.is_object = true;
     surface = surface_of_object(job);

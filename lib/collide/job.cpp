@@ -12,12 +12,12 @@ void validate(const CollisionSettings& settings) {
 }
 
 float smallest_voxel_m(Vec3 size_m, double area_m2) {
-  constexpr double kMostSurfaceVoxels = 2e7, kMostBlocks = 2e7;  // about 6 GB
+  constexpr double kMostSurfaceVoxels = 2e7, kMostBricks = 2e7;  // about 6 GB
   const double volume_m3 = double{size_m.x} * size_m.y * size_m.z;
   const float longest_m = largest(size_m);
   // The last keeps a fiftieth of a voxel within single precision.
   return std::max(
-      {std::sqrt(area_m2 / kMostSurfaceVoxels), std::cbrt(volume_m3 / kMostBlocks) / kBlockSide, longest_m / 30'000.0});
+      {std::sqrt(area_m2 / kMostSurfaceVoxels), std::cbrt(volume_m3 / kMostBricks) / kBrickSide, longest_m / 30'000.0});
 }
 
 void require_room(Vec3 size_m, double area_m2, float voxel_m) {

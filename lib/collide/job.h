@@ -1,9 +1,9 @@
 #pragma once
 
 #include "field/density_field.h"
-#include "space/reach.h"
-#include "stages.h"
-#include "surface/simplify.h"
+#include "navigation/visibility.h"
+#include "schedule/stages.h"
+#include "simplify/simplify.h"
 
 namespace groundwork::collide {
 
@@ -24,18 +24,19 @@ struct Job {
 // Throws kUsage for settings out of range.
 void validate(const CollisionSettings& settings);
 
-// About how much surface at full resolution goes with a foothold, and with all of them.
-double near_area_m2(const Place& place, const Reach& reach, std::size_t foothold);
-double near_area_m2(const Place& place, const Reach& reach);
+// About how much surface at full resolution goes with a span, and with all of them.
+double near_area_m2(const Place& place, const Visibility& visibility, std::size_t span);
+double near_area_m2(const Place& place, const Visibility& visibility);
 // The defaults for a place.
-float usual_voxel_m(float grain_m, double near_area_m2);
+float usual_voxel_m(float splat_scale_m, double near_area_m2);
 float usual_tolerance_m(float voxel_m);
 
 class Window;
 
 // These give the simplified surface in the working frame, and add to the result's omissions. A place takes its voxel
 // and tolerance from the result, and with a window gives only what lies in that; an object sets them.
-Simplifiable surface_of_place(const Job& job, const Place& place, const Reach& reach, Window* window = nullptr);
+Simplifiable surface_of_place(const Job& job, const Place& place, const Visibility& visibility,
+                              Window* window = nullptr);
 Simplifiable surface_of_object(const Job& job);
 
 // Sets the result's mesh: in stored coordinates, cut to the bounds, edited, and within the budget.

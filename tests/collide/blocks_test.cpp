@@ -1,10 +1,10 @@
 #include "groundwork/collide/blocks.h"
 
-#include "blocks/seams.h"
 #include "groundwork/mesh/repair.h"
 #include "groundwork/splat/write.h"
 #include "groundwork/walk/walk.h"
 #include "scenes.h"
+#include "simplify/stitch.h"
 
 namespace groundwork::test {
 namespace {
@@ -134,9 +134,9 @@ TEST_F(Blocks, ADamagedBlockIsNamedAndMadeAgain) {
 TEST(Seams, ASlitWhereTwoSidesDisagreeIsClosed) {
   using namespace collide;
   // Two fans that meet along x = 0, but for their middle vertices.
-  Patchwork patchwork;
+  Unstitched unstitched;
   for (const int side : {1, -1}) {
-    Patchwork half;
+    Unstitched half;
     half.surface.mesh = {{{0, 0, 0}, {0, 1, 0.1f * side}, {0, 2, 0}, {1.f * side, 1, 0}}, {{0, 3, 1}, {1, 3, 2}}};
     for (Triangle& triangle : half.surface.mesh.triangles) std::swap(triangle[0], triangle[side < 0]);
     half.surface.quadrics.resize(4);
@@ -146,10 +146,10 @@ TEST(Seams, ASlitWhereTwoSidesDisagreeIsClosed) {
       half.surface.quadrics[v].pin = (v + 1) % 4;
     }
     half.names = {{0, 0, 0, 2}, {0, 1, side, 2}, {0, 2, 0, 2}};
-    patchwork.append(half);
+    unstitched.append(half);
   }
-  EXPECT_EQ(count_defects(patchwork.surface.mesh).boundary_edges, 8);
-  EXPECT_EQ(count_defects(sewn(patchwork, 1, 0.02f).mesh), MeshDefects{.boundary_edges = 4});
+  EXPECT_EQ(count_defects(unstitched.surface.mesh).boundary_edges, 8);
+  EXPECT_EQ(count_defects(stitched(unstitched, 1, 0.02f).mesh), MeshDefects{.boundary_edges = 4});
 }
 
 }  // namespace

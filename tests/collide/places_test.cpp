@@ -73,7 +73,7 @@ TEST(Floors, AWellWithoutStairsStaysOpenOverAnotherStorey) {
   EXPECT_NEAR(ground_below(MeshTracer(generate_collision(scene.splats, upright()).mesh), {4, 2.7f, 4}), 0, 0.03f);
 }
 
-TEST(Reach, AClosedRoomAndATerraceAreKeptUnlessAStartNarrowsIt) {
+TEST(Visibility, AClosedRoomAndATerraceAreKeptUnlessAStartNarrowsIt) {
   Scene scene = room();
   scene.box({8.2f, 0, 0}, {10.2f, 2, 2.6f}).floor(0, 5.2f, 8, 8);
   const Mesh all = generate_collision(scene.splats, upright()).mesh;
@@ -88,7 +88,7 @@ TEST(Reach, AClosedRoomAndATerraceAreKeptUnlessAStartNarrowsIt) {
   EXPECT_LT(bounds(one).max.y, 5.1f);
 }
 
-TEST(Reach, ARoofIsLeftOutUnlessItHasARailingOrAllIsKept) {
+TEST(Visibility, ARoofIsLeftOutUnlessItHasARailingOrAllIsKept) {
   const auto roof_height = [](const Scene& scene, bool keep_all) {
     CollisionSettings settings = upright();
     settings.keep_all = keep_all;
@@ -99,7 +99,7 @@ TEST(Reach, ARoofIsLeftOutUnlessItHasARailingOrAllIsKept) {
   EXPECT_NEAR(roof_height(room().floor(0, 0, 8, 5, 2.9f).walls(0, 0, 8, 5, 2.9f, 3.9f), false), 2.9f, 0.03f);
 }
 
-TEST(Reach, ANarrowDoorStaysPassable) {
+TEST(Visibility, ANarrowDoorStaysPassable) {
   for (const float spacing_m : {0.03f, 0.08f}) {
     for (const float thickness_m : {0.f, 0.15f}) {
       Scene scene({.spacing_m = spacing_m});
@@ -111,7 +111,7 @@ TEST(Reach, ANarrowDoorStaysPassable) {
   }
 }
 
-TEST(Reach, AnOpaqueFloaterGoesAndALampStays) {
+TEST(Visibility, AnOpaqueFloaterGoesAndALampStays) {
   Scene scene = room();
   samples::add_splat(scene.splats, {2, 2.5f, 1.3f}, {0.15f, 0.12f, 0.1f}, {}, 0.99f, {});
   Random random(10);
@@ -122,7 +122,7 @@ TEST(Reach, AnOpaqueFloaterGoesAndALampStays) {
   EXPECT_NEAR(ground_below(MeshTracer(collision.mesh), {6, 2.5f, 2.2f}), 1.8f, 0.03f);
 }
 
-TEST(Reach, GroundHoldsWhereTheFineMeshHandsOverToTheCoarse) {
+TEST(Visibility, GroundHoldsWhereTheFineMeshHandsOverToTheCoarse) {
   Scene scene;
   scene.floor(0, 0, 6, 6);
   Random random(11);
@@ -130,7 +130,7 @@ TEST(Reach, GroundHoldsWhereTheFineMeshHandsOverToTheCoarse) {
   expect_floor(generate_collision(scene.splats, upright()).mesh, {{0.5f, 0.8f, 0}, {19, 5.2f, 0}}, 0.08f);
 }
 
-TEST(Reach, ASmallSkyDomeIsNoWallButACoarseHallIs) {
+TEST(Visibility, ASmallSkyDomeIsNoWallButACoarseHallIs) {
   Scene yard, hall;
   Random random(13);
   for (Scene* scene : {&yard, &hall}) scene->floor(-4, -4, 4, 4);

@@ -1,21 +1,21 @@
 #include <hwy/targets.h>
 
 #include "field/deposit.h"
+#include "groundwork/geometry/distance_grid.h"
 #include "groundwork/mesh/repair.h"
+#include "navigation/sight.h"
 #include "scenes.h"
-#include "space/distance_grid.h"
-#include "space/sight.h"
+#include "simplify/simplify.h"
 #include "surface/marching_cubes.h"
 #include "surface/parts.h"
 #include "surface/probes.h"
-#include "surface/simplify.h"
 
 namespace groundwork::test {
 namespace {
 using namespace collide;
 
 constexpr Vec3 kSize{3, 3, 3};
-const LeafFilter kEverywhere = [](Int3) { return true; };
+const LeafFilter kEveryLeaf = [](Coord) { return true; };
 
 // Discs, needles and blobs, from far under a voxel to many voxels wide.
 Gaussians random_gaussians(int count, Random& random) {
@@ -41,7 +41,7 @@ void on_every_target(const std::function<void()>& check) {
 
 Mesh ball(float radius_m) {
   DensityField field(kSize, 0.05f);
-  for_cells({{56, 56, 56}}, {}, {55, 55, 55}, [&](Int3 voxel) {
+  for_cells({{56, 56, 56}}, {}, {55, 55, 55}, [&](Coord voxel) {
     field.touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] =
         std::exp(10 * (radius_m - length(to_vec3(voxel) * 0.05f - kSize / 2)));
   });
@@ -62,9 +62,9 @@ TEST(Deposit, AgreesWithTheScalarReference) {
   deposit_reference(gaussians, reference);
   on_every_target([&] {
     DensityField field(kSize, 0.05f);
-    deposit(gaussians, kEverywhere, 1e-6f, field);
+    deposit(gaussians, kEveryLeaf, 1e-6f, field);
     double total = 0, error = 0;
-    for_cells({{60, 60, 60}}, {}, {59, 59, 59}, [&](Int3 voxel) {
+    for_cells({{60, 60, 60}}, {}, {59, 59, 59}, [&](Coord voxel) {
       total += reference.at(voxel);
       error += std::abs(field.at(voxel) - reference.at(voxel));
     });
@@ -77,7 +77,7 @@ TEST(Deposit, ASheetOfAnyThinnessKeepsItsOpticalDepthWhereverItLies) {
   for (const float height_m : {1.5f, 1.512f, 1.525f}) {
     const Gaussian disc = make_gaussian({1.5f, 1.5f, height_m}, rotated_axes({}), {0.3f, 0.3f, 0}, 0.1f);
     DensityField field(kSize, 0.05f);
-    deposit({&disc, 1}, kEverywhere, 1e-6f, field);
+    deposit({&disc, 1}, kEveryLeaf, 1e-6f, field);
     float depth = 0;
     for (int z = 0; z < 60; ++z) depth += field.at({30, 30, z});
     EXPECT_NEAR(depth, -std::log(1 - 0.1f), 0.006f) << height_m;
@@ -91,10 +91,10 @@ TEST(Probes, AgreeWithTheScalarReference) {
   for (Probe& probe : probes)
     probe = {kSize / 2 + random.direction() * random.uniform(0, 0.6f), random.direction(), random.uniform(0.1f, 0.4f)};
   on_every_target([&] {
-    const std::vector<Sounding> found = sound(gaussians, probes, kSize, 0.4f);
+    const std::vector<TransmittanceSample> found = sample_transmittance(gaussians, probes, kSize, 0.4f);
     int opaque = 0, astray = 0;
     for (std::size_t i = 0; i < probes.size(); ++i) {
-      const Sounding expected = sound_reference(gaussians, probes[i]);
+      const TransmittanceSample expected = sample_transmittance_reference(gaussians, probes[i]);
       EXPECT_NEAR(found[i].opacity, expected.opacity, 0.002f);
       if (expected.opacity < 0.3f) continue;
       ++opaque;
@@ -110,8 +110,8 @@ TEST(Probes, AgreeWithTheScalarReference) {
 TEST(MarchingCubes, NoiseGivesAClosedOrientedManifold) {
   Random random(3);
   DensityField field(kSize, 0.05f);
-  for_cells({{40, 40, 40}}, {}, {39, 39, 39}, [&](Int3 voxel) {
-    const bool inside = Extent{{38, 38, 38}}.contains(voxel - Int3{1, 1, 1});
+  for_cells({{40, 40, 40}}, {}, {39, 39, 39}, [&](Coord voxel) {
+    const bool inside = Extent{{38, 38, 38}}.contains(voxel - Coord{1, 1, 1});
     field.touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] = inside ? random.uniform() : 0;
   });
   const Mesh mesh = march_cubes(field, 0.5f);
@@ -148,8 +148,8 @@ TEST(Simplify, AnyCountIsMet) {
 TEST(Sight, AWallCastsAShadowAndAWindowLetsLinesThrough) {
   const Extent cells{{20, 9, 130}};
   BitGrid solid(cells), sources(cells);
-  for_cells(cells, {10, 0, 0}, {10, 8, 129}, [&](Int3 cell) {
-    if (cell != Int3{10, 4, 68}) solid.set(cell);
+  for_cells(cells, {10, 0, 0}, {10, 8, 129}, [&](Coord cell) {
+    if (cell != Coord{10, 4, 68}) solid.set(cell);
   });
   sources.set({2, 4, 60});
   const BitGrid seen = cells_in_sight(solid, sources, 1).front();

@@ -21,31 +21,31 @@ struct DensityField::Grid {
 
 DensityField::DensityField(Vec3 size_m, float voxel_m)
     : voxel_m_(voxel_m),
-      blocks_(extent_covering(size_m, voxel_m * kBlockSide)),
+      bricks_(extent_covering(size_m, voxel_m * kBrickSide)),
       grid_(std::make_unique<Grid>()),
-      table_(blocks_.count()) {}
+      table_(bricks_.count()) {}
 
 DensityField::DensityField(DensityField&&) noexcept = default;
 DensityField& DensityField::operator=(DensityField&&) noexcept = default;
 DensityField::~DensityField() = default;
 
-std::vector<Int3> DensityField::leaves() const {
-  std::vector<Int3> found;
-  for (std::size_t block = 0; block < table_.size(); ++block) {
-    if (!table_[block]) continue;
-    for (std::size_t slot = 0; slot < kBlockLeaves.count(); ++slot) {
-      if ((*table_[block])[slot] != nullptr) found.push_back(blocks_.at(block) * 4 + kBlockLeaves.at(slot));
+std::vector<Coord> DensityField::leaves() const {
+  std::vector<Coord> found;
+  for (std::size_t brick = 0; brick < table_.size(); ++brick) {
+    if (!table_[brick]) continue;
+    for (std::size_t slot = 0; slot < kBrickLeaves.count(); ++slot) {
+      if ((*table_[brick])[slot] != nullptr) found.push_back(bricks_.at(brick) * 4 + kBrickLeaves.at(slot));
     }
   }
   return found;
 }
 
-float* DensityField::touch_leaf(Int3 at) {
-  auto& block = table_[blocks_.index(at >> 2)];
-  if (!block) block = std::make_unique<std::array<float*, kBlockLeaves.count()>>();
-  float*& values = (*block)[kBlockLeaves.index(at & 3)];
+float* DensityField::touch_leaf(Coord at) {
+  auto& brick = table_[bricks_.index(at >> 2)];
+  if (!brick) brick = std::make_unique<std::array<float*, kBrickLeaves.count()>>();
+  float*& values = (*brick)[kBrickLeaves.index(at & 3)];
   if (values == nullptr) {
-    const Int3 origin = at * kLeafSide;
+    const Coord origin = at * kLeafSide;
     auto leaf = std::make_unique<Leaf>(openvdb::Coord(origin.x, origin.y, origin.z), 0.0f, true);
     values = leaf->buffer().data();
     const std::lock_guard lock(grid_->growing);

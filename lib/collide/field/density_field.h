@@ -6,15 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "lattice.h"
+#include "groundwork/geometry/grid.h"
 
 namespace groundwork::collide {
 
-// A leaf is OpenVDB's: 8 x 8 x 8 voxels. A block, the unit of parallel work, is 4 x 4 x 4 leaves.
+// A leaf is OpenVDB's: 8 x 8 x 8 voxels. A brick, the unit of parallel work, is 4 x 4 x 4 leaves.
 inline constexpr int kLeafSide = 8;
-inline constexpr int kBlockSide = 32;
+inline constexpr int kBrickSide = 32;
 inline constexpr Extent kLeafVoxels{{kLeafSide, kLeafSide, kLeafSide}};
-inline constexpr Extent kBlockLeaves{{4, 4, 4}};
+inline constexpr Extent kBrickLeaves{{4, 4, 4}};
 
 // A negative value marks air that nobody sees into. It counts as solid, so that it gets no surfaces.
 constexpr bool is_solid(float value, float level) { return (value >= level) | (value < 0); }
@@ -30,23 +30,23 @@ class DensityField {
   ~DensityField();
 
   float voxel_m() const { return voxel_m_; }
-  const Extent& blocks() const { return blocks_; }
+  const Extent& bricks() const { return bricks_; }
 
   // Null where there is no leaf.
-  const float* leaf(Int3 at) const {
-    if (!blocks_.contains(at >> 2)) return nullptr;
-    const auto& block = table_[blocks_.index(at >> 2)];
-    return block ? (*block)[kBlockLeaves.index(at & 3)] : nullptr;
+  const float* leaf(Coord at) const {
+    if (!bricks_.contains(at >> 2)) return nullptr;
+    const auto& brick = table_[bricks_.index(at >> 2)];
+    return brick ? (*brick)[kBrickLeaves.index(at & 3)] : nullptr;
   }
-  float at(Int3 voxel) const {
+  float at(Coord voxel) const {
     const float* values = leaf(voxel >> 3);
     return values != nullptr ? values[kLeafVoxels.index(voxel & 7)] : 0;
   }
-  // Block by block.
-  std::vector<Int3> leaves() const;
+  // Brick by brick.
+  std::vector<Coord> leaves() const;
 
-  // The leaf's values, zero if it is new. Threads may call this at once for different blocks.
-  float* touch_leaf(Int3 at);
+  // The leaf's values, zero if it is new. Threads may call this at once for different bricks.
+  float* touch_leaf(Coord at);
 
   struct Named {
     std::string name;
@@ -59,9 +59,9 @@ class DensityField {
   struct Grid;
 
   float voxel_m_;
-  Extent blocks_;
+  Extent bricks_;
   std::unique_ptr<Grid> grid_;
-  std::vector<std::unique_ptr<std::array<float*, kBlockLeaves.count()>>> table_;
+  std::vector<std::unique_ptr<std::array<float*, kBrickLeaves.count()>>> table_;
 };
 
 }  // namespace groundwork::collide

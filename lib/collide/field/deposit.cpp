@@ -1,6 +1,7 @@
 #include "field/deposit.h"
 
 #include "field/footprint.h"
+#include "groundwork/core/groups.h"
 #include "parallel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -31,9 +32,9 @@ HWY_INLINE void rasterise_tile(const Footprint& f, Vec3 centre, int row_floats, 
   const hn::CappedTag<float, kSlice> tag;
   const hn::CappedTag<float, kTileSide> row_tag;
   const auto start = [](float middle) {
-    return std::clamp(static_cast<int>(middle + 1) - kTileSide / 2, 0, kBlockSide - kTileSide);
+    return std::clamp(static_cast<int>(middle + 1) - kTileSide / 2, 0, kBrickSide - kTileSide);
   };
-  const Int3 first{start(centre.x), start(centre.y), start(centre.z)};
+  const Coord first{start(centre.x), start(centre.y), start(centre.z)};
   const float per_x = 1 / f.var_x;
   alignas(64) std::array<float, kTileSide * kSlice> shares;
   for (std::size_t lane = 0; lane < kSlice; lane += hn::Lanes(tag)) {
@@ -50,9 +51,9 @@ HWY_INLINE void rasterise_tile(const Footprint& f, Vec3 centre, int row_floats, 
                  &shares[x * kSlice + lane]);
     }
   }
-  float* corner = sums + (first.x * kBlockSide + first.y) * row_floats + first.z;
+  float* corner = sums + (first.x * kBrickSide + first.y) * row_floats + first.z;
   for (int row = 0; row < kSlice; ++row) {
-    float* values = corner + (row / kTileSide * kBlockSide + row % kTileSide) * row_floats;
+    float* values = corner + (row / kTileSide * kBrickSide + row % kTileSide) * row_floats;
     for (std::size_t z = 0; z < kTileSide; z += hn::Lanes(row_tag))
       hn::StoreU(hn::MulAdd(hn::LoadU(row_tag, &shares[row * kTileSide + z]), hn::Set(row_tag, f.peak),
                             hn::LoadU(row_tag, values + z)),
@@ -60,13 +61,13 @@ HWY_INLINE void rasterise_tile(const Footprint& f, Vec3 centre, int row_floats, 
   }
 }
 
-// `sums` is a dense block whose rows are `row_floats` long, which leaves room for a whole vector past a row's end.
-void rasterise_block(const Gaussian* gaussians, const std::uint32_t* chosen, std::size_t count, float voxel_m,
-                     Int3 origin, int row_floats, float* sums) {
+// `sums` is a dense brick whose rows are `row_floats` long, which leaves room for a whole vector past a row's end.
+void rasterise_brick(const Gaussian* gaussians, const std::uint32_t* chosen, std::size_t count, float voxel_m,
+                     Coord origin, int row_floats, float* sums) {
   // Few rows cover more than eight voxels.
   const hn::CappedTag<float, 8> tag;
   const int lanes = static_cast<int>(hn::Lanes(tag));
-  constexpr int kLast = kBlockSide - 1;
+  constexpr int kLast = kBrickSide - 1;
   const auto steps = hn::Iota(tag, 0), limit = hn::Set(tag, kLimit);
 
   // Footprints are long chains of divisions, which overlap only if no mispredicted loop lies between them.
@@ -101,10 +102,10 @@ void rasterise_block(const Gaussian* gaussians, const std::uint32_t* chosen, std
       const bool is_narrow = 2 * reach_z < static_cast<float>(lanes - 1);
       for (int y = std::max(0, ceil_int(centre_y - reach_y)); y <= last_y; ++y) {
         const float dy = y - centre_y, centre_z = centre_z_at_0 + f.z_per_y * y, used = used_by_x + dy * dy * per_y;
-        float* row = sums + (x * kBlockSide + y) * row_floats;
+        float* row = sums + (x * kBrickSide + y) * row_floats;
         const int first_z = std::max(0, static_cast<int>(centre_z - reach_z + 1));
         if (is_narrow) {
-          add_row(row, std::min(first_z, kBlockSide), centre_z, used);
+          add_row(row, std::min(first_z, kBrickSide), centre_z, used);
           continue;
         }
         const int last_z = std::min(kLast, static_cast<int>(centre_z + reach_z));
@@ -119,16 +120,16 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace groundwork::collide {
-HWY_EXPORT(rasterise_block);
+HWY_EXPORT(rasterise_brick);
 namespace {
 
-constexpr int kRowFloats = kBlockSide + 8;
+constexpr int kRowFloats = kBrickSide + 8;
 
-// Adds one leaf of a block's sums to the field, and lists the leaves that touch its voxels at or above `level`.
-void store_leaf(const float* sums, Int3 leaf, float level, DensityField& field, std::vector<Int3>& touching) {
-  const Int3 first = (leaf & 3) * kLeafSide;
+// Adds one leaf of a brick's sums to the field, and lists the leaves that touch its voxels at or above `level`.
+void store_leaf(const float* sums, Coord leaf, float level, DensityField& field, std::vector<Coord>& touching) {
+  const Coord first = (leaf & 3) * kLeafSide;
   const auto row_at = [&](int x, int y) {
-    return sums + ((first.x + x) * kBlockSide + first.y + y) * kRowFloats + first.z;
+    return sums + ((first.x + x) * kBrickSide + first.y + y) * kRowFloats + first.z;
   };
   std::array<float, kLeafSide> most_x{}, most_y{}, most_z{};
   for (int x = 0; x < kLeafSide; ++x) {
@@ -153,42 +154,42 @@ void store_leaf(const float* sums, Int3 leaf, float level, DensityField& field, 
     }
   }
   const auto solid_sides = [&](int layer) {
-    return Int3{most_x[layer] >= level, most_y[layer] >= level, most_z[layer] >= level};
+    return Coord{most_x[layer] >= level, most_y[layer] >= level, most_z[layer] >= level};
   };
-  for_cells({field.blocks() * 4}, leaf - solid_sides(0), leaf + solid_sides(kLeafSide - 1),
-            [&](Int3 other) { touching.push_back(other); });
+  for_cells({field.bricks() * 4}, leaf - solid_sides(0), leaf + solid_sides(kLeafSide - 1),
+            [&](Coord other) { touching.push_back(other); });
 }
 
 }  // namespace
 
 void deposit(std::span<const Gaussian> gaussians, const LeafFilter& wanted, float level, DensityField& field) {
-  const Extent& blocks = field.blocks();
-  std::vector<std::uint64_t> wanted_leaves(blocks.count(), 0);
-  parallel_each(blocks.count(), [&](std::size_t block) {
-    const Int3 first = blocks.at(block) * 4;
-    for (std::size_t slot = 0; slot < kBlockLeaves.count(); ++slot) {
-      wanted_leaves[block] |= std::uint64_t{wanted(first + kBlockLeaves.at(slot))} << slot;
+  const Extent& bricks = field.bricks();
+  std::vector<std::uint64_t> wanted_leaves(bricks.count(), 0);
+  parallel_each(bricks.count(), [&](std::size_t brick) {
+    const Coord first = bricks.at(brick) * 4;
+    for (std::size_t slot = 0; slot < kBrickLeaves.count(); ++slot) {
+      wanted_leaves[brick] |= std::uint64_t{wanted(first + kBrickLeaves.at(slot))} << slot;
     }
   });
   const float voxel_m = field.voxel_m();
-  const Groups bins = bin_gaussians(gaussians, blocks, voxel_m * kBlockSide, footprint_margin(voxel_m),
+  const Groups bins = bin_gaussians(gaussians, bricks, voxel_m * kBrickSide, footprint_margin(voxel_m),
                                     std::vector<bool>(wanted_leaves.begin(), wanted_leaves.end()));
   const std::vector<std::uint32_t> busy = bins.keys_in_use();
 
-  std::vector<std::vector<Int3>> touching(busy.size());
+  std::vector<std::vector<Coord>> touching(busy.size());
   parallel_tasks(busy.size(), [&](std::size_t task) {
-    const std::uint32_t block = busy[task];
-    std::vector<float> sums(std::size_t{kBlockSide} * kBlockSide * kRowFloats, 0);
-    HWY_DYNAMIC_DISPATCH(rasterise_block)
-    (gaussians.data(), bins[block].data(), bins[block].size(), voxel_m, blocks.at(block) * kBlockSide, kRowFloats,
+    const std::uint32_t brick = busy[task];
+    std::vector<float> sums(std::size_t{kBrickSide} * kBrickSide * kRowFloats, 0);
+    HWY_DYNAMIC_DISPATCH(rasterise_brick)
+    (gaussians.data(), bins[brick].data(), bins[brick].size(), voxel_m, bricks.at(brick) * kBrickSide, kRowFloats,
      sums.data());
-    for (std::size_t slot = 0; slot < kBlockLeaves.count(); ++slot) {
-      if ((wanted_leaves[block] >> slot & 1) == 0) continue;
-      store_leaf(sums.data(), blocks.at(block) * 4 + kBlockLeaves.at(slot), level, field, touching[task]);
+    for (std::size_t slot = 0; slot < kBrickLeaves.count(); ++slot) {
+      if ((wanted_leaves[brick] >> slot & 1) == 0) continue;
+      store_leaf(sums.data(), bricks.at(brick) * 4 + kBrickLeaves.at(slot), level, field, touching[task]);
     }
   });
-  for (const std::vector<Int3>& leaves : touching) {
-    for (const Int3 leaf : leaves) {
+  for (const std::vector<Coord>& leaves : touching) {
+    for (const Coord leaf : leaves) {
       if (field.leaf(leaf) == nullptr && wanted(leaf)) field.touch_leaf(leaf);
     }
   }

@@ -9,7 +9,7 @@
 namespace groundwork::collide {
 
 // Whether a leaf is part of the field's region. Called from several threads.
-using LeafFilter = std::function<bool(Int3 leaf)>;
+using LeafFilter = std::function<bool(Coord leaf)>;
 
 // Adds the Gaussians to the wanted leaves of `field`. A leaf that stays far below `level` is not made; every wanted
 // leaf beside a voxel that reaches `level` is, so a surface at that level is open only where the region ends.

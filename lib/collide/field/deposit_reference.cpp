@@ -4,7 +4,7 @@
 namespace groundwork::collide {
 
 void deposit_reference(std::span<const Gaussian> gaussians, DensityField& field) {
-  const Int3 voxels = field.blocks() * kBlockSide;
+  const Coord voxels = field.bricks() * kBrickSide;
   const auto for_each_within = [](float centre, float variance, float used, int count, const auto& visit) {
     const float reach = std::sqrt(std::max(0.f, (kCutOffSigmas * kCutOffSigmas - used) * variance));
     for (int i = std::max(0, ceil_int(centre - reach)); i <= std::min(count - 1, floor_int(centre + reach)); ++i) {
@@ -19,7 +19,7 @@ void deposit_reference(std::span<const Gaussian> gaussians, DensityField& field)
         const float row_centre = f.centre.z + f.z_per_x * dx + f.z_per_y * (y - f.centre.y);
         float* leaf = nullptr;
         for_each_within(row_centre, f.var_z, used_by_xy, voxels.z, [&](int z, float distance_squared) {
-          const Int3 voxel{x, y, z};
+          const Coord voxel{x, y, z};
           if (leaf == nullptr || z % kLeafSide == 0) leaf = field.touch_leaf(voxel >> 3);
           leaf[kLeafVoxels.index(voxel & 7)] += f.peak * std::exp(-0.5f * distance_squared);
         });

@@ -1,5 +1,6 @@
 #include "field/gaussian.h"
 
+#include "groundwork/core/groups.h"
 #include "parallel.h"
 
 namespace groundwork::collide {
@@ -35,13 +36,13 @@ Groups bin_gaussians(std::span<const Gaussian> gaussians, const Extent& cells, f
       const Gaussian& gaussian = gaussians[i];
       const float margin_m = margin.of(gaussian);
       const Vec3 reach = gaussian.half_size + all_axes(margin_m), cell_reach = all_axes(cell_m / 2 + margin_m);
-      const Int3 low = floor_int((gaussian.mean - reach) * per_metre);
-      const Int3 high = floor_int((gaussian.mean + reach) * per_metre);
+      const Coord low = floor_int((gaussian.mean - reach) * per_metre);
+      const Coord high = floor_int((gaussian.mean + reach) * per_metre);
       if (low == high && cells.contains(low)) {
         if (wanted[cells.index(low)]) pairs.push_back({static_cast<std::uint32_t>(cells.index(low)), i});
         return;
       }
-      for_cells(cells, low, high, [&](Int3 cell) {
+      for_cells(cells, low, high, [&](Coord cell) {
         const auto key = static_cast<std::uint32_t>(cells.index(cell));
         if (wanted[key] && may_touch(gaussian, (to_vec3(cell) + all_axes(0.5f)) * cell_m, cell_reach)) {
           pairs.push_back({key, i});

@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "lattice.h"
+#include "groundwork/core/groups.h"
+#include "groundwork/geometry/grid.h"
 
 namespace groundwork::collide {
 

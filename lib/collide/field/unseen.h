@@ -1,7 +1,7 @@
 #pragma once
 
 #include "field/density_field.h"
-#include "space/bit_grid.h"
+#include "groundwork/geometry/bit_grid.h"
 
 namespace groundwork::collide {
 

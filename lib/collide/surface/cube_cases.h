@@ -3,12 +3,12 @@
 #include <array>
 #include <cstdint>
 
-#include "lattice.h"
+#include "groundwork/geometry/grid.h"
 
 namespace groundwork::collide {
 
 // Corner c of a cube lies at (c / 4, c / 2 % 2, c % 2).
-constexpr Int3 cube_corner(int corner) { return {corner >> 2, corner >> 1 & 1, corner & 1}; }
+constexpr Coord cube_corner(int corner) { return {corner >> 2, corner >> 1 & 1, corner & 1}; }
 
 // An edge is named 8 * axis + its lower corner.
 constexpr int edge_axis(int edge) { return edge >> 3; }

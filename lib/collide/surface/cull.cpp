@@ -1,6 +1,7 @@
 #include "surface/cull.h"
 
-#include "lattice.h"
+#include "groundwork/core/groups.h"
+#include "groundwork/geometry/grid.h"
 
 namespace groundwork::collide {
 

@@ -12,7 +12,7 @@ constexpr int kDeepestHalfVoxels = 16;
 constexpr float kHalfThinnest = 0.38f;  // two sides of a sheet stay this far from its middle, to survive simplification
 // A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing,
 // and rays would pass them. A convex place sinks by at most this share of its radius: less, the wider the splats.
-float most_of_radius(float grain) { return std::clamp(0.315f - 0.27f * grain, 0.165f, 0.23f); }
+float most_of_radius(float splat_scale) { return std::clamp(0.315f - 0.27f * splat_scale, 0.165f, 0.23f); }
 
 // Replaces each value by `update(vertex, old values)`.
 template <typename Value, typename Update>
@@ -36,13 +36,13 @@ struct Goal {
 
 class Fitter {
  public:
-  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level, float grain_m)
+  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level, float splat_scale_m)
       : positions_(mesh.vertices),
         rings_(rings),
         field_(field),
         level_(level),
         voxel_m_(field.voxel_m()),
-        most_of_radius_(most_of_radius(grain_m / voxel_m_)) {}
+        most_of_radius_(most_of_radius(splat_scale_m / voxel_m_)) {}
 
   std::vector<Vec3> run(std::span<const Gaussian> gaussians) {
     find_normals(2);
@@ -118,12 +118,12 @@ class Fitter {
       probes[v] = {positions_[v] + normals_[v] * (kStandOff * voxel_m_), -normals_[v],
                    (kStandOff + std::min(body.depth + 0.25f, body.half_dark + 3)) * voxel_m_};
     });
-    const std::vector<Sounding> soundings =
-        sound(gaussians, probes, to_vec3(field_.blocks() * kBlockSide) * voxel_m_, kLeafSide * voxel_m_);
+    const std::vector<TransmittanceSample> samples =
+        sample_transmittance(gaussians, probes, to_vec3(field_.bricks() * kBrickSide) * voxel_m_, kLeafSide * voxel_m_);
     std::vector<Goal> goals(probes.size());
     parallel_each(goals.size(), [&](std::size_t v) {
       const Body& body = bodies[v];
-      const Sounding& found = soundings[v];
+      const TransmittanceSample& found = samples[v];
       const float sure = std::min(1.f, found.opacity / 0.4f);
       const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
       float deepest = most_of_radius_ / std::max(curvature(v), 1e-3f);
@@ -176,8 +176,8 @@ class Fitter {
 }  // namespace
 
 std::vector<Vec3> fit_to_visible(Mesh& mesh, const Rings& rings, const DensityField& field, float level,
-                                 std::span<const Gaussian> gaussians, float grain_m) {
-  return Fitter(mesh, rings, field, level, grain_m).run(gaussians);
+                                 std::span<const Gaussian> gaussians, float splat_scale_m) {
+  return Fitter(mesh, rings, field, level, splat_scale_m).run(gaussians);
 }
 
 }  // namespace groundwork::collide

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
-#include "statistics.h"
 
 namespace groundwork::collide {
 namespace {
@@ -48,11 +48,11 @@ class RegionGrower {
   }
 
   Plane refit(const Plane& old) {
-    Moments moments;
-    for (std::size_t i = 0; i < members_.size(); i += members_.size() / 2000 + 1) moments.add(positions_[members_[i]]);
-    const Moments::Plane fit = moments.plane();
+    PlaneFit points;
+    for (std::size_t i = 0; i < members_.size(); i += members_.size() / 2000 + 1) points.add(positions_[members_[i]]);
+    const FittedPlane fit = points.plane();
     spread_m_ = std::sqrt(fit.variances.z);
-    return {fit.centre, dot(fit.normal, old.normal) < 0 ? -fit.normal : fit.normal};
+    return {fit.point, dot(fit.normal, old.normal) < 0 ? -fit.normal : fit.normal};
   }
 
   // Breadth first, fitting the plane afresh whenever the region has doubled. Those turned away get another try then.

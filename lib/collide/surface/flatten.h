@@ -1,14 +1,9 @@
 #pragma once
 
-#include "surface/simplify.h"
+#include "groundwork/geometry/plane.h"
+#include "simplify/simplify.h"
 
 namespace groundwork::collide {
-
-struct Plane {
-  Vec3 point, normal;
-
-  float height_of(Vec3 position) const { return dot(position - point, normal); }
-};
 
 struct FlatRegions {
   std::vector<std::uint32_t> of_vertex;  // or kNoRegion

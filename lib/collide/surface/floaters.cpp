@@ -1,5 +1,6 @@
 #include "surface/floaters.h"
 #include "groundwork/core/components.h"
+#include "groundwork/core/groups.h"
 
 namespace groundwork::collide {
 namespace {
@@ -10,7 +11,8 @@ constexpr int kMostFloaterSplats = 60;
 
 // Whether any solid cell lies on the shell three cells out from the box.
 bool has_neighbours(const Box& box, const BitGrid& solid, float cell_m) {
-  const Int3 low = nearest_int(box.min / cell_m) - Int3{2, 2, 2}, high = nearest_int(box.max / cell_m) + Int3{2, 2, 2};
+  const Coord low = nearest_int(box.min / cell_m) - Coord{2, 2, 2},
+              high = nearest_int(box.max / cell_m) + Coord{2, 2, 2};
   return solid.any(low, {low.x, high.y, high.z}) || solid.any({high.x, low.y, low.z}, high) ||
          solid.any(low, {high.x, low.y, high.z}) || solid.any({low.x, high.y, low.z}, high) ||
          solid.any(low, {high.x, high.y, low.z}) || solid.any({low.x, low.y, high.z}, high);
@@ -38,7 +40,7 @@ std::vector<bool> find_floaters(const Parts& parts, std::span<const Gaussian> ga
   const Groups islands_over(squares.count(), [&](const auto& add) {
     for (const std::uint32_t i : islands) {
       for_cells(squares, square_of(parts.all[i].box.min), square_of(parts.all[i].box.max),
-                [&](Int3 square) { add(squares.index(square), i); });
+                [&](Coord square) { add(squares.index(square), i); });
     }
   });
   std::vector<int> splats(parts.all.size());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "field/gaussian.h"
-#include "space/bit_grid.h"
+#include "groundwork/geometry/bit_grid.h"
 #include "surface/parts.h"
 
 namespace groundwork::collide {

@@ -23,7 +23,7 @@ struct LeafSurface {
   std::array<std::array<std::uint16_t, kLeafSide>, 3> vertices_before{};
   std::uint32_t first_vertex = 0, vertex_count = 0, first_triangle = 0, triangle_count = 0;
 
-  std::uint32_t vertex_on(int axis, Int3 voxel) const {
+  std::uint32_t vertex_on(int axis, Coord voxel) const {
     const std::uint64_t earlier = (std::uint64_t{1} << (8 * voxel.y + voxel.z)) - 1;
     return first_vertex + vertices_before[axis][voxel.x] + std::popcount(crossed[axis][voxel.x] & earlier);
   }
@@ -48,7 +48,7 @@ std::array<Mask, 8> at_corners(const LeafSurface& leaf, const WordOf& word_of) {
 
 template <typename Visit>
 void for_each_bit(std::uint64_t bits, int x, const Visit& visit) {
-  for (; bits != 0; bits &= bits - 1) visit(Int3{x, std::countr_zero(bits) >> 3, std::countr_zero(bits) & 7});
+  for (; bits != 0; bits &= bits - 1) visit(Coord{x, std::countr_zero(bits) >> 3, std::countr_zero(bits) & 7});
 }
 
 class Marcher {
@@ -57,7 +57,7 @@ class Marcher {
 
   Mesh run() {
     leaves_.resize(places_.size());
-    const Extent all_leaves{field_.blocks() * 4 + Int3{1, 1, 1}};
+    const Extent all_leaves{field_.bricks() * 4 + Coord{1, 1, 1}};
     std::unordered_map<std::size_t, std::uint32_t> number_of(places_.size());
     for (std::uint32_t i = 0; i < places_.size(); ++i) number_of[all_leaves.index(places_[i])] = i;
 
@@ -115,7 +115,7 @@ class Marcher {
         mixed |= solid[corner][x] ^ solid[0][x];
         whole &= known[corner][x];
       }
-      for_each_bit(mixed & whole, x, [&](Int3 cube) {
+      for_each_bit(mixed & whole, x, [&](Coord cube) {
         int corners = 0;
         for (int corner = 0; corner < 8; ++corner) corners |= (solid[corner][x] >> (8 * cube.y + cube.z) & 1) << corner;
         visit(cube, cases[corners]);
@@ -132,19 +132,19 @@ class Marcher {
         leaf.vertex_count += std::popcount(leaf.crossed[axis][x]);
       }
     }
-    for_each_cut_cube(leaf, [&](Int3, const CubeCase& cut) { leaf.triangle_count += cut.triangle_count; });
+    for_each_cut_cube(leaf, [&](Coord, const CubeCase& cut) { leaf.triangle_count += cut.triangle_count; });
   }
 
-  void write_vertices(const LeafSurface& leaf, Int3 origin, Vec3* out) const {
+  void write_vertices(const LeafSurface& leaf, Coord origin, Vec3* out) const {
     // A Gaussian's flank is nearly straight in its logarithm.
-    const auto height = [&](Int3 voxel) {
+    const auto height = [&](Coord voxel) {
       const float value = field_.at(voxel);
       return value < 0 ? 1 : std::log(std::max(value / level_, 0.01f));
     };
     for (int axis = 0; axis < 3; ++axis) {
-      const Int3 step = cube_corner(4 >> axis);
+      const Coord step = cube_corner(4 >> axis);
       for (int x = 0; x < kLeafSide; ++x) {
-        for_each_bit(leaf.crossed[axis][x], x, [&](Int3 voxel) {
+        for_each_bit(leaf.crossed[axis][x], x, [&](Coord voxel) {
           const float from = height(origin + voxel), fall = from - height(origin + voxel + step);
           const float share = fall != 0 ? std::clamp(from / fall, 0.02f, 0.98f) : 0.5f;
           *out++ = (to_vec3(origin + voxel) + to_vec3(step) * share) * field_.voxel_m();
@@ -154,9 +154,9 @@ class Marcher {
   }
 
   void write_triangles(const LeafSurface& leaf, Triangle* out) const {
-    for_each_cut_cube(leaf, [&](Int3 cube, const CubeCase& cut) {
+    for_each_cut_cube(leaf, [&](Coord cube, const CubeCase& cut) {
       const auto vertex = [&](int edge) {
-        const Int3 voxel = cube + cube_corner(edge_corner(edge)), over = voxel >> 3;
+        const Coord voxel = cube + cube_corner(edge_corner(edge)), over = voxel >> 3;
         return leaves_[leaf.beyond[4 * over.x + 2 * over.y + over.z]].vertex_on(edge_axis(edge), voxel & 7);
       };
       for (int i = 0; i < cut.triangle_count; ++i) {
@@ -167,7 +167,7 @@ class Marcher {
 
   const DensityField& field_;
   float level_;
-  std::vector<Int3> places_;
+  std::vector<Coord> places_;
   std::vector<LeafSurface> leaves_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "groundwork/core/groups.h"
 #include "parallel.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -100,11 +101,11 @@ namespace groundwork::collide {
 HWY_EXPORT(blend_hits);
 namespace {
 
-constexpr Extent kBlockCells{{4, 4, 4}};
+constexpr Extent kBrickCells{{4, 4, 4}};
 
 Vec3 middle_of(const Probe& probe) { return probe.origin + probe.direction * (probe.length_m / 2); }
 
-Sounding read_steps(const float* through, float length_m) {
+TransmittanceSample read_steps(const float* through, float length_m) {
   // Dense walls would underflow.
   constexpr float kDarkest = 1e-30f;
   std::array<float, kDepthSteps> clear{};
@@ -118,8 +119,8 @@ Sounding read_steps(const float* through, float length_m) {
   return {1 - so_far, depth_at(std::max(kClearAtSurface, std::sqrt(so_far))), depth_at(std::sqrt(so_far))};
 }
 
-void sound_cell(std::span<const Gaussian> gaussians, std::span<const std::uint32_t> nearby,
-                std::span<const Probe> probes, std::span<const std::uint32_t> members, Sounding* soundings) {
+void sample_cell(std::span<const Gaussian> gaussians, std::span<const std::uint32_t> nearby,
+                 std::span<const Probe> probes, std::span<const std::uint32_t> members, TransmittanceSample* samples) {
   const std::size_t count = (members.size() + 15) / 16 * 16;
   std::vector<float> rays(7 * count, 0), through(count * kDepthSteps, 1);
   std::fill_n(rays.begin() + 3 * count, count, 1.f);  // spare lanes get a direction, and no steps
@@ -133,55 +134,55 @@ void sound_cell(std::span<const Gaussian> gaussians, std::span<const std::uint32
   }
   HWY_DYNAMIC_DISPATCH(blend_hits)(gaussians.data(), nearby.data(), nearby.size(), rays.data(), count, through.data());
   for (std::size_t i = 0; i < members.size(); ++i) {
-    soundings[members[i]] = read_steps(&through[i * kDepthSteps], probes[members[i]].length_m);
+    samples[members[i]] = read_steps(&through[i * kDepthSteps], probes[members[i]].length_m);
   }
 }
 
 }  // namespace
 
-std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const Probe> probes, Vec3 size_m,
-                            float cell_m) {
-  const Extent blocks = extent_covering(size_m, 4 * cell_m), cells{blocks * 4};
-  std::vector<Int3> cell_of(probes.size());
+std::vector<TransmittanceSample> sample_transmittance(std::span<const Gaussian> gaussians,
+                                                      std::span<const Probe> probes, Vec3 size_m, float cell_m) {
+  const Extent bricks = extent_covering(size_m, 4 * cell_m), cells{bricks * 4};
+  std::vector<Coord> cell_of(probes.size());
   std::vector<std::uint8_t> spot_of(probes.size());
   parallel_each(probes.size(), [&](std::size_t i) {
     const Vec3 at = middle_of(probes[i]) / cell_m;
-    const Int3 quarter = floor_int(at * 4);
-    const auto octant = [](Int3 bits) { return 4 * bits.x + 2 * bits.y + bits.z; };
+    const Coord quarter = floor_int(at * 4);
+    const auto octant = [](Coord bits) { return 4 * bits.x + 2 * bits.y + bits.z; };
     cell_of[i] = cells.clamp(floor_int(at));
     spot_of[i] = 8 * octant(quarter >> 1 & 1) + octant(quarter & 1);
   });
-  const Groups by_block(blocks.count(), [&](const auto& add) {
-    for (std::uint32_t i = 0; i < probes.size(); ++i) add(blocks.index(cell_of[i] >> 2), i);
+  const Groups by_brick(bricks.count(), [&](const auto& add) {
+    for (std::uint32_t i = 0; i < probes.size(); ++i) add(bricks.index(cell_of[i] >> 2), i);
   });
-  const std::vector<std::uint32_t> busy = by_block.keys_in_use();
-  std::vector<bool> wanted(blocks.count());
-  for (const std::uint32_t block : busy) wanted[block] = true;
+  const std::vector<std::uint32_t> busy = by_brick.keys_in_use();
+  std::vector<bool> wanted(bricks.count());
+  for (const std::uint32_t brick : busy) wanted[brick] = true;
   float margin_m = 0;
   for (const Probe& probe : probes) margin_m = std::max(margin_m, probe.length_m / 2);
-  const Groups bins = bin_gaussians(gaussians, blocks, 4 * cell_m, {margin_m}, wanted);
+  const Groups bins = bin_gaussians(gaussians, bricks, 4 * cell_m, {margin_m}, wanted);
 
-  std::vector<Sounding> soundings(probes.size());
+  std::vector<TransmittanceSample> samples(probes.size());
   parallel_tasks(busy.size(), [&](std::size_t task) {
     // In Morton order within a cell, so that a vector of probes is compact and most Gaussians miss it.
     const Groups by_spot(64, [&](const auto& add) {
-      for (const std::uint32_t i : by_block[busy[task]]) add(spot_of[i], i);
+      for (const std::uint32_t i : by_brick[busy[task]]) add(spot_of[i], i);
     });
-    const Groups by_cell(kBlockCells.count(), [&](const auto& add) {
+    const Groups by_cell(kBrickCells.count(), [&](const auto& add) {
       for (std::size_t spot = 0; spot < by_spot.size(); ++spot) {
-        for (const std::uint32_t i : by_spot[spot]) add(kBlockCells.index(cell_of[i] & 3), i);
+        for (const std::uint32_t i : by_spot[spot]) add(kBrickCells.index(cell_of[i] & 3), i);
       }
     });
     // Bit c of below[axis][k] tells that the probes of cell c reach slice k or lower, and likewise above.
     // A Gaussian's box then finds its cells in six look-ups.
     constexpr int kSlices = 64;
-    const Vec3 corner = to_vec3(blocks.at(busy[task])) * (4 * cell_m) - all_axes(margin_m);
+    const Vec3 corner = to_vec3(bricks.at(busy[task])) * (4 * cell_m) - all_axes(margin_m);
     const float slices_per_metre = kSlices / (4 * cell_m + 2 * margin_m);
     const auto slice = [&](Vec3 point, int axis) {
       return static_cast<int>(std::clamp((point[axis] - corner[axis]) * slices_per_metre, 0.f, kSlices - 1.f));
     };
     std::array<std::array<std::uint64_t, kSlices>, 3> below{}, above{};
-    std::array<Box, kBlockCells.count()> boxes;
+    std::array<Box, kBrickCells.count()> boxes;
     for (const std::uint32_t cell : by_cell.keys_in_use()) {
       for (const std::uint32_t i : by_cell[cell]) {
         boxes[cell].grow(probes[i].origin);
@@ -192,7 +193,7 @@ std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const
         for (int k = slice(boxes[cell].max, axis); k >= 0; --k) above[axis][k] |= std::uint64_t{1} << cell;
       }
     }
-    std::array<std::vector<std::uint32_t>, kBlockCells.count()> nearby;
+    std::array<std::vector<std::uint32_t>, kBrickCells.count()> nearby;
     const std::span<const std::uint32_t> binned = bins[busy[task]];
     for_range(0, binned.size(), [&](std::size_t k) {
       __builtin_prefetch(&gaussians[binned[std::min(k + 16, binned.size() - 1)]]);
@@ -205,10 +206,10 @@ std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const
       for (; touched != 0; touched &= touched - 1) nearby[std::countr_zero(touched)].push_back(i);
     });
     for (const std::uint32_t cell : by_cell.keys_in_use()) {
-      sound_cell(gaussians, nearby[cell], probes, by_cell[cell], soundings.data());
+      sample_cell(gaussians, nearby[cell], probes, by_cell[cell], samples.data());
     }
   });
-  return soundings;
+  return samples;
 }
 
 }  // namespace groundwork::collide

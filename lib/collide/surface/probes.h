@@ -15,7 +15,7 @@ struct Probe {
 };
 
 // What a probe meets, with each Gaussian blended where it peaks along the ray, as a renderer does.
-struct Sounding {
+struct TransmittanceSample {
   float opacity = 0;  // over the whole length
   // Where kClearAtSurface of the light is left; in a fainter sheet, its middle, so that its two sides agree.
   float depth_m = 0;
@@ -30,10 +30,10 @@ inline constexpr float kClearAtSurface = 0.57f;
 inline constexpr int kDepthSteps = 32;
 
 // Probes lie between the origin and `size_m`; those within a cube of side `cell_m` are traced together.
-std::vector<Sounding> sound(std::span<const Gaussian> gaussians, std::span<const Probe> probes, Vec3 size_m,
-                            float cell_m);
+std::vector<TransmittanceSample> sample_transmittance(std::span<const Gaussian> gaussians,
+                                                      std::span<const Probe> probes, Vec3 size_m, float cell_m);
 
 // The same for one probe, by plain scalar code and with exact depths: the tests' reference.
-Sounding sound_reference(std::span<const Gaussian> gaussians, const Probe& probe);
+TransmittanceSample sample_transmittance_reference(std::span<const Gaussian> gaussians, const Probe& probe);
 
 }  // namespace groundwork::collide

@@ -2,7 +2,7 @@
 
 namespace groundwork::collide {
 
-Sounding sound_reference(std::span<const Gaussian> gaussians, const Probe& probe) {
+TransmittanceSample sample_transmittance_reference(std::span<const Gaussian> gaussians, const Probe& probe) {
   std::vector<std::pair<float, float>> hits;  // depth, and the light let through
   float clear = 1;
   for (const Gaussian& g : gaussians) {

@@ -14,14 +14,14 @@ int main(int argc, char** argv) {
     return 2;
   }
   const Splats splats = read_splats({argv[1]}, {SplatDetail::kBaseColour}).splats;
-  const Workspace space = make_workspace(splats, {}, appraise(splats, {}));
+  const Workspace space = make_workspace(splats, {}, analyse_scene(splats, {}));
   double fast_seconds = 1e9, reference_seconds = 1e9;
   for (int round = 0; round < 6; ++round) {
     DensityField field(space.size_m, 0.05f);
     const auto started = std::chrono::steady_clock::now();
     if (round % 2 == 0) {
       deposit(
-          space.gaussians, [](Int3) { return true; }, kSurfaceLevel, field);
+          space.gaussians, [](Coord) { return true; }, kSurfaceLevel, field);
     } else {
       deposit_reference(space.gaussians, field);
     }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "groundwork/collide/survey.h"
+
+namespace groundwork::collide {
+
+// What a quick look at a scene tells.
+struct SceneAnalysis {
+  Orientation orientation;
+  bool may_be_place = false;  // else it is one object
+  // The unit to work in. It is the suggested one where the caller gave none and 1 would leave nowhere to stand.
+  double working_metres_per_unit = 1;
+};
+
+// Throws kUsage for settings out of range.
+SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings);
+
+// Throws kUsage unless `value` lies from `lowest` to `highest`.
+void require_range(const char* name, double value, double lowest, double highest);
+
+}  // namespace groundwork::collide

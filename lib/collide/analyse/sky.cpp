@@ -1,0 +1,65 @@
+#include "analyse/sky.h"
+
+#include <algorithm>
+#include <bitset>
+#include <numbers>
+
+#include "groundwork/core/random.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr std::size_t kFewestSplats = 50;
+constexpr int kTrials = 200;
+constexpr float kHalfThickness = 0.04f;  // in radii: too thin to hold half of a box
+
+// Not finite if the points lie in one plane.
+Dome sphere_through(Vec3 origin, Vec3 a, Vec3 b, Vec3 c) {
+  a = a - origin;
+  b = b - origin;
+  c = c - origin;
+  const Vec3 offset =
+      (cross(b, c) * dot(a, a) + cross(c, a) * dot(b, b) + cross(a, b) * dot(c, c)) / (2 * dot(a, cross(b, c)));
+  return {origin + offset, length(offset)};
+}
+
+bool lies_on(const Dome& dome, Vec3 point) { return std::abs(dome.beyond(point)) < kHalfThickness; }
+
+bool covers_upper_half(const Dome& dome, const std::vector<Vec3>& points) {
+  constexpr int kSectors = 8, kBands = 3, kPatches = kSectors * kBands;
+  std::bitset<kPatches> covered;
+  for (const Vec3 point : points) {
+    const Vec3 toward = (point - dome.centre) / dome.radius_m;
+    if (!lies_on(dome, point) || toward.z < 0) continue;
+    const float turn = std::atan2(toward.y, toward.x) / (2 * std::numbers::pi_v<float>)+1;
+    covered.set(std::min(static_cast<int>(toward.z * kBands), kBands - 1) * kSectors +
+                static_cast<int>(turn * kSectors) % kSectors);
+  }
+  return covered.count() > kPatches * 3 / 4;
+}
+
+}  // namespace
+
+std::optional<Dome> find_sky_dome(const std::vector<Vec3>& coarse, const std::vector<Vec3>& detail) {
+  if (coarse.size() < kFewestSplats) return std::nullopt;
+  Random random(3);
+  std::optional<Dome> best;
+  std::size_t most = coarse.size() * 3 / 5;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    std::array<Vec3, 4> picks;
+    for (Vec3& pick : picks) pick = coarse[random.below(coarse.size())];
+    const Dome dome = sphere_through(picks[0], picks[1], picks[2], picks[3]);
+    if (!std::isnormal(dome.radius_m)) continue;
+    const std::size_t count = std::count_if(coarse.begin(), coarse.end(), [&](Vec3 p) { return lies_on(dome, p); });
+    if (count <= most) continue;
+    most = count;
+    best = dome;
+  }
+  if (!best || !covers_upper_half(*best, coarse)) return std::nullopt;
+  const Dome dome = *best;
+  const std::size_t enclosed =
+      std::count_if(detail.begin(), detail.end(), [&](Vec3 p) { return dome.beyond(p) < -kHalfThickness; });
+  return enclosed >= detail.size() * 4 / 5 ? best : std::nullopt;
+}
+
+}  // namespace groundwork::collide

@@ -1,0 +1,105 @@
+#include "analyse/surfels.h"
+
+#include <span>
+
+#include "analyse/quantile.h"
+#include "groundwork/core/components.h"
+#include "groundwork/core/random.h"
+#include "groundwork/geometry/plane_fit.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr std::size_t kSampleSize = 40'000;
+constexpr std::size_t kLargestGroup = 24;
+
+struct Sample {
+  Vec3 mean;
+  std::uint32_t splat;
+};
+
+std::vector<Sample> sample_foreground(const Splats& splats) {
+  std::vector<Sample> samples;
+  const std::size_t stride = splats.size() / kSampleSize + 1;
+  Random random(1);
+  for (std::size_t first = 0; first < splats.size(); first += stride) {
+    const auto i = static_cast<std::uint32_t>(std::min(first + random.below(stride), splats.size() - 1));
+    if (splats.opacities[i] > 0) samples.push_back({splats.means[i], i});
+  }
+  const auto quantile_of = [&](float share, const auto& value_of) {
+    std::vector<float> values;
+    for (std::size_t i = 0; i < samples.size(); i += samples.size() / 10'000 + 1)
+      values.push_back(value_of(samples[i]));
+    return quantile(std::move(values), share);
+  };
+  Vec3 middle;
+  for (int axis = 0; axis < 3; ++axis) middle[axis] = quantile_of(0.5f, [&](Sample s) { return s.mean[axis]; });
+  const auto distance_of = [&](Sample s) { return length(s.mean - middle); };
+  const auto size_of = [&](Sample s) { return largest(splats.sigmas[s.splat]); };
+  const auto opacity_of = [&](Sample s) { return splats.opacities[s.splat]; };
+  const float farthest = 3 * quantile_of(0.7f, distance_of), biggest = 8 * quantile_of(0.5f, size_of);
+  const float faintest = 0.3f * quantile_of(0.5f, opacity_of);
+  std::erase_if(samples, [&](Sample s) {
+    return !(distance_of(s) <= farthest) || size_of(s) > biggest || opacity_of(s) < faintest;
+  });
+  return samples;
+}
+
+void split(std::span<Sample> samples, std::vector<std::span<const Sample>>& groups) {
+  if (samples.size() <= kLargestGroup) {
+    if (!samples.empty()) groups.emplace_back(samples);
+    return;
+  }
+  Box box;
+  for (const Sample& sample : samples) box.grow(sample.mean);
+  const Vec3 size = box.size();
+  const float Vec3::*axis = size.x == largest(size) ? &Vec3::x : size.y == largest(size) ? &Vec3::y : &Vec3::z;
+  const std::size_t half = samples.size() / 2;
+  std::nth_element(samples.begin(), samples.begin() + half, samples.end(),
+                   [&](const Sample& a, const Sample& b) { return a.mean.*axis < b.mean.*axis; });
+  split(samples.first(half), groups);
+  split(samples.subspan(half), groups);
+}
+
+void add_surfels(const Splats& splats, std::span<const Sample> group, std::vector<Surfel>& surfels) {
+  PlaneFit points;
+  for (const Sample& sample : group) points.add(sample.mean);
+  const FittedPlane plane = points.plane();
+  const float plane_flatness = plane.variances.y > 0 ? 1.5f - 3 * std::sqrt(plane.variances.z / plane.variances.y) : 0;
+  for (const Sample& sample : group) {
+    const Vec3 sigma = splats.sigmas[sample.splat];
+    std::array<int, 3> order{0, 1, 2};
+    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return sigma[a] < sigma[b]; });
+    const float own_flatness = 1.5f - 2 * sigma[order[0]] / sigma[order[1]];
+    const Vec3 dc = splats.dc.empty() ? Vec3{} : splats.dc[sample.splat];
+    const Surfel surfel{
+        .centre = sample.mean,
+        .normal = own_flatness > plane_flatness ? rotated_axes(splats.rotations[sample.splat])[order[0]] : plane.normal,
+        .flatness = std::clamp(std::max(own_flatness, plane_flatness), 0.f, 1.f),
+        .weight = std::min(1.f, splats.opacities[sample.splat]) * sigma[order[1]] * sigma[order[2]],
+        .brightness = std::clamp(0.5f + kShDegree0 * (dc.x + dc.y + dc.z) / 3, 0.f, 1.f)};
+    if (std::isnormal(surfel.weight) && std::isfinite(surfel.flatness) && is_finite(surfel.normal))
+      surfels.push_back(surfel);
+  }
+}
+
+}  // namespace
+
+std::vector<Surfel> find_surfels(const Splats& splats) {
+  std::vector<Sample> samples = sample_foreground(splats);
+  std::vector<std::span<const Sample>> groups;
+  split(samples, groups);
+  std::vector<Surfel> surfels;
+  for (const auto group : groups) add_surfels(splats, group, surfels);
+
+  // The largest splats are mostly far away or half hidden.
+  std::vector<float> weights(surfels.size());
+  for (std::size_t i = 0; i < surfels.size(); ++i) weights[i] = surfels[i].weight;
+  const float heaviest = quantile(std::move(weights), 0.8f);
+  double total = 0;
+  for (Surfel& surfel : surfels) total += surfel.weight = std::min(surfel.weight, heaviest);
+  for (Surfel& surfel : surfels) surfel.weight /= total;
+  return surfels;
+}
+
+}  // namespace groundwork::collide

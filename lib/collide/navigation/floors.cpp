@@ -1,0 +1,259 @@
+#include "navigation/floors.h"
+
+#include <map>
+
+#include "analyse/quantile.h"
+#include "groundwork/core/groups.h"
+
+namespace groundwork::collide {
+namespace {
+
+// Sizes are in cells of about 10 cm.
+constexpr int kPlotSideLog2 = 4;
+constexpr int kSmallestPlot = 40;
+constexpr int kSmallestFloor = 60;
+constexpr int kSmallestOtherGround = 1000;
+constexpr float kAmpleSplatsPerCell = 0.4f;  // a floor this dense was seen from close by, whatever else the scan holds
+constexpr int kCloseCells = 45;              // how far past the detail a floor still gets full resolution
+constexpr int kFringeCells = 12;
+constexpr int kThickestDoor = 14;  // from the last standing place before it to the first behind it
+constexpr int kNarrowestDoor = 4;
+
+using Ids = std::vector<std::uint32_t>;
+constexpr std::uint32_t kNoGroup = ~0u;
+
+// Standable spans that steps join.
+struct Grouping {
+  Ids group_of;  // kNoGroup for the others
+  std::uint32_t count = 0;
+};
+
+// A group stays within a square of 2^side_log2 cells.
+Grouping join_standable(const Spans& spans, int side_log2) {
+  DisjointSets sets(spans.size());
+  for (std::uint32_t i = 0; i < spans.size(); ++i) {
+    if (!spans[i].standable) continue;
+    for (int heading = 0; heading < 2; ++heading) {
+      const std::uint32_t other = spans[i].beside[heading];
+      if (other == kNoSpan || !spans[other].standable) continue;
+      const Coord a = spans[i].cell >> side_log2, b = spans[other].cell >> side_log2;
+      if (a.x == b.x && a.y == b.y) sets.join(i, other);
+    }
+  }
+  Grouping groups{Ids(spans.size(), kNoGroup)};
+  for (std::uint32_t i = 0; i < spans.size(); ++i) {
+    if (spans[i].standable) groups.group_of[i] = sets.find(i) == i ? groups.count++ : groups.group_of[sets.find(i)];
+  }
+  return groups;
+}
+
+// The standable spans of the plots that are dense with splats, for this scan.
+std::vector<bool> find_detailed(const Spans& spans, const Evidence& evidence, FloorStandard& standard) {
+  const std::span<const Gaussian> gaussians = evidence.gaussians;
+  const Grouping plots = join_standable(spans, kPlotSideLog2);
+  std::vector<float> cells(plots.count), splats(plots.count);
+  for (const std::uint32_t plot : plots.group_of) {
+    if (plot != kNoGroup) ++cells[plot];
+  }
+  const float cell_m = spans.cell_m(), per_metre = 1 / cell_m;
+  const std::size_t stride = evidence.thinned_by > 0 ? 1 : gaussians.size() / 400'000 + 1;
+  const std::size_t splats_each = std::max(stride, evidence.thinned_by);
+  for (std::size_t k = 0; k < gaussians.size(); k += stride) {
+    const Vec3 mean = gaussians[k].mean;
+    const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, 2 * cell_m);
+    if (i != kNoSpan && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += splats_each;
+  }
+  const auto density = [&](std::size_t plot) { return cells[plot] < kSmallestPlot ? 0 : splats[plot] / cells[plot]; };
+  std::vector<Weighted> densities;
+  for (std::size_t plot = 0; plot < plots.count; ++plot) {
+    if (density(plot) > 0) densities.push_back({density(plot), splats[plot]});
+  }
+  if (!evidence.standard)
+    standard.splats_per_cell = std::min(kAmpleSplatsPerCell, weighted_quantile(std::move(densities), 0.5f) / 8);
+  const float enough = standard.splats_per_cell;
+  std::vector<bool> detailed(spans.size());
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    detailed[i] = plots.group_of[i] != kNoGroup && density(plots.group_of[i]) > enough;
+  }
+  return detailed;
+}
+
+// Breadth first from `front`, for `steps` cells, giving `footing` to the spans that may(from, to) be entered.
+// Every other step also goes round corners, which makes the front an octagon.
+template <typename May>
+void grow(const Spans& spans, Ids front, int steps, Footing footing, const May& may, Floors& floors) {
+  for (int step = 0; step < steps && !front.empty(); ++step) {
+    Ids next;
+    const auto enter = [&](std::uint32_t from, int heading) {
+      const std::uint32_t to = spans[from].beside[heading];
+      if (to == kNoSpan || floors.footing[to] >= footing || !may(from, to)) return kNoSpan;
+      floors.footing[to] = footing;
+      next.push_back(to);
+      return to;
+    };
+    for (const std::uint32_t from : front) {
+      for (int heading = 0; heading < 4; ++heading) enter(from, heading);
+    }
+    for (std::size_t i = 0, reached = next.size(); step % 3 == 2 && i < reached; ++i) {
+      for (int heading = 0; heading < 4; ++heading) enter(next[i], heading);
+    }
+    front = std::move(next);
+  }
+}
+
+// Judges each candidate: a group of standable spans that steps join.
+class Chooser {
+ public:
+  Chooser(const Spans& spans, const BitGrid& solid, const Evidence& evidence)
+      : spans_(spans),
+        solid_(solid),
+        standard_(evidence.standard.value_or(FloorStandard{})),
+        detailed_(find_detailed(spans, evidence, standard_)),
+        groups_(join_standable(spans, 30)),
+        candidates_(groups_.count) {
+    for (std::uint32_t i = 0; i < spans.size(); ++i) {
+      if (spans[i].standable) tally(i);
+    }
+  }
+
+  void choose_by_detail() {
+    std::uint32_t& most_detailed = standard_.detailed_cells;
+    for (const Candidate& candidate : candidates_) {
+      if (!candidate.is_roof()) most_detailed = std::max(most_detailed, candidate.detailed);
+    }
+    for (Candidate& c : candidates_) {
+      c.chosen =
+          c.detailed >= kSmallestFloor && !c.is_roof() && (c.detailed > most_detailed / 4 || 2 * c.smooth > c.cells);
+    }
+    choose_behind_doors();
+  }
+
+  // The floor under `start`, or failing that the closest one within a stride.
+  void choose_at(Vec3 start) {
+    std::uint32_t best = kNoSpan;
+    float best_distance = 15 * spans_.cell_m();
+    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
+      if (!spans_[i].standable || candidate_of(i).cells < kSmallestFloor) continue;
+      Vec3 apart = start - spans_.position(i);
+      apart.z -= std::clamp(apart.z, 0.f, spans_[i].headroom_m) * 0.9f;
+      if (length(apart) >= best_distance) continue;
+      best_distance = length(apart);
+      best = i;
+    }
+    if (best == kNoSpan) return;
+    candidate_of(best).chosen = true;
+    detailed_[best] = true;
+  }
+
+  Floors floors() {
+    Floors floors{std::vector<Footing>(spans_.size(), Footing::kNone), std::vector<bool>(spans_.size())};
+    floors.standard = standard_;
+    Ids close, standing;
+    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
+      if (!spans_[i].standable) continue;
+      if (const Candidate& c = candidate_of(i); !c.chosen) {
+        floors.other_ground[i] = c.cells >= kSmallestOtherGround && 3 * c.smooth >= c.cells && !c.is_roof();
+        continue;
+      }
+      standing.push_back(i);
+      floors.footing[i] = detailed_[i] ? Footing::kClose : Footing::kDistant;
+      if (detailed_[i]) close.push_back(i);
+    }
+    const float cell_m = spans_.cell_m();
+    const auto stands = [&](std::uint32_t, std::uint32_t to) { return floors.stands(to); };
+    const auto is_level = [&](std::uint32_t from, std::uint32_t to) {
+      return std::abs(spans_[to].height_m - spans_[from].height_m) < cell_m / 2;
+    };
+    grow(spans_, std::move(close), kCloseCells, Footing::kClose, stands, floors);
+    grow(spans_, std::move(standing), kFringeCells, Footing::kFringe, is_level, floors);
+    floors.close_area_m2 = std::count(floors.footing.begin(), floors.footing.end(), Footing::kClose) * cell_m * cell_m;
+    return floors;
+  }
+
+ private:
+  struct Candidate {
+    std::uint32_t cells = 0, detailed = 0;
+    std::uint32_t smooth = 0;  // as a built floor is, and the top of a bush is not
+    std::uint32_t lids = 0;    // detailed, with the sky above and another detailed floor below
+    std::uint32_t rim = 0, railed = 0;
+    bool chosen = false;
+
+    // From above, a ceiling looks like a floor. A terrace differs by its railing.
+    bool is_roof() const { return 4 * lids > detailed && 2 * railed < rim; }
+  };
+
+  Candidate& candidate_of(std::uint32_t span) { return candidates_[groups_.group_of[span]]; }
+  bool ends_at(std::uint32_t i, int heading) const { return !spans_[spans_[i].beside[heading]].standable; }
+
+  void tally(std::uint32_t i) {
+    const Span& here = spans_[i];
+    Candidate& candidate = candidate_of(i);
+    ++candidate.cells;
+    float bend_m = 0;
+    for (int heading = 0; heading < 2; ++heading) {
+      bend_m += std::abs(spans_[here.beside[heading]].height_m + spans_[here.beside[heading + 2]].height_m -
+                         2 * here.height_m);
+    }
+    candidate.smooth += bend_m < 0.3f * spans_.cell_m();
+    if (!detailed_[i]) return;
+    ++candidate.detailed;
+    for (int heading = 0; heading < 4; ++heading) {
+      if (!ends_at(i, heading)) continue;
+      ++candidate.rim;
+      const Coord beyond = here.cell + kHeadings[heading] * 3;
+      candidate.railed += solid_.any(beyond + Coord{-1, -1, 7}, beyond + Coord{1, 1, 10});
+    }
+    if (here.headroom_m < 40 * spans_.cell_m()) return;
+    for (std::uint32_t below = spans_.column(here.cell).first; below < i; ++below) {
+      if (!detailed_[below] || groups_.group_of[below] == groups_.group_of[i]) continue;
+      ++candidate.lids;
+      return;
+    }
+  }
+
+  // A floor that goes on at the same level behind a closed door, a pane or a railing belongs to the place too, even if
+  // it was only seen through them.
+  void choose_behind_doors() {
+    std::map<std::uint32_t, Ids> doorsteps;  // by candidate
+    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
+      if (!detailed_[i] || !candidate_of(i).chosen) continue;
+      for (int heading = 0; heading < 4; ++heading) {
+        for (int apart = 2; apart <= kThickestDoor && ends_at(i, heading); ++apart) {
+          const Coord cell = spans_[i].cell + kHeadings[heading] * apart;
+          const std::uint32_t other = spans_.nearest(cell, spans_[i].height_m, 2 * spans_.cell_m());
+          if (other == kNoSpan || !spans_[other].standable) continue;
+          if (!candidate_of(other).chosen) doorsteps[groups_.group_of[other]].push_back(other);
+          break;
+        }
+      }
+    }
+    for (const auto& [group, steps] : doorsteps) {
+      Candidate& candidate = candidates_[group];
+      if (steps.size() < kNarrowestDoor || candidate.cells < kSmallestFloor || 3 * candidate.smooth < candidate.cells)
+        continue;
+      candidate.chosen = true;
+      for (const std::uint32_t step : steps) detailed_[step] = true;
+    }
+  }
+
+  const Spans& spans_;
+  const BitGrid& solid_;
+  FloorStandard standard_;
+  std::vector<bool> detailed_;
+  Grouping groups_;
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace
+
+Floors choose_floors(const Spans& spans, const BitGrid& solid, const Evidence& evidence, std::optional<Vec3> start) {
+  Chooser chooser(spans, solid, evidence);
+  if (start) {
+    chooser.choose_at(*start);
+  } else {
+    chooser.choose_by_detail();
+  }
+  return chooser.floors();
+}
+
+}  // namespace groundwork::collide

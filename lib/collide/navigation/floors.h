@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "navigation/spans.h"
+
+namespace groundwork::collide {
+
+// What a span is to someone who walks the scan.
+enum class Footing : std::uint8_t {
+  kNone,
+  kFringe,   // floor beside a standing place: along walls, under furniture
+  kDistant,  // a standing place that was scanned only from afar
+  kClose,    // a standing place in or near the scan's detail
+};
+
+// What makes a floor detailed and large is relative to the scan. The blocks of one scan share a standard.
+struct FloorStandard {
+  float splats_per_cell = 0;
+  std::uint32_t detailed_cells = 0;  // of the largest floor
+};
+
+// The splats that tell where the scanner went.
+struct Evidence {
+  std::span<const Gaussian> gaussians;
+  std::size_t thinned_by = 0;  // if they are a sample, how many each stands for
+  std::optional<FloorStandard> standard = {};
+};
+
+struct Floors {
+  std::vector<Footing> footing;    // by span
+  std::vector<bool> other_ground;  // standable, wide and smooth, but not chosen: a lawn below a terrace
+  float close_area_m2 = 0;
+  FloorStandard standard = {};
+
+  bool stands(std::uint32_t span) const { return footing[span] >= Footing::kDistant; }
+};
+
+// Picks the floors that belong to the place: those where the scanner went, which small splats betray, and all that
+// joins them. With `start`, only the floor there; the result has no area if there is none.
+Floors choose_floors(const Spans& spans, const BitGrid& solid, const Evidence& evidence, std::optional<Vec3> start);
+
+}  // namespace groundwork::collide

@@ -1,0 +1,127 @@
+#include "navigation/seal.h"
+
+#include <tuple>
+
+#include "parallel.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr int kWidestHoleCells = 40;
+constexpr int kLinesThatMustAgree = 3;
+// Heading h and heading h + 4 lie on one line.
+constexpr std::array<Coord, 8> kCompass{
+    {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}, {-1, 0, 0}, {-1, -1, 0}, {0, -1, 0}, {1, -1, 0}}};
+
+// One line across a gap says how high the floor would be at one column.
+struct Vote {
+  int x, y;
+  float height_m;
+  int line;
+  float weight;
+};
+
+class Bridger {
+ public:
+  Bridger(const Spans& spans, const Floors& floors, const BitGrid& solid, const DensityField& field)
+      : spans_(spans), floors_(floors), solid_(solid), field_(field), cell_m_(spans.cell_m()) {}
+
+  // Looks across whatever gap begins just beyond a standing place.
+  void bridge(std::uint32_t from, int heading, std::vector<Vote>& votes) const {
+    const Coord step = kCompass[heading];
+    const Span& start = spans_[from];
+    if (const std::uint32_t next = level_with(start.cell + step, start.height_m, 0);
+        next != kNoSpan && floors_.stands(next))
+      return;
+    // A floor sags towards its ragged edge, so the level is taken further back.
+    float level_m = start.height_m;
+    const std::uint32_t behind = level_with(start.cell - step * 2, level_m, 0);
+    if (behind != kNoSpan && floors_.stands(behind)) level_m = spans_[behind].height_m;
+
+    int rim = 1;
+    while (rim < 6 && level_with(start.cell + step * rim, level_m, 0) != kNoSpan) ++rim;
+    if (level_with(start.cell + step * rim, level_m, 0) != kNoSpan) return;
+    for (int across = rim; across <= kWidestHoleCells; ++across) {
+      const Coord cell = start.cell + step * across;
+      const std::uint32_t landing = level_with(cell, level_m, across);
+      if (landing != kNoSpan || is_wall(cell)) {
+        float end_m = level_m;
+        if (landing != kNoSpan) {
+          const std::uint32_t beyond = level_with(cell + step * 2, spans_[landing].height_m, 0);
+          if (beyond != kNoSpan && floors_.stands(beyond)) end_m = spans_[beyond].height_m;
+        }
+        for (int i = rim; i < across; ++i) {
+          const Coord gap = start.cell + step * i;
+          const float trust = (landing != kNoSpan ? 1.f : 0.2f) / across;
+          votes.push_back({gap.x, gap.y, level_m + (end_m - level_m) * i / across, heading % 4, trust});
+        }
+        return;
+      }
+      if (has_floor_below(cell, level_m) && !has_sheen(cell, level_m)) return;
+    }
+  }
+
+ private:
+  // The ground may slope a little over the cells in between.
+  std::uint32_t level_with(Coord cell, float level_m, int cells_between) const {
+    return spans_.nearest(cell, level_m, (1.5f + 0.05f * cells_between) * cell_m_);
+  }
+  bool is_wall(Coord cell) const { return solid_.any(cell, cell + Coord{0, 0, 4}); }
+  // A glossy floor leaves a faint sheet over its reflection, which may look just like another storey.
+  bool has_sheen(Coord cell, float level_m) const {
+    cell.z = floor_int(level_m / cell_m_);
+    return field_.at(cell) + field_.at(cell + Coord{0, 0, 1}) > 0.04f;
+  }
+  bool has_floor_below(Coord cell, float level_m) const {
+    for (auto [i, end] = spans_.column(cell); i < end; ++i) {
+      const float drop_m = level_m - spans_[i].height_m;
+      if (drop_m > 0 && floors_.footing[i] != Footing::kNone && spans_[i].headroom_m > drop_m) return true;
+    }
+    return false;
+  }
+
+  const Spans& spans_;
+  const Floors& floors_;
+  const BitGrid& solid_;
+  const DensityField& field_;
+  float cell_m_;
+};
+
+}  // namespace
+
+std::vector<Vec3> find_floor_holes(const Spans& spans, const Floors& floors, const BitGrid& solid,
+                                   const DensityField& field) {
+  constexpr std::size_t kBatch = 1 << 14;
+  const Bridger bridger(spans, floors, solid, field);
+  std::vector<std::vector<Vote>> batches(spans.size() / kBatch + 1);
+  parallel_tasks(batches.size(), [&](std::size_t batch) {
+    for (std::uint32_t i = batch * kBatch; i < std::min(spans.size(), (batch + 1) * kBatch); ++i) {
+      for (int heading = 0; heading < 8 && floors.stands(i); ++heading) bridger.bridge(i, heading, batches[batch]);
+    }
+  });
+  std::vector<Vote> votes;
+  for (const auto& batch : batches) votes.insert(votes.end(), batch.begin(), batch.end());
+  std::stable_sort(votes.begin(), votes.end(), [](const Vote& a, const Vote& b) {
+    return std::tie(a.x, a.y, a.height_m) < std::tie(b.x, b.y, b.height_m);
+  });
+
+  const float cell_m = spans.cell_m();
+  std::vector<Vec3> holes;
+  for (std::size_t first = 0, end = 0; first < votes.size(); first = end) {
+    const Vote& lowest = votes[first];
+    int lines = 0;
+    float weight = 0, rise_m = 0;
+    for (; end < votes.size() && votes[end].x == lowest.x && votes[end].y == lowest.y &&
+           votes[end].height_m < lowest.height_m + 3 * cell_m;
+         ++end) {
+      lines |= 1 << votes[end].line;
+      weight += votes[end].weight;
+      rise_m += votes[end].weight * (votes[end].height_m - lowest.height_m);
+    }
+    if (__builtin_popcount(lines) < kLinesThatMustAgree) continue;
+    holes.push_back({lowest.x * cell_m, lowest.y * cell_m, lowest.height_m + rise_m / weight});
+  }
+  return holes;
+}
+
+}  // namespace groundwork::collide

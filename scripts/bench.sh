@@ -19,12 +19,11 @@ for name in "${names[@]}"; do
   fi
 done
 
-scripts/setup.sh build test node bench
-cmake -S . -B build -G Ninja -DGROUNDWORK_TESTS=ON >/dev/null
+scripts/setup.sh build test node quality bench
 for name in "${names[@]}"; do
-  targets=(tools/all decode-floor)
+  targets=(gscollide lci-pack lodchain tileworld decode-floor)
   [[ ! -f tests/bench/$name/CMakeLists.txt ]] || targets+=("bench_$name")
-  cmake --build build -j "$(nproc)" --target "${targets[@]}" >&2
+  scripts/build.sh --tests "${targets[@]}" >&2
   echo "== $name"
   bash "tests/bench/$name/run.sh"
 done

@@ -1,19 +1,40 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and generates collision for SCENE, or for our own sample.
+# Installs what is missing, builds gscollide, and makes collision and a picture of it for SCENE, or for our own sample.
+# Both go into build/demo/, so the scene's folder may be read-only.
 # usage: scripts/demo.sh [SCENE [FLAG...]]      (the flags go to gscollide generate)
 set -euo pipefail
-root="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)"
-build="$root/build"
-
-"$root/scripts/setup.sh" build
-# scripts/test.sh turns the tests on; a build that has them keeps them.
-[[ -f $build/build.ninja ]] || cmake -S "$root" -B "$build" -G Ninja -DGROUNDWORK_TESTS=OFF >&2
-cmake --build "$build" -j "$(nproc)" --target tools/all make-sample-scene >&2
-
-if (($# > 0)); then
-  exec "$build/bin/gscollide" generate "$@"
+scripts=$(dirname "${BASH_SOURCE[0]}")
+if [[ ${1:-} == -* ]]; then
+  echo "usage: scripts/demo.sh [SCENE [FLAG...]]" >&2
+  exit 2
+elif [[ $# -gt 0 && ! -e $1 ]]; then
+  echo "demo.sh: $1 does not exist" >&2
+  exit 3
 fi
-scene="$build/demo/Rooms.ply"
-"$build/bin/make-sample-scene" "$scene"
-"$build/bin/gscollide" generate "$scene"
-"$build/bin/gscollide" preview "$scene" -o "$build/demo/Rooms.png"
+build=$(realpath -m --relative-base=. "$scripts/../build")
+gscollide=$build/bin/gscollide
+scene=${1:-$build/demo/Rooms.ply}
+name=$(basename "$scene")
+mesh=$build/demo/${name%%.*}.collision.ply
+picture=$build/demo/${name%%.*}.png
+flags=()
+for ((i = 2; i <= $#; ++i)); do
+  case ${!i} in
+    -o | --output) mesh=${*:++i:1} ;;
+    *) flags+=("${!i}") ;;
+  esac
+done
+
+"$scripts/setup.sh" build
+"$scripts/build.sh" gscollide make-sample-scene >&2
+mkdir -p "$build/demo"
+(($# > 0)) || "$build/bin/make-sample-scene" "$scene"
+"$gscollide" generate "$scene" -o "$mesh" "${flags[@]}"
+"$gscollide" preview "$scene" "$mesh" -o "$picture" >/dev/null
+
+printf '\nThe demo wrote:\n  %s, the collision mesh\n  %s, a picture of it beside the splats\n' "$mesh" "$picture"
+printf '\nTo try next:\n'
+printf '  %q check %q %q   # measure the mesh against the splats\n' "$gscollide" "$scene" "$mesh"
+printf '  %q walk %q   # send a character along 1,000 routes\n' "$gscollide" "$mesh"
+printf '  %q clip %q --engine godot   # convert it for an engine\n' "$gscollide" "$mesh"
+(($# > 0)) || printf '  %q YOUR_SCAN   # do the same for a scan of your own\n' "$scripts/demo.sh"

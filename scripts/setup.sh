@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the missing Debian packages of the named groups in packages.txt.
 # The group `node` is the npm packages in tests/node, with Node.js if there is none.
-# usage: scripts/setup.sh [build] [test] [node] [fuzz] [package] [lint] [bench]      (default: build)
+# usage: scripts/setup.sh [build] [test] [node] [fuzz] [package] [lint] [fresh] [quality] [bench]      (default: build)
 set -euo pipefail
 list="$(dirname "${BASH_SOURCE[0]}")/packages.txt"
 node_tools="$(dirname "${BASH_SOURCE[0]}")/../tests/node"

@@ -1,32 +1,37 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests. --full adds the packages, the sanitizers and the fuzzers.
-# usage: scripts/test.sh [--full]
+# Installs what is missing, builds, and runs the tests.
+#   --full    adds all the real scans, the packages, the sanitizers and the fuzzers.
+#   --fresh   instead runs the README's commands in bare trees of Debian 12 and 13, or of one. It is slow: run it
+#             when dependencies change.
+# usage: scripts/test.sh [--full | --fresh [12|13]]
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
-if [[ $# -gt 1 || ${1:---full} != --full ]]; then
-  echo "usage: scripts/test.sh [--full]" >&2
-  exit 2
-fi
-scripts/setup.sh build test node
-# Paths within the checkout count as relative, so that another copy of it finds its objects in the cache.
+case "$*" in
+  "" | --full) ;;
+  --fresh) scripts/fresh.sh 12 && exec scripts/fresh.sh 13 || exit ;;
+  "--fresh 12" | "--fresh 13") exec scripts/fresh.sh "$2" ;;
+  *) echo "usage: scripts/test.sh [--full | --fresh [12|13]]" >&2 && exit 2 ;;
+esac
 export CCACHE_BASEDIR=$PWD
+run_tests() { ctest --test-dir "$1" -j "$(nproc)" --output-on-failure --no-tests=error; }
 
-# build_and_test FOLDER CMAKE_FLAG...
-build_and_test() {
-  cmake -S . -B "$1" -G Ninja -DGROUNDWORK_TESTS=ON "${@:2}"
-  cmake --build "$1" -j "$(nproc)"
-  ctest --test-dir "$1" -j "$(nproc)" --output-on-failure --no-tests=error
-}
+scripts/setup.sh build test node
+# The scorers' packages are large, and of no use without the real scans.
+[[ ! -d ${GROUNDWORK_SHARED:-../shared}/data/corpus ]] || scripts/setup.sh quality
+scripts/build.sh --tests
+run_tests build
+[[ ${1:-} == --full ]] || exit 0
 
-build_and_test build -DGROUNDWORK_WERROR=ON
-if [[ ${1:-} == --full ]]; then
-  scripts/setup.sh package
-  tests/install/deb.sh build
-  tests/install/fetch.sh
-  build_and_test build-sanitize -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=address,undefined
-  # The streamer's tests alone: the rest use libraries whose locks ThreadSanitizer can't see.
-  cmake -S . -B build-threads -G Ninja -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-O1 -g1' -DGROUNDWORK_SANITIZE=thread
-  cmake --build build-threads -j "$(nproc)" --target streaming_tests
-  build-threads/tests/bin/streaming_tests
-  scripts/fuzz.sh 10
-fi
+tests/quality/quality.py || (($? == 77))
+scripts/setup.sh package
+tests/install/deb.sh build
+tests/install/fetch.sh
+sanitized=(-S . -G Ninja -DCMAKE_BUILD_TYPE=None '-DCMAKE_CXX_FLAGS=-O1 -g1')
+cmake -B build-sanitize "${sanitized[@]}" -DGROUNDWORK_SANITIZE=address,undefined
+cmake --build build-sanitize -j "$(nproc)"
+run_tests build-sanitize
+# The streamer's tests alone: the rest use libraries whose locks ThreadSanitizer can't see.
+cmake -B build-threads "${sanitized[@]}" -DGROUNDWORK_SANITIZE=thread
+cmake --build build-threads -j "$(nproc)" --target streaming_tests
+build-threads/tests/bin/streaming_tests
+scripts/fuzz.sh 10

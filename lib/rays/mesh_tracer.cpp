@@ -24,7 +24,7 @@ std::shared_ptr<const RayScene> scene_of(const Mesh& mesh, RTCBuildQuality quali
 MeshTracer::MeshTracer(const Mesh& mesh) : scene_(scene_of(mesh, RTC_BUILD_QUALITY_MEDIUM)) {}
 
 MeshHit MeshTracer::first_hit(const Ray& ray) const {
-  RTCIntersectContext context;
+  RayContext context;
   const RTCRayHit query = scene_->intersect(ray, context);
   if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return {};
   return {query.ray.tfar, normalized({query.hit.Ng_x, query.hit.Ng_y, query.hit.Ng_z}), query.hit.primID};

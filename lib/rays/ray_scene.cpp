@@ -30,18 +30,25 @@ RayScene::RayScene(RTCGeometryType type, RTCBuildQuality quality, RTCSceneFlags 
   check();
 }
 
-RTCRayHit RayScene::intersect(const Ray& ray, RTCIntersectContext& context) const {
+RTCRayHit RayScene::intersect(const Ray& ray, RayContext& context) const {
   RTCRayHit query{};
   query.ray.org_x = ray.origin.x, query.ray.org_y = ray.origin.y, query.ray.org_z = ray.origin.z;
   query.ray.dir_x = ray.direction.x, query.ray.dir_y = ray.direction.y, query.ray.dir_z = ray.direction.z;
   query.ray.tfar = ray.reach;
   query.ray.mask = ~0u;
   query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+  // Embree's behaviour is undefined for these.
+  if (!(length(ray.origin) < 1e17f && is_finite(ray.direction) && ray.reach >= 0)) return query;
+#if RTC_VERSION_MAJOR >= 4
+  rtcInitRayQueryContext(&context);
+  RTCIntersectArguments arguments;
+  rtcInitIntersectArguments(&arguments);
+  arguments.context = &context;
+  rtcIntersect1(scene_.get(), &query, &arguments);
+#else
   rtcInitIntersectContext(&context);
-  // Embree's behaviour is undefined for the others.
-  if (length(ray.origin) < 1e17f && is_finite(ray.direction) && ray.reach >= 0) {
-    rtcIntersect1(scene_.get(), &context, &query);
-  }
+  rtcIntersect1(scene_.get(), &context, &query);
+#endif
   return query;
 }
 

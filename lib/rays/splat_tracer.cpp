@@ -61,7 +61,7 @@ struct Layer {
 // The layers that a ray has met so far, nearest first. Once they hide what lies behind, the ray is shortened: further
 // layers can only bring that depth closer.
 struct Blend {
-  RTCIntersectContext context;
+  RayContext context;
   Ray ray;
   float hidden_below;  // the share of light that may still pass
   float clear;         // the share that passes all the layers

@@ -77,9 +77,9 @@ std::optional<Header> parse_header(const HeaderLines& lines, const std::filesyst
   };
   if (values["mesh"] != kVersion) throw refuse("mesh", "is a header version that this release does not read");
   const auto numbers = [&](const std::string& name, std::size_t count) {
-    const auto parsed = parse_numbers(values[name]);
+    auto parsed = parse_numbers(values[name]);
     if (!parsed || parsed->size() != count) throw refuse(name, "is damaged");
-    return *parsed;
+    return std::move(*parsed);
   };
 
   Header header;

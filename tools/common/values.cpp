@@ -2,13 +2,7 @@
 
 #include <algorithm>
 
-#include "groundwork/jobs/numbers.h"
-
 namespace groundwork::cli {
-
-double number_in(const std::string& text, Range range, bool whole) {
-  return jobs::parse_number_within(text, range.lowest, range.highest, whole);
-}
 
 std::vector<double> numbers_of(const std::string& text, std::size_t count) {
   const auto numbers = parse_numbers(text);
@@ -29,10 +23,6 @@ Vec3 point_of(const std::string& text) { return point_in(numbers_of(text, 3), 0)
 std::filesystem::path path_of(const std::string& text) {
   if (text.empty()) throw Error(ErrorKind::kUsage, "the path is empty");
   return text;
-}
-
-void expected(const std::string& form, const std::string& text) {
-  throw Error(ErrorKind::kUsage, "expected " + form + ", not " + quote(text));
 }
 
 }  // namespace groundwork::cli

@@ -3,24 +3,19 @@
 
 #include <initializer_list>
 
-#include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
 #include "groundwork/geometry/vectors.h"
+#include "groundwork/jobs/numbers.h"
 
 namespace groundwork::cli {
 
-// Both ends are allowed.
-struct Range {
-  double lowest, highest;
-};
+using jobs::expected;
+using jobs::number_in;
+using jobs::Range;
 
-double number_in(const std::string& text, Range range, bool whole = false);
 std::vector<double> numbers_of(const std::string& text, std::size_t count);
 Vec3 point_in(const std::vector<double>& numbers, std::size_t first);
 Vec3 point_of(const std::string& text);
 std::filesystem::path path_of(const std::string& text);
-
-[[noreturn]] void expected(const std::string& form, const std::string& text);
 
 // `names` are in the order of the enumeration.
 template <typename Enum>

@@ -4,7 +4,6 @@
 #include "groundwork/mesh/up_axis.h"
 
 namespace groundwork::jobs {
-namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kMostUnrealHulls = 4096;
@@ -61,11 +60,11 @@ Frame frame_or_guess(const MeshFile& file, const FrameChoice& choice, Log& log) 
 }
 
 Edits load_edits(Edits edits, const Paths& files) {
-  for (const fs::path& file : files) read_edits(file, edits);
+  for (const Path& file : files) read_edits(file, edits);
   return edits;
 }
 
-double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const fs::path& file, Log& log) {
+double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const Path& file, Log& log) {
   const Box box = bounds(mesh);
   const std::string extent = "the mesh spans " + text_of(box.min) + " to " + text_of(box.max);
   const double area_before = surface_area(mesh);
@@ -79,17 +78,17 @@ double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const
   return removed_m2;
 }
 
-fs::path mesh_output_path(const MeshOutput& output, fs::path fallback) {
+Path mesh_output_path(const MeshOutput& output, Path fallback) {
   if (output.engine) fallback.replace_extension(".glb");
-  fs::path path = output.path.empty() ? fallback : output.path;
+  Path path = output.path.empty() ? fallback : output.path;
   if (mesh_format_to_write(path) != MeshFormat::kGltf && output.engine) {
     throw misuse("`engine` writes a .glb, so the output must end in .glb", path);
   }
   return path;
 }
 
-Transform write_mesh_output(const fs::path& path, const Mesh& mesh, MeshWriteSettings settings,
-                            const MeshOutput& output, Log& log) {
+Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSettings settings, const MeshOutput& output,
+                            Log& log) {
   if (output.engine) {
     const std::string file_name = path.filename().string();
     settings.name = collision_name(*output.engine, file_name.substr(0, file_name.find('.')));

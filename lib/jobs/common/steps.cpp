@@ -13,25 +13,25 @@ const std::set<std::string> kInputExtensions{".fbx", ".glb", ".gltf",  ".ksplat"
 // Before the extension, in the names that we give.
 const std::set<std::string> kOurMarks{".clipped", ".collision", ".physics", ".unpacked"};
 
-bool is_hidden(const fs::path& path) { return path.filename().string().starts_with('.'); }
+bool is_hidden(const Path& path) { return path.filename().string().starts_with('.'); }
 
-std::set<fs::path> entries_of(const fs::path& folder, std::error_code& failure) {
-  std::set<fs::path> entries;
+std::set<Path> entries_of(const Path& folder, std::error_code& failure) {
+  std::set<Path> entries;
   for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
     entries.insert(entry->path());
   }
   return entries;
 }
 
-fs::path identity_of(const fs::path& path) {
+Path identity_of(const Path& path) {
   std::error_code ignored;
   return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
-bool is_folder_of_inputs(const fs::path& path) {
+bool is_folder_of_inputs(const Path& path) {
   std::error_code failure;
-  const std::set<fs::path> entries = entries_of(path, failure);
-  return !failure && std::none_of(entries.begin(), entries.end(), [](const fs::path& entry) {
+  const std::set<Path> entries = entries_of(path, failure);
+  return !failure && std::none_of(entries.begin(), entries.end(), [](const Path& entry) {
     const std::string name = to_lower(entry.filename().string());
     return !is_hidden(entry) &&
            (name == "meta.json" || name == "lod-meta.json" || name.ends_with(".lcc") || name.ends_with(".lcc2"));
@@ -40,15 +40,15 @@ bool is_folder_of_inputs(const fs::path& path) {
 
 struct Listing {
   Paths inputs, folders;
-  std::set<fs::path> seen, made;  // by identity
+  std::set<Path> seen, made;  // by identity
 };
 
-void list(const fs::path& folder, const FolderBuild& build, Listing& listing) {
+void list(const Path& folder, const FolderBuild& build, Listing& listing) {
   if (!listing.seen.insert(identity_of(folder)).second) return;
   listing.folders.push_back(folder);
   std::error_code ignored;
-  for (const fs::path& entry : entries_of(folder, ignored)) {
-    for (const fs::path& output : build::Stamp::outputs_in(entry)) {
+  for (const Path& entry : entries_of(folder, ignored)) {
+    for (const Path& output : build::Stamp::outputs_in(entry)) {
       listing.made.insert(identity_of(output));
     }
     if (is_hidden(entry) || fs::equivalent(entry, build.output_folder, ignored)) continue;
@@ -65,7 +65,7 @@ void list(const fs::path& folder, const FolderBuild& build, Listing& listing) {
 Listing inputs_of(const FolderBuild& build) {
   Listing listing;
   list(build.folder, build, listing);
-  std::erase_if(listing.inputs, [&](const fs::path& input) {
+  std::erase_if(listing.inputs, [&](const Path& input) {
     try {
       return listing.made.contains(identity_of(input)) || (build.is_input && !build.is_input(input));
     } catch (const Error&) {
@@ -80,8 +80,8 @@ Listing inputs_of(const FolderBuild& build) {
   return listing;
 }
 
-fs::path output_for(const fs::path& input, const FolderBuild& build) {
-  const fs::path beside = named_beside(input, "") += build.suffix_for(input);
+Path output_for(const Path& input, const FolderBuild& build) {
+  const Path beside = named_beside(input, "") += build.suffix_for(input);
   return build.output_folder.empty() ? beside : build.output_folder / beside.lexically_relative(build.folder);
 }
 
@@ -115,7 +115,7 @@ Result take_step(std::string_view job, const BuildOptions& options, const StepWo
   return result;
 }
 
-Result attempt(const fs::path& input, const Context& context, const std::function<Result()>& work) {
+Result attempt(const Path& input, const Context& context, const std::function<Result()>& work) {
   const auto failure = [](const std::string& text, Status status) { return Result{{{"error", text}}, text, status}; };
   try {
     return work();
@@ -152,10 +152,10 @@ Result build_folder(std::string_view job, const BuildOptions& options, const Fol
   Status worst = Status::kDone;
   std::vector<CheckCase> cases;
   Paths read = listing.folders, written;
-  std::map<fs::path, fs::path> makers;
-  for (const fs::path& input : listing.inputs) {
+  std::map<Path, Path> makers;
+  for (const Path& input : listing.inputs) {
     const Result report = attempt(input, log.context(), [&] {
-      const fs::path output = output_for(input, build);
+      const Path output = output_for(input, build);
       if (const auto [maker, is_first] = makers.emplace(output, input); !is_first) {
         throw Error(ErrorKind::kBadInput, "would have the same output as " + maker->second.string() + "; rename one",
                     input);
@@ -188,7 +188,7 @@ Result build_folder(std::string_view job, const BuildOptions& options, const Fol
 
 }  // namespace
 
-Report run_step(std::string_view job, const BuildOptions& options, const Context& context, const StepWork& work) {
+Report run_one_step(std::string_view job, const BuildOptions& options, const Context& context, const StepWork& work) {
   return run_job(context, [&](Log& log) {
     Paths read, written;
     Result result = take_step(job, options, work, log, read, written);
@@ -197,8 +197,7 @@ Report run_step(std::string_view job, const BuildOptions& options, const Context
   });
 }
 
-bool is_folder_build(const fs::path& input, const std::string& format,
-                     std::initializer_list<std::string_view> formats) {
+bool is_folder_build(const Path& input, const std::string& format, std::initializer_list<std::string_view> formats) {
   const bool is_folder = is_folder_of_inputs(input);
   if (format.empty()) return is_folder;
   if (std::count(formats.begin(), formats.end(), format) == 0)
@@ -207,7 +206,7 @@ bool is_folder_build(const fs::path& input, const std::string& format,
   return true;
 }
 
-fs::path named_beside(const fs::path& input, const std::string& suffix) {
+Path named_beside(const Path& input, const std::string& suffix) {
   return collision_path_for(input).replace_extension().replace_extension(suffix);
 }
 

@@ -29,8 +29,7 @@ std::string summary_of(const CheckReport& report, bool passed) {
 Result check(const CheckCollision& request, Log& log) {
   const Proof proof = prove(request, SplatDetail::kGeometry, {}, 1, log);
   const std::vector<Overrun> overruns = find_overruns(proof.report, request.budgets);
-  Result result{json_of(proof, request), summary_of(proof.report, overruns.empty()),
-                overruns.empty() ? Status::kDone : Status::kCheckFailed};
+  Result result{json_of(proof, request), summary_of(proof.report, overruns.empty())};
   // A case for each figure that was held against a budget.
   for (const char* figure :
        {"offset_cm", "shift_cm", "phantom", "leak", "floor_cm", "floor_holes", "largest_hole_m2", "backfaces"}) {
@@ -38,17 +37,13 @@ Result check(const CheckCollision& request, Log& log) {
     if (!result.json.at(figure).is_null() && std::none_of(overruns.begin(), overruns.end(), is_over))
       result.cases.push_back({figure, Status::kDone, ""});
   }
-  for (std::size_t i = 0; i < overruns.size(); ++i) {
-    result.cases.push_back({overruns[i].figure, Status::kCheckFailed, proof.failures[i]});
-    result.failures.push_back(mesh_path(request).string() + ": " + proof.failures[i]);
-  }
+  for (std::size_t i = 0; i < overruns.size(); ++i)
+    result.fail(overruns[i].figure, mesh_path(request), proof.failures[i]);
   return result;
 }
 
 }  // namespace
 
-Report run(const CheckCollision& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return check(request, log); });
-}
+Report run(const CheckCollision& request, const Context& context) { return run_job(request, context, check); }
 
 }  // namespace groundwork::jobs

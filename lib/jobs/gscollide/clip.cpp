@@ -6,7 +6,7 @@
 namespace groundwork::jobs {
 namespace {
 
-std::filesystem::path default_output(std::filesystem::path mesh, MeshFormat format) {
+Path default_output(Path mesh, MeshFormat format) {
   const char* extension = format == MeshFormat::kPly ? ".ply" : format == MeshFormat::kObj ? ".obj" : ".glb";
   return mesh.replace_extension(std::string(".clipped") + extension);
 }
@@ -50,8 +50,7 @@ Result clip(const ClipMesh& request, Step& step, Log& log) {
 }  // namespace
 
 Report run(const ClipMesh& request, const Context& context) {
-  return run_step("gscollide clip", request.build, context,
-                  [&](Step& step, Log& log) { return clip(request, step, log); });
+  return run_step("gscollide clip", request, context, clip);
 }
 
 }  // namespace groundwork::jobs

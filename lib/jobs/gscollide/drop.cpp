@@ -4,7 +4,6 @@
 
 namespace groundwork::jobs {
 namespace {
-namespace fs = std::filesystem;
 
 Json names_of(const std::vector<std::size_t>& indices, const DropBody& request) {
   Json names = Json::array();
@@ -17,7 +16,7 @@ Result drop(const DropBody& request, Log& log) {
   body.properties = changed(body.properties, request.body);
   std::vector<Body> obstacles;
   obstacles.reserve(request.obstacles.size());
-  for (const fs::path& path : request.obstacles) obstacles.push_back(read_physics_file(path));
+  for (const Path& path : request.obstacles) obstacles.push_back(read_physics_file(path));
   if (!body.properties.simulate) log.info("The body is not simulated; dropping it as if it were");
   if (body.properties.start_kinematic)
     log.warn("the body starts kinematic, so it stays; " + log.name("start_kinematic=false") + " lets it go");
@@ -53,8 +52,6 @@ Result drop(const DropBody& request, Log& log) {
 
 }  // namespace
 
-Report run(const DropBody& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return drop(request, log); });
-}
+Report run(const DropBody& request, const Context& context) { return run_job(request, context, drop); }
 
 }  // namespace groundwork::jobs

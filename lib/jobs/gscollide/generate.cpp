@@ -137,9 +137,8 @@ Report run(const GenerateCollision& request, const Context& context) {
   constexpr std::string_view kJob = "gscollide generate";
   validate(request);
   if (!is_folder_build(request.inputs.size() == 1 ? request.inputs[0] : "", request.format,
-                       {"ply", "obj", "glb", "lci"})) {
-    return run_step(kJob, request.build, context, [&](Step& step, Log& log) { return generate(request, step, log); });
-  }
+                       {"ply", "obj", "glb", "lci"}))
+    return run_step(kJob, request, context, generate);
   if (!request.settings.field_path.empty() || !request.work_folder.empty()) {
     throw misuse("`field_path` and `work_folder` are for one scene, not a folder of them");
   }

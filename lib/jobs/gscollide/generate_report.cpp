@@ -5,8 +5,6 @@
 namespace groundwork::jobs {
 namespace {
 
-double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
-
 // The step between the floats of its largest coordinate.
 float precision_of(const Mesh& mesh) {
   const Box box = bounds(mesh);

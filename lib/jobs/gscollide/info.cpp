@@ -29,8 +29,6 @@ Result info(const DescribeScene& request, Log& log) {
 
 }  // namespace
 
-Report run(const DescribeScene& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return info(request, log); });
-}
+Report run(const DescribeScene& request, const Context& context) { return run_job(request, context, info); }
 
 }  // namespace groundwork::jobs

@@ -2,7 +2,6 @@
 #include "proof.h"
 
 namespace groundwork::jobs {
-namespace fs = std::filesystem;
 namespace {
 
 MarkerKind marker_for(TroubleKind kind) {
@@ -36,7 +35,7 @@ PreviewContent content_of(const Proof& proof, const PreviewCollision& request) {
 }
 
 Result preview(const PreviewCollision& request, Log& log) {
-  fs::path output = request.output;
+  Path output = request.output;
   if (output.empty()) output = mesh_path(request).replace_extension(".png");
   require_png(output);
   const Proof proof = prove(request, SplatDetail::kBaseColour, output, 0.4f, log);
@@ -52,8 +51,6 @@ Result preview(const PreviewCollision& request, Log& log) {
 
 }  // namespace
 
-Report run(const PreviewCollision& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return preview(request, log); });
-}
+Report run(const PreviewCollision& request, const Context& context) { return run_job(request, context, preview); }
 
 }  // namespace groundwork::jobs

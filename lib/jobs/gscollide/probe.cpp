@@ -4,7 +4,6 @@
 
 namespace groundwork::jobs {
 namespace {
-namespace fs = std::filesystem;
 
 constexpr double kStepS = 1 / 60.0;
 
@@ -55,7 +54,7 @@ Result probe(const ProbeShapes& request, Log& log) {
   std::vector<Body> bodies;
   bodies.reserve(request.files.size());
   std::vector<PlacedBody> world;
-  for (const fs::path& path : request.files) {
+  for (const Path& path : request.files) {
     const Body& body = bodies.emplace_back(read_physics_file(path));
     const Transform turn = to_z_up_metres({bodies.front().frame.up, 1}).inverse() * to_z_up_metres({body.frame.up, 1});
     world.push_back({&body, body.frame.up == bodies.front().frame.up ? Transform{} : turn});
@@ -114,8 +113,6 @@ Result probe(const ProbeShapes& request, Log& log) {
 
 }  // namespace
 
-Report run(const ProbeShapes& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return probe(request, log); });
-}
+Report run(const ProbeShapes& request, const Context& context) { return run_job(request, context, probe); }
 
 }  // namespace groundwork::jobs

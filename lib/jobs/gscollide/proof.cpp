@@ -73,7 +73,7 @@ Proof prove_scene(SplatScene scan, MeshFile file, const CheckCollision& request,
 
 }  // namespace
 
-Proof prove(const CheckCollision& request, SplatDetail detail, const fs::path& output, float share, Log& log) {
+Proof prove(const CheckCollision& request, SplatDetail detail, const Path& output, float share, Log& log) {
   const SplatReadSettings reading{detail, request.level};
   Paths scenes = request.more_scenes;
   scenes.insert(scenes.begin(), request.scene);

@@ -3,7 +3,6 @@
 
 namespace groundwork::jobs {
 namespace {
-namespace fs = std::filesystem;
 
 struct Row {
   std::string name;
@@ -27,7 +26,7 @@ std::vector<Row> rows_of(const ListResponses& request, std::vector<Channel>& cha
     }
     return properties;
   };
-  for (const fs::path& path : request.files) {
+  for (const Path& path : request.files) {
     rows.push_back({path.string(), filter_of(learn(changed(read_body_properties(path), request.body)))});
   }
   if (!rows.empty()) return rows;
@@ -38,7 +37,7 @@ std::vector<Row> rows_of(const ListResponses& request, std::vector<Channel>& cha
   return rows;
 }
 
-Result responses(const ListResponses& request) {
+Result responses(const ListResponses& request, Log&) {
   std::vector<Channel> channels;
   const std::vector<Row> rows = rows_of(request, channels);
   std::size_t width = 0;
@@ -77,8 +76,6 @@ Result responses(const ListResponses& request) {
 
 }  // namespace
 
-Report run(const ListResponses& request, const Context& context) {
-  return run_job(context, [&](Log&) { return responses(request); });
-}
+Report run(const ListResponses& request, const Context& context) { return run_job(request, context, responses); }
 
 }  // namespace groundwork::jobs

@@ -8,10 +8,9 @@
 #include "orientation.h"
 
 namespace groundwork::jobs {
-namespace fs = std::filesystem;
 namespace {
 
-ShapeSource from_splats(const fs::path& input, const FrameChoice& choice, Log& log, const Progress& progress) {
+ShapeSource from_splats(const Path& input, const FrameChoice& choice, Log& log, const Progress& progress) {
   const SplatReadSettings reading{SplatDetail::kBaseColour};
   CollisionSettings settings;
   settings.up = choice.up;
@@ -39,7 +38,7 @@ Mesh in_metres(const ShapeSource& source) {
 
 ShapeSource read_shape_source(const FitShapes& request, bool needs_model, Log& log, const Progress& progress) {
   using Subject = FitShapes::Subject;
-  const fs::path& input = request.input;
+  const Path& input = request.input;
   const FrameChoice& choice = request.frame;
   if (holds_splats(input)) {
     ShapeSource source = from_splats(input, choice, log, progress);

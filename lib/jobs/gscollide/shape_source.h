@@ -11,7 +11,7 @@ struct ShapeSource {
   Frame frame;
   bool is_room = false;
   std::optional<Model> model;  // none for splats, and perhaps none unless it was asked for
-  std::vector<std::filesystem::path> files;
+  Paths files;
   bool up_is_known = true;
 };
 

@@ -11,7 +11,7 @@ namespace fs = std::filesystem;
 
 enum class Format { kPhysics, kObj, kGlb };
 
-Format format_of(const fs::path& output, const FitShapes& request) {
+Format format_of(const Path& output, const FitShapes& request) {
   const std::string extension = extension_of(output);
   if (extension == ".glb") return Format::kGlb;
   if (request.engine) throw misuse("`engine` writes a .glb, so the output must end in .glb", output);
@@ -45,11 +45,6 @@ ExportedBody exported(const Body& body, const ShapeSource& source, Format format
                                ? DrawnModel{source.model->to_glb(source.model->geometry()), {}, source.files.front()}
                                : DrawnModel{{}, source.mesh, {}};
   return body_to_glb(body, drawn, request.engine.value_or(PhysicsDialect::kKhr), request.hull);
-}
-
-// To three figures.
-std::string brief(double value) {
-  return to_fixed(value, std::clamp(2 - static_cast<int>(std::floor(std::log10(value + 1e-12))), 0, value > 0 ? 9 : 0));
 }
 
 Json report_of(const Body& body, const FittedShapes& fitted, const ShapeSource& source, const FitShapes& request) {
@@ -125,12 +120,12 @@ std::string describe(const Json& json, const FitShapes& request, Log& log) {
 }
 
 Result shapes(const FitShapes& request, Step& step, Log& log) {
-  const fs::path &input = request.input, &preview = request.preview;
-  const fs::path output =
+  const Path &input = request.input, &preview = request.preview;
+  const Path output =
       request.output.empty() ? named_beside(input, request.engine ? ".physics.glb" : ".physics.json") : request.output;
   const Format format = format_of(output, request);
   require_png(preview);
-  fs::path body_file = request.body.file;
+  Path body_file = request.body.file;
   if (std::error_code ignored; body_file.empty() && fs::exists(named_beside(input, ".body.json"), ignored)) {
     body_file = named_beside(input, ".body.json");
     log.info("Using " + body_file.string());
@@ -151,7 +146,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
     return read_shape_source(request, format == Format::kGlb || request.per_bone, log, log.progress(0, 0.3f));
   });
   step.also_reads(source.files);
-  for (const fs::path& path : {output, preview}) {
+  for (const Path& path : {output, preview}) {
     refuse_to_overwrite(path, source.files);
     refuse_to_overwrite(path, {body_file});
   }
@@ -189,13 +184,12 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
 
 Report run(const FitShapes& request, const Context& context) {
   constexpr std::string_view kJob = "gscollide shapes";
-  if (!is_folder_build(request.input, request.format, {"json", "obj", "glb"})) {
-    return run_step(kJob, request.build, context, [&](Step& step, Log& log) { return shapes(request, step, log); });
-  }
+  if (!is_folder_build(request.input, request.format, {"json", "obj", "glb"}))
+    return run_step(kJob, request, context, shapes);
   if (extension_of(request.preview) == ".png")
     throw misuse("for a folder of inputs, `preview` names a folder", request.preview);
   const std::string format = !request.format.empty() ? request.format : request.engine ? "glb" : "json";
-  const auto work = [&](const fs::path& input, const fs::path& output, Step& step, Log& log) {
+  const auto work = [&](const Path& input, const Path& output, Step& step, Log& log) {
     FitShapes one = request;
     one.input = input;
     one.output = output;
@@ -203,7 +197,7 @@ Report run(const FitShapes& request, const Context& context) {
     return shapes(one, step, log);
   };
   return run_folder(kJob, request.build, context,
-                    {request.input, request.output, {}, [&](const fs::path&) { return ".physics." + format; }, work});
+                    {request.input, request.output, {}, [&](const Path&) { return ".physics." + format; }, work});
 }
 
 }  // namespace groundwork::jobs

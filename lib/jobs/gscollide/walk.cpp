@@ -42,8 +42,6 @@ std::vector<std::string> failures_of(const Findings& found, const WalkMesh& requ
   return failures;
 }
 
-Json tenths(double value) { return std::round(value * 10) / 10; }
-
 Result result_of(const Findings& found, const Frame& frame, const WalkMesh& request, Log& log) {
   const std::vector<std::string> failures = failures_of(found, request, log);
   const std::size_t fell = found.count(RouteOutcome::kFell), stuck = found.count(RouteOutcome::kStuck);
@@ -54,10 +52,10 @@ Result result_of(const Findings& found, const Frame& frame, const WalkMesh& requ
             {"fell", fell},
             {"stuck", stuck},
             {"no_path", found.count(RouteOutcome::kNoPath)},
-            {"walked_m", tenths(walked_m)},
-            {"walkable_m2", tenths(found.walkable_m2())},
-            {"routable_m2", tenths(found.routable_m2)},
-            {"largest_island_m2", tenths(largest_m2)},
+            {"walked_m", rounded(walked_m, 10)},
+            {"walkable_m2", rounded(found.walkable_m2(), 10)},
+            {"routable_m2", rounded(found.routable_m2, 10)},
+            {"largest_island_m2", rounded(largest_m2, 10)},
             {"islands", found.islands_m2.size()},
             {"up", json_of(frame.up)},
             {"metres_per_unit", frame.metres_per_unit},
@@ -74,11 +72,8 @@ Result result_of(const Findings& found, const Frame& frame, const WalkMesh& requ
     if (i < kSpotsInText)
       text += "\n  " + with_commas(spots[i].routes) + " " + kind + " at " + text_of(spots[i].position);
   }
-  Result result{json, text, failures.empty() ? Status::kDone : Status::kCheckFailed};
-  for (const std::string& failure : failures) {
-    result.cases.push_back({request.mesh.string(), Status::kCheckFailed, failure});
-    result.failures.push_back(request.mesh.string() + ": " + failure);
-  }
+  Result result{json, text};
+  for (const std::string& failure : failures) result.fail(request.mesh.string(), request.mesh, failure);
   return result;
 }
 
@@ -112,8 +107,6 @@ Result walk(const WalkMesh& request, Log& log) {
 
 }  // namespace
 
-Report run(const WalkMesh& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return walk(request, log); });
-}
+Report run(const WalkMesh& request, const Context& context) { return run_job(request, context, walk); }
 
 }  // namespace groundwork::jobs

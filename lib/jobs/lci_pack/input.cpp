@@ -1,9 +1,8 @@
 #include "input.h"
 
 namespace groundwork::jobs {
-namespace fs = std::filesystem;
 
-CollisionSource locate(const fs::path& path, Log& log) {
+CollisionSource locate(const Path& path, Log& log) {
   CollisionSource source = find_collision(path);
   for (const std::string& note : source.notes) log.warn(note);
   if (!source.found()) throw Error(ErrorKind::kBadInput, source.why_none, path);

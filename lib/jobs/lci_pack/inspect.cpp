@@ -93,16 +93,10 @@ Result query(const QueryChunks& request, Log& log) {
 
 }  // namespace
 
-Report run(const DescribeChunks& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return info(request, log); });
-}
+Report run(const DescribeChunks& request, const Context& context) { return run_job(request, context, info); }
 
-Report run(const VerifyChunks& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return verify(request, log); });
-}
+Report run(const VerifyChunks& request, const Context& context) { return run_job(request, context, verify); }
 
-Report run(const QueryChunks& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return query(request, log); });
-}
+Report run(const QueryChunks& request, const Context& context) { return run_job(request, context, query); }
 
 }  // namespace groundwork::jobs

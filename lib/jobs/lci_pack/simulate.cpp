@@ -58,8 +58,6 @@ Result simulate(const SimulateStreaming& request, Log& log) {
 
 }  // namespace
 
-Report run(const SimulateStreaming& request, const Context& context) {
-  return run_job(context, [&](Log& log) { return simulate(request, log); });
-}
+Report run(const SimulateStreaming& request, const Context& context) { return run_job(request, context, simulate); }
 
 }  // namespace groundwork::jobs

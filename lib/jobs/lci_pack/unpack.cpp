@@ -11,7 +11,7 @@ namespace {
 Result unpack(const UnpackChunks& request, Step& step, Log& log) {
   const CollisionSource source = locate(request.input, log);
   // Not into data/mesh, where it would become part of the scene.
-  std::filesystem::path fallback = source.files[0];
+  Path fallback = source.files[0];
   if (source.kind == CollisionSource::Kind::kSceneMeshes) {
     fallback = fallback.parent_path().parent_path().replace_filename("collision");
   }
@@ -40,8 +40,7 @@ Result unpack(const UnpackChunks& request, Step& step, Log& log) {
 }  // namespace
 
 Report run(const UnpackChunks& request, const Context& context) {
-  return run_step("lci-pack unpack", request.build, context,
-                  [&](Step& step, Log& log) { return unpack(request, step, log); });
+  return run_step("lci-pack unpack", request, context, unpack);
 }
 
 }  // namespace groundwork::jobs

@@ -2,23 +2,19 @@
 #include "levels.h"
 
 namespace groundwork::jobs {
-namespace fs = std::filesystem;
 namespace {
 
-std::string describe(const LodManifest& manifest, const fs::path& path) {
-  const auto brief = [](double value) {
-    return to_fixed(value, std::clamp(2 - static_cast<int>(std::floor(std::log10(value + 1e-9))), 0, 6));
-  };
+std::string describe(const LodManifest& manifest, const Path& path) {
   std::string text = "Wrote " + path.string();
   for (std::size_t i = 0; i < manifest.levels.size(); ++i) {
     const LodLevel& level = manifest.levels[i];
     text += "\n  LOD" + std::to_string(i) + "  " + level.file + ": " + with_commas(level.count) +
             (manifest.kind == LodKind::kMesh ? " triangles" : " splats");
-    if (level.error.max > 0) text += ", error " + brief(level.error.max);
+    if (level.error.max > 0) text += ", error " + brief(level.error.max, 6);
     if (level.psnr_db) text += ", " + to_fixed(*level.psnr_db, 1) + " dB";
-    if (i > 0) text += ", from a distance of " + brief(level.distance);
+    if (i > 0) text += ", from a distance of " + brief(level.distance, 6);
   }
-  return text + "\n  culled from " + brief(manifest.cull_distance);
+  return text + "\n  culled from " + brief(manifest.cull_distance, 6);
 }
 
 void validate(const BuildLods& request) {
@@ -35,7 +31,7 @@ void validate(const BuildLods& request) {
 
 Result build_chain(const BuildLods& request, Step& step, Log& log) {
   const bool splats = holds_splats(request.input);
-  const fs::path path = manifest_path(request.output);
+  const Path path = manifest_path(request.output);
   const bool writes_output = splats ? is_streamed_sog(request.output) : !request.split;
   const auto& [pixel_error, fov_degrees, screen_height_pixels] = request.view;
   step.depends_on(request.targets.kind, request.targets.values, pixel_error, fov_degrees, screen_height_pixels,
@@ -53,7 +49,7 @@ Result build_chain(const BuildLods& request, Step& step, Log& log) {
 }
 
 // Splats keep their format, if it is one that can be written.
-std::string suffix_for(const fs::path& input, const std::string& format) {
+std::string suffix_for(const Path& input, const std::string& format) {
   if (!holds_splats(input)) return ".glb";
   if (!format.empty()) return format == "streamed" ? "/lod-meta.json" : std::string(".").append(format);
   const std::string extension = extension_of(input);
@@ -62,26 +58,24 @@ std::string suffix_for(const fs::path& input, const std::string& format) {
 
 }  // namespace
 
-fs::path level_path(const fs::path& output, std::size_t level) {
+Path level_path(const Path& output, std::size_t level) {
   return output.parent_path() / (output.stem().string() + "_LOD" + std::to_string(level) + output.extension().string());
 }
 
-fs::path manifest_path(const fs::path& output) { return fs::path(output).replace_extension(".lod.json"); }
+Path manifest_path(const Path& output) { return Path(output).replace_extension(".lod.json"); }
 
 Report run(const BuildLods& request, const Context& context) {
   constexpr std::string_view kJob = "lodchain build";
   validate(request);
-  if (!is_folder_build(request.input, request.format, {"ply", "spz", "sog", "streamed"})) {
-    return run_step(kJob, request.build, context,
-                    [&](Step& step, Log& log) { return build_chain(request, step, log); });
-  }
-  const auto work = [&](const fs::path& input, const fs::path& output, Step& step, Log& log) {
+  if (!is_folder_build(request.input, request.format, {"ply", "spz", "sog", "streamed"}))
+    return run_step(kJob, request, context, build_chain);
+  const auto work = [&](const Path& input, const Path& output, Step& step, Log& log) {
     BuildLods one = request;
     one.input = input;
     one.output = output;
     return build_chain(one, step, log);
   };
-  const auto suffix = [&](const fs::path& input) { return suffix_for(input, request.format); };
+  const auto suffix = [&](const Path& input) { return suffix_for(input, request.format); };
   return run_folder(kJob, request.build, context, {request.input, request.output, {}, suffix, work});
 }
 

@@ -6,11 +6,11 @@
 namespace groundwork::jobs {
 
 // `<OUT stem>_LOD<n><OUT extension>` and `<OUT stem>.lod.json`, beside OUT.
-std::filesystem::path level_path(const std::filesystem::path& output, std::size_t level);
-std::filesystem::path manifest_path(const std::filesystem::path& output);
+Path level_path(const Path& output, std::size_t level);
+Path manifest_path(const Path& output);
 
 // Viewers know a streamed SOG by its name.
-bool is_streamed_sog(const std::filesystem::path& path);
+bool is_streamed_sog(const Path& path);
 
 // These write the levels, and return their manifest with its distances set.
 LodManifest build_meshes(const BuildLods& request, Step& step, Log& log);

@@ -9,14 +9,14 @@ namespace {
 namespace fs = std::filesystem;
 
 // The manifest itself, or the one that was written for this output.
-fs::path manifest_for(const fs::path& input) {
+Path manifest_for(const Path& input) {
   if (extension_of(input) == ".json" && !is_streamed_sog(input)) return input;
-  fs::path beside = fs::path(input).replace_extension(".lod.json");
+  Path beside = Path(input).replace_extension(".lod.json");
   if (fs::exists(beside)) return beside;
   throw Error(ErrorKind::kBadInput, "has no manifest beside it; give the .lod.json that `lodchain build` wrote", input);
 }
 
-Image draw_meshes(const LodManifest& manifest, const fs::path& folder, const fs::path& output, int view_pixels) {
+Image draw_meshes(const LodManifest& manifest, const Path& folder, const Path& output, int view_pixels) {
   std::vector<Model> levels;
   for (const LodLevel& level : manifest.levels) {
     levels.emplace_back(folder / level.file, manifest.layout == "split" ? std::nullopt : std::optional(levels.size()));
@@ -25,7 +25,7 @@ Image draw_meshes(const LodManifest& manifest, const fs::path& folder, const fs:
   return preview_mesh_chain(levels, manifest, view_pixels);
 }
 
-Image draw_splats(const LodManifest& manifest, const fs::path& folder, int view_pixels) {
+Image draw_splats(const LodManifest& manifest, const Path& folder, int view_pixels) {
   std::vector<Splats> levels;
   for (const LodLevel& level : manifest.levels) {
     const int in_file = manifest.layout == "streamed" ? static_cast<int>(levels.size()) : 0;
@@ -34,9 +34,9 @@ Image draw_splats(const LodManifest& manifest, const fs::path& folder, int view_
   return preview_splat_chain(levels, manifest, view_pixels);
 }
 
-Result preview(const PreviewLods& request) {
-  const fs::path path = manifest_for(request.input);
-  const fs::path output = request.output.empty() ? fs::path(path).replace_extension(".png") : request.output;
+Result preview(const PreviewLods& request, Log&) {
+  const Path path = manifest_for(request.input);
+  const Path output = request.output.empty() ? Path(path).replace_extension(".png") : request.output;
   require_png(output);
   if (request.view_pixels < 160 || request.view_pixels > 1600) throw misuse("`view_pixels` must be 160 to 1600");
   const LodManifest manifest = read_manifest(path);
@@ -48,8 +48,6 @@ Result preview(const PreviewLods& request) {
 
 }  // namespace
 
-Report run(const PreviewLods& request, const Context& context) {
-  return run_job(context, [&](Log&) { return preview(request); });
-}
+Report run(const PreviewLods& request, const Context& context) { return run_job(request, context, preview); }
 
 }  // namespace groundwork::jobs

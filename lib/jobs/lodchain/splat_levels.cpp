@@ -4,12 +4,11 @@
 #include "levels.h"
 
 namespace groundwork::jobs {
-namespace fs = std::filesystem;
 namespace {
 
-using Writer = void (*)(const fs::path&, const Splats&);
+using Writer = void (*)(const Path&, const Splats&);
 
-Writer writer_for(const fs::path& output) {
+Writer writer_for(const Path& output) {
   const std::string extension = extension_of(output);
   if (extension == ".ply") return write_splat_ply;
   if (extension == ".spz") return write_splat_spz;
@@ -27,7 +26,7 @@ LodManifest build_splats(const BuildLods& request, Step& step, Log& log) {
   const Writer write = streamed ? nullptr : writer_for(request.output);
   const auto path_of = [&](std::size_t level) { return streamed ? request.output : level_path(request.output, level); };
   const SplatReadSettings everything{SplatDetail::kHarmonics};
-  const std::vector<fs::path> sources = splat_source_files({request.input}, everything);
+  const Paths sources = splat_source_files({request.input}, everything);
   step.also_reads(sources);
   for (std::size_t level = 0; level < request.targets.values.size(); ++level)
     refuse_to_overwrite(path_of(level), sources);
@@ -60,6 +59,6 @@ LodManifest build_splats(const BuildLods& request, Step& step, Log& log) {
   return manifest;
 }
 
-bool is_streamed_sog(const fs::path& path) { return to_lower(path.filename().string()) == "lod-meta.json"; }
+bool is_streamed_sog(const Path& path) { return to_lower(path.filename().string()) == "lod-meta.json"; }
 
 }  // namespace groundwork::jobs

@@ -16,7 +16,7 @@ Result report_on(const tiles::TileSet& set, int radius, bool cached) {
   return report;
 }
 
-Result bake_tiles(const BakeTiles& request, Step& step) {
+Result bake_tiles(const BakeTiles& request, Step& step, Log&) {
   if (request.output.empty() == request.show.has_value()) throw misuse("`show` and `output` go together");
   const tiles::TileSet set = tiles::read_tileset(request.tileset);
   std::optional<tiles::TileId> shown;
@@ -50,8 +50,7 @@ Result bake_tiles(const BakeTiles& request, Step& step) {
 }  // namespace
 
 Report run(const BakeTiles& request, const Context& context) {
-  return run_step("tileworld bake", request.build, context,
-                  [&](Step& step, Log&) { return bake_tiles(request, step); });
+  return run_step("tileworld bake", request, context, bake_tiles);
 }
 
 }  // namespace groundwork::jobs

@@ -29,7 +29,7 @@ std::string describe(const tiles::TileSet& set, const tiles::UnmatchedFace& face
          ", and its " + tiles::text_of(miss.other_voxel, set.dimensions) + " is " + tiles::text_of(miss.other_colour);
 }
 
-Result check(const CheckTiles& request) {
+Result check(const CheckTiles& request, Log&) {
   const tiles::TileSet set = tiles::read_tileset(request.tileset);
   require_png(request.sheet);
   refuse_to_overwrite(request.sheet, set.files);
@@ -54,8 +54,6 @@ Result check(const CheckTiles& request) {
 
 }  // namespace
 
-Report run(const CheckTiles& request, const Context& context) {
-  return run_job(context, [&](Log&) { return check(request); });
-}
+Report run(const CheckTiles& request, const Context& context) { return run_job(request, context, check); }
 
 }  // namespace groundwork::jobs

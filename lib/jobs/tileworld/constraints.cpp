@@ -5,10 +5,6 @@
 namespace groundwork::jobs {
 namespace {
 
-[[noreturn]] void expected(const std::string& form, const std::string& text) {
-  throw Error(ErrorKind::kUsage, "expected " + form + ", not " + quote(text));
-}
-
 tiles::Pin pin_of(const std::string& text, const tiles::TileSet& set, tiles::Int3 size) {
   const std::size_t equals = text.find('=');
   if (equals == std::string::npos) expected("CELLS=TILES, such as 3,4=road or 0,0:9,9=water", text);
@@ -24,9 +20,9 @@ tiles::Count count_of(const std::string& text, const tiles::TileSet& set, tiles:
   const std::string least = range.substr(0, dots), most = dots == std::string::npos ? least : range.substr(dots + 2);
   if (least.empty() && most.empty()) expected("TILES=N or TILES=LEAST..MOST", text);
   const auto cells = [&](const std::string& bound) {
-    if (!bound.ends_with('%')) return static_cast<std::size_t>(parse_number_within(bound, 0, 1e15, true));
+    if (!bound.ends_with('%')) return static_cast<std::size_t>(number_in(bound, {0, 1e15}, true));
     return static_cast<std::size_t>(
-        std::round(parse_number_within(bound.substr(0, bound.size() - 1), 0, 100) / 100 * tiles::volume(size)));
+        std::round(number_in(bound.substr(0, bound.size() - 1), {0, 100}) / 100 * tiles::volume(size)));
   };
   if (!least.empty()) count.least = cells(least);
   if (!most.empty()) count.most = cells(most);
@@ -48,9 +44,7 @@ tiles::Region region_of(std::string text, const tiles::TileSet& set, tiles::Int3
   }
   tiles::Region region{{}, size};
   for (std::size_t axis = 0; axis < axes; ++axis) {
-    const auto at = [&](std::size_t i) {
-      return static_cast<int>(parse_number_within(to_text(numbers[i]), -1e9, 1e9, true));
-    };
+    const auto at = [&](std::size_t i) { return static_cast<int>(number_in(to_text(numbers[i]), {-1e9, 1e9}, true)); };
     const int first = at(axis), last = at(numbers.size() - axes + axis);
     region.low[axis] = std::min(first, last);
     region.end[axis] = std::max(first, last) + 1;

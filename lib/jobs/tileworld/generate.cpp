@@ -9,16 +9,15 @@
 namespace groundwork::jobs {
 namespace {
 
-namespace fs = std::filesystem;
-
 void check_size(tiles::Int3 size, const tiles::TileSet& set) {
-  const auto refuse = [&](const std::string& cause) {
+  const auto refuse = [&](const std::string& cause, const std::vector<std::string>& settings = {"size"}) {
     throw Error(ErrorKind::kUsage, quote(tiles::text_of(size, size[2] == 1 ? 2 : 3, "x")) + cause, set.file, "size")
-        .about({"size"});
+        .about(settings);
   };
   if (std::min({size[0], size[1], size[2]}) < 1) refuse(" needs whole numbers from 1");
   if (1.0 * size[0] * size[1] * size[2] > tiles::kMostCells) {
-    refuse(" is over the limit of " + with_commas(tiles::kMostCells) + " cells; make it in chunks");
+    refuse(" is over the limit of " + with_commas(tiles::kMostCells) + " cells; make it in pieces with `chunk`",
+           {"size", "chunk"});
   }
   if (set.dimensions == 2 && size[2] != 1) refuse(" has a height, but the set is 2D");
 }
@@ -41,15 +40,15 @@ std::optional<tiles::World> read_from(const GenerateWorld& request, const tiles:
 }
 
 void check_outputs(const GenerateWorld& request, const tiles::TileSet& set, tiles::Int3 size) {
-  std::vector<fs::path> taken = set.files;
+  Paths taken = set.files;
   if (!request.from.empty()) taken.push_back(request.from);
-  const auto claim = [&taken](const fs::path& path) {
+  const auto claim = [&taken](const Path& path) {
     refuse_to_overwrite(path, taken);
     if (std::count(taken.begin(), taken.end(), path) > 0) throw Error(ErrorKind::kUsage, "is named twice", path);
     taken.push_back(path);
   };
-  for (const fs::path& output : request.outputs) {
-    for (const fs::path& file : check_output(output, set, size)) claim(file);
+  for (const Path& output : request.outputs) {
+    for (const Path& file : check_output(output, set, size)) claim(file);
   }
   if (request.collision.empty()) return;
   mesh_format_to_write(request.collision);
@@ -98,7 +97,7 @@ std::string report_frequencies(const tiles::TileSet& set, const tiles::World& wo
 std::string write_outputs(const GenerateWorld& request, const tiles::TileSet& set, const tiles::World& world, Log& log,
                           Json& result) {
   result["outputs"] = Json::array();
-  for (const fs::path& output : request.outputs) {
+  for (const Path& output : request.outputs) {
     write_world(output, set, world);
     if (extension_of(output) == ".vox" && colours_of(set, world).size() > 255) {
       log.warn(output.string() + ": a .vox holds 255 colours, so the rarest ones became their nearest");
@@ -170,8 +169,7 @@ Result generate_world(GenerateWorld request, Step& step, Log& log) {
 }  // namespace
 
 Report run(const GenerateWorld& request, const Context& context) {
-  return run_step("tileworld generate", request.build, context,
-                  [&](Step& step, Log& log) { return generate_world(request, step, log); });
+  return run_step("tileworld generate", request, context, generate_world);
 }
 
 }  // namespace groundwork::jobs

@@ -5,7 +5,7 @@
 namespace groundwork::jobs {
 namespace {
 
-Result import_tiles(const ImportTiles& request, Step& step) {
+Result import_tiles(const ImportTiles& request, Step& step, Log&) {
   const auto& [subset, cell_size_m, rotate, mirror] = request.settings;
   step.depends_on(subset, cell_size_m, rotate, mirror);
   if (step.can_skip({request.source}, {request.output})) return {};
@@ -20,8 +20,7 @@ Result import_tiles(const ImportTiles& request, Step& step) {
 }  // namespace
 
 Report run(const ImportTiles& request, const Context& context) {
-  return run_step("tileworld import", request.build, context,
-                  [&](Step& step, Log&) { return import_tiles(request, step); });
+  return run_step("tileworld import", request, context, import_tiles);
 }
 
 }  // namespace groundwork::jobs

@@ -5,7 +5,7 @@
 namespace groundwork::jobs {
 namespace {
 
-Result verify_world(const VerifyWorld& request) {
+Result verify_world(const VerifyWorld& request, Log&) {
   const tiles::TileSet set = tiles::read_tileset(request.tileset);
   tiles::World world = read_world(request.world, set);
   world.wrap = request.constraints.wrap.value_or(world.wrap);
@@ -29,8 +29,6 @@ Result verify_world(const VerifyWorld& request) {
 
 }  // namespace
 
-Report run(const VerifyWorld& request, const Context& context) {
-  return run_job(context, [&](Log&) { return verify_world(request); });
-}
+Report run(const VerifyWorld& request, const Context& context) { return run_job(request, context, verify_world); }
 
 }  // namespace groundwork::jobs

@@ -30,6 +30,14 @@ inline Json json_of(const Transform& transform) {
   return rows;
 }
 
+inline double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }
+
+// To three figures, with at most that many decimals.
+inline std::string brief(double value, int most_decimals = 9) {
+  return to_fixed(
+      value, value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value + 1e-12))), 0, most_decimals) : 0);
+}
+
 inline std::string text_of(Vec3 v, int decimals = 3) {
   return to_fixed(v.x, decimals) + ", " + to_fixed(v.y, decimals) + ", " + to_fixed(v.z, decimals);
 }

@@ -38,9 +38,21 @@ struct Result {
   std::vector<std::string> failures{};
   std::vector<CheckCase> cases{};
   bool is_up_to_date = false;
+
+  // A check of `file` that failed.
+  void fail(const std::string& case_name, const Path& file, const std::string& sentence) {
+    status = Status::kCheckFailed;
+    cases.push_back({case_name, status, sentence});
+    failures.push_back(file.string() + ": " + sentence);
+  }
 };
 
 Report run_job(const Context& context, const std::function<Result(Log&)>& work);
+
+template <typename Request>
+Report run_job(const Request& request, const Context& context, Result (&work)(const Request&, Log&)) {
+  return run_job(context, [&](Log& log) { return work(request, log); });
+}
 
 // A kUsage about the settings that `cause` names in backquotes.
 Error misuse(const std::string& cause, const Path& file = {});

@@ -12,7 +12,12 @@ using build::Step;
 using StepWork = std::function<Result(Step&, Log&)>;
 
 // Runs one step, and writes the depfile.
-Report run_step(std::string_view job, const BuildOptions& options, const Context& context, const StepWork& work);
+Report run_one_step(std::string_view job, const BuildOptions& options, const Context& context, const StepWork& work);
+
+template <typename Request, typename Work>
+Report run_step(std::string_view job, const Request& request, const Context& context, const Work& work) {
+  return run_one_step(job, request.build, context, [&](Step& step, Log& log) { return work(request, step, log); });
+}
 
 // Whether `input` is a folder, but not one that is a single scene. Throws kUsage for a `format` that is none of
 // `formats`, or is given without such a folder.

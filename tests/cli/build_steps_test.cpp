@@ -3,6 +3,8 @@
 
 #include <future>
 #include <map>
+#include <regex>
+#include <set>
 
 #include "groundwork/convex/shape.h"
 #include "groundwork/core/files.h"
@@ -122,6 +124,71 @@ TEST_P(EveryWriter, SkipsChecksAndListsItsInputs) {
   json_of(words, {"--check"}, 1);
   EXPECT_EQ(json_of(words)["cached"], false);
   json_of(words, {"--check"});
+}
+
+// A job lists the settings that its outputs follow. This finds one that a new flag sets, and that the list lacks.
+TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
+  static const std::set<std::string> kNoSettings{
+      "help",  "json",    "quiet", "verbose",          "force",    "threads", "version",
+      "check", "depfile", "junit", "overwrite-edited", "work-dir", "plan",    "shard",
+      "merge", "format",  "output"};
+  // Any other flag gets a 7.
+  static const std::map<std::string, Words> kFlagsByValue{
+      {"0.5", {"min-opacity", "restitution", "agent-radius", "step-height"}},
+      {"100", {"screen-height"}},
+      {"1,0.4", {"ratios"}},
+      {"2,3", {"chunk", "distances"}},
+      {"1,1,1", {"up", "start", "gravity", "centre-of-mass-offset"}},
+      {"0,0,0,9", {"keep-sphere", "remove-sphere"}},
+      {"0,0,0,1,1,1", {"bounds", "keep-box", "remove-box", "section"}},
+      {"0,0,0,0,0,1,1", {"keep-cylinder", "remove-cylinder"}},
+      {"1G", {"max-memory"}},
+      {"x", {"wrap"}},
+      {"5x5", {"size"}},
+      {"b", {"show", "border", "ground", "sky", "walkable"}},
+      {"a=1", {"count"}},
+      {"0,0=a", {"pin"}},
+      {"fewest", {"order"}},
+      {"unreal", {"engine"}},
+      {"sphere", {"kind"}},
+      {"room", {"as"}},
+      {"Trigger", {"preset"}},
+      {"query", {"collision"}},
+      {"Pawn", {"object-type"}},
+      {"Pawn=ignore", {"response"}},
+      {"Hair=ignore", {"custom-channel"}},
+      {"static", {"mobility"}},
+      {"0:friction=1", {"shape-material"}},
+      {"@edits.json", {"edits"}},
+      {"@body.json", {"body"}},
+      {"@scene.lcc", {"align"}},
+      {"@new.png", {"preview"}},
+      {"@new.vdb", {"save-field"}}};
+  write_file(root_ / "edits.json", R"({"version": 1, "blockers": [{"sphere": {"centre": [0, 0, 0], "radius": 1}}]})");
+  write_file(root_ / "body.json", R"({"mass_kg": 3})");
+  write_file(root_ / "scene.lcc",
+             R"({"cellLengthX":5,"cellLengthY":5,"boundingBox":{"min":[-5,-5,-5],"max":[5,5,5]}})");
+  const Words& words = GetParam().words;
+  json_of(words);
+  const std::string completions = run(words[0], {"--describe", "fish"}).out;
+  const std::regex pattern("subcommand_from " + words[1] + "'(?: -s \\S)? -l (\\S+)[^']*?( -[rx])? -d");
+  int noticed = 0;
+  for (std::sregex_iterator flag(completions.begin(), completions.end(), pattern), end; flag != end; ++flag) {
+    const std::string name = flag->str(1);
+    if (kNoSettings.contains(name)) continue;
+    Words more{"--check", "--" + name};
+    if ((*flag)[2].matched) more.emplace_back("7");
+    for (const auto& [value, names] : kFlagsByValue) {
+      if (std::count(names.begin(), names.end(), name) > 0) more.back() = value;
+    }
+    if (name == "collision" && words[0] == "tileworld") more.back() = "@new.ply";
+    const Outcome outcome = call(words, more);
+    const bool does_not_go_with_the_others =
+        outcome.exit_code == 2 && outcome.err.find("--" + name + ": ") == std::string::npos;
+    EXPECT_TRUE(outcome.exit_code == 1 || does_not_go_with_the_others) << name << ": " << outcome.out << outcome.err;
+    noticed += outcome.exit_code == 1;
+  }
+  EXPECT_GT(noticed, 0);
 }
 
 INSTANTIATE_TEST_SUITE_P(

@@ -66,7 +66,7 @@ bool Stamp::load(const fs::path& file) {
     for (const std::string& name : json["inputs"].keys()) inputs_[name] = json["inputs"][name].string();
     for (const std::string& name : json["outputs"].keys()) outputs_[name] = json["outputs"][name].string();
     // As text, which keeps the order of its keys.
-    const std::string& text = json["report"].string();
+    const std::string text = json["report"].string();
     if (json["report_hash"].string() != Hasher().add(text).hex() || !JsonValue::parse(text, file).is_object())
       return false;
     report = Json::parse(text, nullptr, false);

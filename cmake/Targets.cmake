@@ -114,7 +114,7 @@ function(groundwork_tests name)
   add_executable(${name}_tests ${sources})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
   target_compile_options(${name}_tests PRIVATE -O0) # test bodies compile several times faster
-  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/${folder})
+  target_include_directories(${name}_tests PRIVATE ${PROJECT_SOURCE_DIR}/lib/${name})
   target_link_libraries(${name}_tests PRIVATE groundwork_test_support GTest::gtest_main ${ARGN})
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()

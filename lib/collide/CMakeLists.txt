@@ -7,4 +7,4 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 groundwork_module(collide
   PUBLIC Groundwork::mesh Groundwork::splat
-  PRIVATE ${GROUNDWORK_OPENVDB} Imath::Imath Eigen3::Eigen TBB::tbb hwy::hwy)
+  PRIVATE Groundwork::build ${GROUNDWORK_OPENVDB} Imath::Imath Eigen3::Eigen TBB::tbb hwy::hwy)

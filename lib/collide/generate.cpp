@@ -1,86 +1,63 @@
+// The public ways into the pipeline, for splats that are in memory.
 #include "groundwork/collide/generate.h"
 
-#include "groundwork/collide/blocks.h"
+#include "analyse/district.h"
+#include "groundwork/build/source_hash.h"
 #include "groundwork/core/text.h"
-#include "groundwork/core/version.h"
-#include "job.h"
-#include "navigation/barrier.h"
-#include "schedule/grid.h"
-#include "schedule/memory.h"
+#include "schedule/pipeline.h"
 
 namespace groundwork {
-namespace {
 using namespace collide;
+namespace {
 
-// Raise this with any change that gives another mesh, so that caches are rebuilt.
-constexpr int kMethodRevision = 3;
-
-// One box and one sample of the splats no longer do it justice. An object in millimetres is as wide, but far coarser.
-bool is_district(const Workspace& space) {
-  constexpr float kWidestPlaceM = 250, kWidestInSplatScales = 800;
-  return std::max(space.size_m.x, space.size_m.y) > std::max(kWidestPlaceM, kWidestInSplatScales * space.splat_scale_m);
-}
-
-// Gives nothing as soon as it is clear that blocks would do better.
-std::optional<Collision> generate(const Splats& splats, const CollisionSettings& settings,
-                                  std::optional<double> max_memory_bytes, const Progress& progress) {
-  validate(settings);
-  Stages stages(progress);
-  stages.begin("orient", 0);
-  const SceneAnalysis analysis = analyse_scene(splats, settings);
-  Workspace space = make_workspace(splats, settings, analysis);
-  Collision result;
-  static_cast<Orientation&>(result) = analysis.orientation;
-  result.working_metres_per_unit = analysis.working_metres_per_unit;
-  result.left_out = space.left_out;
-  const double survey_bytes = memory::of_grids(space.size_m, survey_cell_m(space.splat_scale_m));
-  const auto exceeds = [&](double bytes) {
-    return max_memory_bytes && memory::kProgram + splats.size() * memory::kPerHeldSplat + bytes > *max_memory_bytes;
-  };
-  if (max_memory_bytes && !settings.start && settings.field_path.empty() && is_district(space)) return std::nullopt;
-  if (analysis.may_be_place && exceeds(survey_bytes)) return std::nullopt;
-
-  stages.begin("survey", 0.1f);
-  const std::optional<Place> place = analysis.may_be_place ? survey_place(space, settings) : std::nullopt;
-  const Job job{settings, space, stages, result};
-  Simplifiable surface;
-  if (place) {
-    const Visibility visibility(*place, space.size_m, settings);
-    const double area_m2 = near_area_m2(*place, visibility);
-    result.voxel_m = settings.voxel_m.value_or(
-        std::max(usual_voxel_m(space.splat_scale_m, area_m2), smallest_voxel_m(space.size_m, 2 * area_m2)));
-    result.tolerance_m = settings.tolerance_m.value_or(usual_tolerance_m(result.voxel_m));
-    if (result.voxel_m >= kSmallestBlockVoxelM &&
-        exceeds(survey_bytes / 2 + memory::of_surface(area_m2, result.voxel_m)))
-      return std::nullopt;
-    require_room(space.size_m, area_m2, result.voxel_m);
-    result.floor_m2 = place->floors.close_area_m2;
-    result.sealed_m2 = place->sealed_m2();
-    surface = surface_of_place(job, *place, visibility);
-  } else {
-    result.is_object = true;
-    surface = surface_of_object(job);
-  }
-
-  stages.begin("simplify", 0.98f);
-  finish(std::move(surface), place && settings.barrier ? barrier_around(*place, settings.agent) : Mesh{}, job);
-  result.stages = stages.finish();
-  return result;
+Pipeline pipeline_for(const Splats& splats, const CollisionSettings& settings) {
+  return {source_of(splats), settings, {needs_one_sector(settings) ? kNoMaxMemory : kDefaultMaxMemoryBytes, 1, {}, {}}};
 }
 
 }  // namespace
 
+Orientation orient_scene(const Splats& splats, const SurveySettings& settings) {
+  const auto sample_in = [&](const Box& box) {
+    const auto is_inside = [&](Vec3 mean) { return box.contains(mean); };
+    Splats sample;
+    add_sample(splats, sample_stride(std::count_if(splats.means.begin(), splats.means.end(), is_inside)), box, sample);
+    return sample;
+  };
+  return analyse_district(sample_in(kEverywhere), sample_in, settings).orientation;
+}
+
+Survey survey_scene(const Splats& splats, const SurveySettings& settings) {
+  CollisionSettings all;
+  static_cast<SurveySettings&>(all) = settings;
+  Pipeline pipeline = pipeline_for(splats, all);
+  pipeline.plan(false);
+  const Decisions& shared = pipeline.planned().shared;
+  Survey survey{shared.analysis.orientation, pipeline.standing_places(), {}};
+  for (std::uint32_t i = 0; shared.filter.dome && i < splats.size(); ++i) {
+    if (shared.filter.is_on_dome(shared.filter.upright.point(splats.means[i]), splats.sigmas[i]))
+      survey.dome_splats.push_back(i);
+  }
+  return survey;
+}
+
 Collision generate_collision(const Splats& splats, const CollisionSettings& settings, const Progress& progress) {
-  return generate(splats, settings, std::nullopt, progress).value();
+  return pipeline_for(splats, settings).run(progress);
 }
 
 std::optional<Collision> generate_collision_within(std::uint64_t max_memory_bytes, const Splats& splats,
                                                    const CollisionSettings& settings, const Progress& progress) {
-  return generate(splats, settings, max_memory_bytes, progress);
+  const std::uint64_t left =
+      max_memory_bytes - std::min<std::uint64_t>(max_memory_bytes, splats.size() * kBytesPerSplat);
+  Pipeline pipeline(source_of(splats), settings, {left, 1, {}, {}});
+  if (left <= kProgramBytes || !stays_in_memory(splats.size(), left)) return std::nullopt;
+  pipeline.stages().report_to(progress);
+  pipeline.plan(false);
+  if (pipeline.planned().sectors.size() > 1 || pipeline.is_cut_to_fit()) return std::nullopt;
+  return pipeline.run(progress);
 }
 
 std::string fingerprint(const CollisionSettings& s) {
-  std::string text = std::string(version()) + " " + std::to_string(kMethodRevision);
+  std::string text = std::string(build::source_hash());
   const auto add = [&text](const char* name, std::initializer_list<double> values) {
     text.append(1, ' ').append(name);
     for (const double value : values) text.append(1, ',').append(to_text(value));

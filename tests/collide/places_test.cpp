@@ -230,13 +230,14 @@ TEST(OddScenes, AUnitFarTooLargeGivesCoarseVoxelsOrIsRefused) {
   settings.metres_per_unit = 20;
   EXPECT_GT(generate_collision(room().splats, settings).voxel_m, 0.2f);
   settings.metres_per_unit = 1000;
-  EXPECT_TRUE(throws(ErrorKind::kBadInput, "--metres-per-unit", [&] { generate_collision(room().splats, settings); }));
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "metres_per_unit", [&] { generate_collision(room().splats, settings); }));
 }
 
-TEST(OddScenes, PlacesFarFromEachOtherOrFromTheOriginAreRefusedAtOnce) {
+TEST(OddScenes, PlacesTooFarApartForOnePieceOrTooFarFromTheOriginAreRefusedAtOnce) {
   Splats splats = room().box({5000, 3000, 0}, {5008, 3005, 2.6f}).splats;
-  EXPECT_TRUE(throws(ErrorKind::kResource, "far apart", [&] { generate_collision(splats, upright()); }));
   CollisionSettings settings = upright();
+  settings.start = Vec3{5004, 3002, 1};
+  EXPECT_TRUE(throws(ErrorKind::kResource, "far apart", [&] { generate_collision(splats, settings); }));
   settings.bounds = Box{{4990, 2990, -1}, {5020, 3020, 4}};
   expect_floor(generate_collision(splats, settings).mesh, {{5000.3f, 3000.3f, 0}, {5007.7f, 3004.7f, 0}});
   for (Vec3& mean : splats.means) mean.x += 2e7f;

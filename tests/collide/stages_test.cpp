@@ -15,7 +15,6 @@ namespace {
 using namespace collide;
 
 constexpr Vec3 kSize{3, 3, 3};
-const LeafFilter kEveryLeaf = [](Coord) { return true; };
 
 // Discs, needles and blobs, from far under a voxel to many voxels wide.
 Gaussians random_gaussians(int count, Random& random) {
@@ -62,7 +61,7 @@ TEST(Deposit, AgreesWithTheScalarReference) {
   deposit_reference(gaussians, reference);
   on_every_target([&] {
     DensityField field(kSize, 0.05f);
-    deposit(gaussians, kEveryLeaf, 1e-6f, field);
+    deposit(gaussians, every_leaf, 1e-6f, field);
     double total = 0, error = 0;
     for_cells({{60, 60, 60}}, {}, {59, 59, 59}, [&](Coord voxel) {
       total += reference.at(voxel);
@@ -77,7 +76,7 @@ TEST(Deposit, ASheetOfAnyThinnessKeepsItsOpticalDepthWhereverItLies) {
   for (const float height_m : {1.5f, 1.512f, 1.525f}) {
     const Gaussian disc = make_gaussian({1.5f, 1.5f, height_m}, rotated_axes({}), {0.3f, 0.3f, 0}, 0.1f);
     DensityField field(kSize, 0.05f);
-    deposit({&disc, 1}, kEveryLeaf, 1e-6f, field);
+    deposit({&disc, 1}, every_leaf, 1e-6f, field);
     float depth = 0;
     for (int z = 0; z < 60; ++z) depth += field.at({30, 30, z});
     EXPECT_NEAR(depth, -std::log(1 - 0.1f), 0.006f) << height_m;

@@ -78,10 +78,11 @@ void start_threads_if_capped() {
   }
 }
 
-void keep_freed_memory() {
+void keep_freed_memory([[maybe_unused]] bool keep) {
 #ifdef __GLIBC__
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_MMAP_THRESHOLD, 256 << 10);
+  mallopt(M_MMAP_MAX, keep ? 0 : 1 << 16);
+  mallopt(M_TRIM_THRESHOLD, keep ? 1 << 30 : 1 << 20);
 #endif
 }
 

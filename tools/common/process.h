@@ -12,8 +12,9 @@ void prepare_process();
 // address space is capped, this starts them all now.
 void start_threads_if_capped();
 
-// Each stage then takes over the memory of the one before, and doesn't fault in new pages. The peak grows a little.
-void keep_freed_memory();
+// If it is kept, each stage takes over the memory of the one before and doesn't fault in new pages, but the peak grows.
+// If not, every large array goes back to the system as soon as it is freed.
+void keep_freed_memory(bool keep);
 
 std::uint64_t peak_memory_bytes();
 

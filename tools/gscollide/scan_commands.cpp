@@ -63,7 +63,7 @@ void add_large_scan_flags(Command& command, jobs::GenerateCollision& request) {
   command.name_setting("max_memory_bytes", "--max-memory");
   command.name_setting("work_folder", "--work-dir");
   command.name_setting("plan_for", "--plan");
-  request.on_ample_memory = keep_freed_memory;
+  request.tune_allocator = keep_freed_memory;
   command.after_run([&budget = request.max_memory_bytes](Console& console) {
     if (!budget || peak_memory_bytes() <= *budget) return;
     console.log(

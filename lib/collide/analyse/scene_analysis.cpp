@@ -12,21 +12,6 @@ constexpr double kUsualRoomHeightM = 2.7, kLowestRoomM = 1.85, kHighestRoomM = 2
 constexpr double kUsualOutdoorHeightM = 5, kHighestOutdoorM = 150;
 constexpr double kSmallestRoomM2 = 4.5, kSmallestOpenPlaceM2 = 9;
 
-void validate(const SurveySettings& settings) {
-  if (settings.up) require_range("the length of up", length(*settings.up), 1e-6, 1e6);
-  if (settings.metres_per_unit) require_range("metres per unit", *settings.metres_per_unit, 1e-9, 1e9);
-  require_range("the least opacity", settings.min_opacity, 0, 1);
-  require_range("the agent's radius", settings.agent.radius_m, 0.01, 10);
-  require_range("the agent's height", settings.agent.height_m, 0.05, 50);
-  require_range("the step height", settings.agent.step_height_m, 0, 10);
-  require_range("the steepest slope", settings.agent.max_slope_degrees, 0, 89.9);
-  if (settings.start && !is_finite(*settings.start)) throw Error(ErrorKind::kUsage, "the start is not a point");
-  if (const auto& box = settings.bounds;
-      box && (!(smallest(box->size()) > 0) || !is_finite(box->min) || !is_finite(box->max))) {
-    throw Error(ErrorKind::kUsage, "the bounds are empty: give the lowest corner, then the highest");
-  }
-}
-
 bool has_ceiling(const OrientationFit& fit) { return fit.roofed() > 0.25f && fit.floor_share > 0.04f; }
 
 // Whatever its size. A crate or a guitar has a floor and a ceiling too, but is empty, or has little level floor.
@@ -52,6 +37,21 @@ void require_range(const char* name, double value, double lowest, double highest
   if (value >= lowest - slack && value <= highest + slack && std::isfinite(value)) return;
   throw Error(ErrorKind::kUsage, std::string(name) + " must be from " + to_text(lowest) + " to " + to_text(highest) +
                                      ", not " + to_text(static_cast<float>(value)));
+}
+
+void validate(const SurveySettings& settings) {
+  if (settings.up) require_range("the length of up", length(*settings.up), 1e-6, 1e6);
+  if (settings.metres_per_unit) require_range("metres per unit", *settings.metres_per_unit, 1e-9, 1e9);
+  require_range("the least opacity", settings.min_opacity, 0, 1);
+  require_range("the agent's radius", settings.agent.radius_m, 0.01, 10);
+  require_range("the agent's height", settings.agent.height_m, 0.05, 50);
+  require_range("the step height", settings.agent.step_height_m, 0, 10);
+  require_range("the steepest slope", settings.agent.max_slope_degrees, 0, 89.9);
+  if (settings.start && !is_finite(*settings.start)) throw Error(ErrorKind::kUsage, "the start is not a point");
+  if (const auto& box = settings.bounds;
+      box && (!(smallest(box->size()) > 0) || !is_finite(box->min) || !is_finite(box->max))) {
+    throw Error(ErrorKind::kUsage, "the bounds are empty: give the lowest corner, then the highest");
+  }
 }
 
 SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings) {

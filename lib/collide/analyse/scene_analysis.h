@@ -12,7 +12,8 @@ struct SceneAnalysis {
   double working_metres_per_unit = 1;
 };
 
-// Throws kUsage for settings out of range.
+// Both throw kUsage for settings out of range.
+void validate(const SurveySettings& settings);
 SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings);
 
 // Throws kUsage unless `value` lies from `lowest` to `highest`.

@@ -162,16 +162,19 @@ void store_leaf(const float* sums, Coord leaf, float level, DensityField& field,
 
 }  // namespace
 
-void deposit(std::span<const Gaussian> gaussians, const LeafFilter& wanted, float level, DensityField& field) {
+void deposit(std::span<const Gaussian> gaussians, const LeafFilter& wanted, float level, DensityField& field,
+             const Box& within) {
   const Extent& bricks = field.bricks();
+  const float voxel_m = field.voxel_m();
   std::vector<std::uint64_t> wanted_leaves(bricks.count(), 0);
   parallel_each(bricks.count(), [&](std::size_t brick) {
     const Coord first = bricks.at(brick) * 4;
+    const Vec3 low = to_vec3(first) * (kLeafSide * voxel_m);
+    if (!overlap_in_plan(within, {low, low + all_axes(kBrickSide * voxel_m)})) return;
     for (std::size_t slot = 0; slot < kBrickLeaves.count(); ++slot) {
       wanted_leaves[brick] |= std::uint64_t{wanted(first + kBrickLeaves.at(slot))} << slot;
     }
   });
-  const float voxel_m = field.voxel_m();
   const Groups bins = bin_gaussians(gaussians, bricks, voxel_m * kBrickSide, footprint_margin(voxel_m),
                                     std::vector<bool>(wanted_leaves.begin(), wanted_leaves.end()));
   const std::vector<std::uint32_t> busy = bins.keys_in_use();

@@ -35,10 +35,4 @@ void fill_unseen(const BitGrid& open, float cell_m, float level, DensityField& f
   });
 }
 
-bool touches_matter(const DensityField& field, float level, Vec3 vertex) {
-  // A vertex lies on an edge of the grid, at least a fiftieth from either end.
-  const Vec3 at = vertex / field.voxel_m();
-  return std::max(field.at(floor_int(at + all_axes(0.01f))), field.at(floor_int(at + all_axes(0.99f)))) >= level;
-}
-
 }  // namespace groundwork::collide

@@ -9,7 +9,4 @@ namespace groundwork::collide {
 // no surface, and holes that lead nowhere are plugged.
 void fill_unseen(const BitGrid& open, float cell_m, float level, DensityField& field);
 
-// Whether a marching-cubes vertex lies on matter, and not on the edge of unseen air.
-bool touches_matter(const DensityField& field, float level, Vec3 vertex);
-
 }  // namespace groundwork::collide

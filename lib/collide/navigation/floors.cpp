@@ -49,19 +49,15 @@ Grouping join_standable(const Spans& spans, int side_log2) {
 
 // The standable spans of the plots that are dense with splats, for this scan.
 std::vector<bool> find_detailed(const Spans& spans, const Evidence& evidence, FloorStandard& standard) {
-  const std::span<const Gaussian> gaussians = evidence.gaussians;
   const Grouping plots = join_standable(spans, kPlotSideLog2);
   std::vector<float> cells(plots.count), splats(plots.count);
   for (const std::uint32_t plot : plots.group_of) {
     if (plot != kNoGroup) ++cells[plot];
   }
   const float cell_m = spans.cell_m(), per_metre = 1 / cell_m;
-  const std::size_t stride = evidence.thinned_by > 0 ? 1 : gaussians.size() / 400'000 + 1;
-  const std::size_t splats_each = std::max(stride, evidence.thinned_by);
-  for (std::size_t k = 0; k < gaussians.size(); k += stride) {
-    const Vec3 mean = gaussians[k].mean;
+  for (const Vec3 mean : evidence.means) {
     const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, 2 * cell_m);
-    if (i != kNoSpan && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += splats_each;
+    if (i != kNoSpan && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += evidence.stride;
   }
   const auto density = [&](std::size_t plot) { return cells[plot] < kSmallestPlot ? 0 : splats[plot] / cells[plot]; };
   std::vector<Weighted> densities;

@@ -14,7 +14,7 @@ enum class Footing : std::uint8_t {
   kClose,    // a standing place in or near the scan's detail
 };
 
-// What makes a floor detailed and large is relative to the scan. The blocks of one scan share a standard.
+// What makes a floor detailed and large is relative to the scan. The sectors of one scan share a standard.
 struct FloorStandard {
   float splats_per_cell = 0;
   std::uint32_t detailed_cells = 0;  // of the largest floor
@@ -22,8 +22,8 @@ struct FloorStandard {
 
 // The splats that tell where the scanner went.
 struct Evidence {
-  std::span<const Gaussian> gaussians;
-  std::size_t thinned_by = 0;  // if they are a sample, how many each stands for
+  std::vector<Vec3> means;
+  std::uint32_t stride = 1;  // how many splats each stands for
   std::optional<FloorStandard> standard = {};
 };
 

@@ -2,6 +2,7 @@
 
 #include "navigation/sight.h"
 #include "parallel.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
@@ -30,9 +31,8 @@ void add_shadowed_ground(const Place& place, BitGrid& seen) {
 
 }  // namespace
 
-Visibility::Visibility(const Place& place, Vec3 size_m, const SurveySettings& settings)
-    : from_close_(size_m, 8 * place.spans.cell_m()), from_any_(from_close_) {
-  const Agent& agent = settings.agent;
+Visibility::Visibility(const Place& place, Vec3 size_m, const Agent& agent)
+    : from_close_(size_m, kDistanceGridCells * place.spans.cell_m()), from_any_(from_close_) {
   const BitGrid& solid = place.solid;
   BitGrid bodies(solid.cells());
   const int body_cells = ceil_int(agent.height_m / place.spans.cell_m());
@@ -48,7 +48,7 @@ Visibility::Visibility(const Place& place, Vec3 size_m, const SurveySettings& se
     }
   }
   parallel_tasks(2, [&](std::size_t task) { (task == 0 ? from_close_ : from_any_).measure(); });
-  std::vector<BitGrid> by_directions = cells_in_sight(solid, bodies, 2);
+  std::vector<BitGrid> by_directions = cells_in_sight(solid, std::exchange(bodies, {}), 2);
   glimpsed_ = std::move(by_directions.front());
   seen_ = std::move(by_directions.back());
   add_shadowed_ground(place, seen_);

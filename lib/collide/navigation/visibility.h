@@ -8,7 +8,7 @@ namespace groundwork::collide {
 // What someone who walks a place gets to see, and from how close.
 class Visibility {
  public:
-  Visibility(const Place& place, Vec3 size_m, const SurveySettings& settings);
+  Visibility(const Place& place, Vec3 size_m, const Agent& agent);
 
   // The survey's cells that are in plain sight, and those that show through any gap at all. Both include the first
   // solid cells that the eye meets.

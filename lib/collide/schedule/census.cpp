@@ -1,115 +1,115 @@
 #include "schedule/census.h"
 
+#include <atomic>
 #include <map>
+#include <mutex>
 #include <unordered_map>
 
 #include "analyse/quantile.h"
 #include "groundwork/core/groups.h"
-#include "groundwork/core/random.h"
-#include "schedule/memory.h"
 
 namespace groundwork::collide {
 namespace {
 
-// A square's side in each direction.
 struct Cube {
-  Coord at;
-  std::uint32_t splats = 0, detail = 0;
-  Box reach = {};
-};
-
-struct HashOfPlace {
-  std::size_t operator()(Coord at) const {
-    return Random(std::uint64_t{static_cast<std::uint32_t>(at.x)} << 32 ^ (std::int64_t{at.y} * 4099 + at.z)).next();
-  }
-};
-
-struct Cubes {
-  std::vector<Cube> all;
-  std::unordered_map<Coord, std::uint32_t, HashOfPlace> number_of;
-};
-
-Cubes count_cubes(const Spool& spool, Decisions& shared) {
-  const SplatFilter& filter = shared.filter;
-  std::array<std::size_t, 4> rejections{};
-  Cubes cubes;
-  std::uint32_t last = 0;
-  spool.read(kEverywhere, [&](std::span<const SpooledSplat> batch) {
-    for (const SpooledSplat& splat : batch) {
-      const Rejection rejection = filter.rejection_of(splat.mean, splat.sigma, splat.opacity);
-      ++rejections[rejection];
-      if (rejection != kAccepted) continue;
-      const Vec3 mean = filter.upright.point(splat.mean), sigma_m = splat.sigma * filter.unit_m;
-      const Coord at = floor_int(mean / shared.grid.square_m());
-      if (cubes.all.empty() || cubes.all[last].at != at) {
-        last = cubes.number_of.try_emplace(at, cubes.all.size()).first->second;
-        if (last == cubes.all.size()) cubes.all.push_back({at});
-      }
-      Cube& cube = cubes.all[last];
-      ++cube.splats;
-      cube.detail += width_of(sigma_m) <= filter.widest_detail_m;
-      cube.reach = joined(cube.reach, widened({mean, mean}, kCutOffSigmas * largest(sigma_m)));
-    }
-  });
-  shared.left_out = {rejections[kFaint], rejections[kHuge], rejections[kOutside]};
-  return cubes;
-}
-
-// As the box of a whole scene, but what is crowded, or large, in itself stays whatever else the scene holds.
-Box detailed_cubes(const Cubes& cubes) {
-  constexpr float kAmpleInCube = 200, kAmpleInCluster = 5000;
-  std::vector<Weighted> crowds;
-  crowds.reserve(cubes.all.size());
-  for (const Cube& cube : cubes.all)
-    crowds.push_back({static_cast<float>(cube.detail), static_cast<float>(cube.detail)});
-  const float crowded = std::clamp(weighted_quantile(std::move(crowds), 0.5f) / 16, 1.f, kAmpleInCube);
-  const auto is_crowded = [&](std::uint32_t i) { return cubes.all[i].detail >= crowded; };
-
-  DisjointSets clusters(cubes.all.size());
-  for (std::uint32_t i = 0; i < cubes.all.size(); ++i) {
-    constexpr Extent kAround{{3, 3, 3}};
-    for (int k = 0; k < 13 && is_crowded(i); ++k) {
-      const auto other = cubes.number_of.find(cubes.all[i].at + kAround.at(k) - Coord{1, 1, 1});
-      if (other != cubes.number_of.end() && is_crowded(other->second)) clusters.join(i, other->second);
-    }
-  }
-  std::vector<double> sizes(cubes.all.size());
-  for (std::uint32_t i = 0; i < sizes.size(); ++i) sizes[clusters.find(i)] += is_crowded(i) ? cubes.all[i].detail : 0;
-  const double enough = std::min<double>(*std::max_element(sizes.begin(), sizes.end()) / 50, kAmpleInCluster);
+  std::uint64_t splats = 0;
   Box box;
-  for (std::uint32_t i = 0; i < sizes.size(); ++i) {
-    if (sizes[clusters.find(i)] >= enough) box.grow(to_vec3(cubes.all[i].at));
-  }
-  return box;
+
+  void add(const Cube& more) { *this = {splats + more.splats, joined(box, more.box)}; }
+};
+
+struct HashOfCoord {
+  std::size_t operator()(Coord at) const { return (at.x * std::size_t{73'856'093} + at.y) * 19'349'663 + at.z; }
+};
+using Cubes = std::unordered_map<Coord, Cube, HashOfCoord>;
+
+// Calls count(splats, add) for each run; add(point, box) counts a splat in the cube that holds the point.
+template <typename Count>
+Cubes count_in_cubes(const SplatStore& store, float side_m, const Count& count) {
+  Cubes all;
+  std::mutex merging;
+  store.visit(store.runs_in(kEverywhere), [&](std::size_t, std::span<const StoredSplat> splats) {
+    Cubes cubes;
+    count(splats, [&](Vec3 point, const Box& box) {
+      cubes[floor_int(max(min(point / side_m, all_axes(1e9f)), all_axes(-1e9f)))].add({1, box});
+    });
+    const std::lock_guard lock(merging);
+    for (const auto& [at, cube] : cubes) all[at].add(cube);
+  });
+  return all;
 }
 
 }  // namespace
 
-std::vector<Square> take_census(const Spool& spool, Decisions& shared) {
-  shared.filter.box = kEverywhere;
-  const Cubes cubes = count_cubes(spool, shared);
-  if (cubes.all.empty()) throw Error(ErrorKind::kBadInput, "every splat is too large to be part of a surface");
-  const float side_m = shared.grid.square_m();
-  const Box kept =
-      shared.filter.bounds ? kEverywhere : widened(detailed_cubes(cubes), std::round(kBackgroundM / side_m));
-  shared.filter.box = {kept.min * side_m, (kept.max + all_axes(1)) * side_m};
-
-  std::map<std::array<int, 2>, Square> squares;
-  for (const Cube& cube : cubes.all) {
-    if (!kept.contains(to_vec3(cube.at))) {
-      shared.left_out.outside_splats += cube.splats;
-      continue;
+Box find_detail(const SplatStore& store, const SplatFilter& filter) {
+  const std::uint32_t stride = dense_sample_stride(store.size());
+  const float side_m = std::max(kDetailCubeM, kDetailCubeSplatScales * filter.splat_scale_m);
+  Cubes cubes = count_in_cubes(store, side_m, [&](std::span<const StoredSplat> splats, const auto& add) {
+    for (const StoredSplat& splat : splats) {
+      if (!is_sampled(splat.mean, stride) || !filter.is_usable(splat.mean, splat.sigma, splat.opacity)) continue;
+      const Vec3 mean = filter.upright.point(splat.mean);
+      if (filter.is_detail(splat.sigma)) add(mean, {mean, mean});
     }
-    Square& square = squares[{cube.at.x, cube.at.y}];
-    square.at = {cube.at.x, cube.at.y};
-    square.splats += cube.splats;
-    square.bytes += std::min(memory::kPerFullCube, cube.splats * memory::kPerSplatInCube);
-    square.reach = joined(square.reach, intersection(cube.reach, shared.filter.box));
+  });
+  if (cubes.empty()) return {};
+
+  std::vector<Weighted> crowds;
+  float all = 0;
+  for (auto& [at, cube] : cubes) {
+    const auto splats = static_cast<float>(cube.splats *= stride);
+    crowds.push_back({splats, splats});
+    all += splats;
   }
-  std::vector<Square> result;
-  result.reserve(squares.size());
-  for (const auto& entry : squares) result.push_back(entry.second);
-  return result;
+  const float crowded = std::min(kCrowdedShareOfMedian * weighted_quantile(std::move(crowds), 0.5f),
+                                 std::clamp(kCrowdedShareOfAll * all, 3.f, kAmpleSplatsInCube));
+  std::erase_if(cubes, [&](const auto& entry) { return entry.second.splats < crowded; });
+
+  std::unordered_map<Coord, std::uint32_t, HashOfCoord> number_of;
+  for (const auto& entry : cubes) number_of.emplace(entry.first, number_of.size());
+  DisjointSets sets(cubes.size());
+  for (const auto& [at, number] : number_of) {
+    for (int i = 0; i < 13; ++i) {
+      const auto other = number_of.find(at + Extent{{3, 3, 3}}.at(i) - Coord{1, 1, 1});
+      if (other != number_of.end()) sets.join(number, other->second);
+    }
+  }
+  std::vector<Cube> clusters(cubes.size());
+  for (const auto& [at, cube] : cubes) clusters[sets.find(number_of[at])].add(cube);
+  float enough = 0;
+  for (const Cube& cluster : clusters) enough = std::max(enough, kSmallestClusterShare * cluster.splats);
+  Box box;
+  for (const Cube& cluster : clusters) {
+    if (cluster.splats >= std::min(enough, kAmpleSplatsInCluster)) box = joined(box, cluster.box);
+  }
+  return box;
+}
+
+Census take_census(const SplatStore& store, const SplatFilter& filter, float square_m) {
+  std::array<std::atomic<std::size_t>, 4> rejections{};
+  const Cubes cubes = count_in_cubes(store, square_m, [&](std::span<const StoredSplat> splats, const auto& add) {
+    std::array<std::size_t, 4> counts{};
+    for (const StoredSplat& splat : splats) {
+      const Vec3 mean = filter.upright.point(splat.mean);
+      const Rejection rejection = filter.rejection_of(splat.mean, mean, splat.sigma, splat.opacity);
+      ++counts[rejection];
+      if (rejection == kAccepted) add(mean, reach_of(mean, splat.sigma * filter.unit_m));
+    }
+    for (std::size_t i = 0; i < counts.size(); ++i) rejections[i] += counts[i];
+  });
+  if (cubes.empty()) throw Error(ErrorKind::kBadInput, "every splat is too large to be part of a surface");
+
+  Census census{{}, {}, {rejections[kFaint], rejections[kHuge], rejections[kOutside]}};
+  std::map<std::array<int, 2>, Square> squares;
+  for (const auto& [at, cube] : cubes) {
+    Square& square = squares[{at.x, at.y}];
+    square.at = {at.x, at.y};
+    square.splats += cube.splats;
+    square.bytes += std::min(kSurveyBytesPerCube, cube.splats * kSurveyBytesPerLoneSplat);
+    square.reach = joined(square.reach, intersection(cube.box, filter.box));
+    census.reach = joined(census.reach, cube.box);
+  }
+  for (const auto& entry : squares) census.squares.push_back(entry.second);
+  return census;
 }
 
 }  // namespace groundwork::collide

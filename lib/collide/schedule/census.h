@@ -1,12 +1,24 @@
+// Counts of the splats in the cubes of a coarse grid. A sample of a district is too thin to tell where its detail is.
 #pragma once
 
-#include "schedule/partition.h"
-#include "schedule/plan.h"
+#include "analyse/splat_filter.h"
+#include "groundwork/collide/generate.h"
+#include "schedule/ground_plan.h"
+#include "schedule/splat_store.h"
 
 namespace groundwork::collide {
 
-// Counts every splat, since a sample of a district is too thin to tell where its detail is. Sets the filter's box and
-// what is left out, and returns the squares, with the bytes that their survey takes.
-std::vector<Square> take_census(const Spool& spool, Decisions& shared);
+// The upright box around the places where small splats crowd. A sky dome has many splats too, but they are large and
+// far apart.
+Box find_detail(const SplatStore& store, const SplatFilter& filter);
+
+struct Census {
+  std::vector<Square> squares;  // of the upright scene, each with the bytes that its survey takes
+  Box reach;                    // of all the splats that count
+  LeftOut left_out;
+};
+
+// Throws kBadInput if no splat counts.
+Census take_census(const SplatStore& store, const SplatFilter& filter, float square_m);
 
 }  // namespace groundwork::collide

@@ -3,6 +3,7 @@
 #include "groundwork/core/groups.h"
 
 #include <map>
+#include <utility>
 
 namespace groundwork::collide {
 namespace {

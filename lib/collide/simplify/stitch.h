@@ -1,11 +1,13 @@
 #pragma once
 
-#include "schedule/window.h"
 #include "surface/flatten.h"
 
 namespace groundwork::collide {
 
-// The surfaces of some windows. Their vertices on seams are pinned: at full resolution, and named.
+// The edge of the scene's lattice that marching cubes put a vertex on. Both sides of a seam give it the same name.
+using SeamName = std::array<int, 4>;  // its voxel; then its axis, plus 3 in the far tier
+
+// The surfaces of some tiles. Their vertices on seams are pinned: at full resolution, and named.
 struct Unstitched {
   Simplifiable surface;
   std::vector<SeamName> names;  // by pin, less 1

@@ -146,7 +146,7 @@ class Marcher {
       for (int x = 0; x < kLeafSide; ++x) {
         for_each_bit(leaf.crossed[axis][x], x, [&](Coord voxel) {
           const float from = height(origin + voxel), fall = from - height(origin + voxel + step);
-          const float share = fall != 0 ? std::clamp(from / fall, 0.02f, 0.98f) : 0.5f;
+          const float share = fall != 0 ? std::clamp(from / fall, kEdgeMargin, 1 - kEdgeMargin) : 0.5f;
           *out++ = (to_vec3(origin + voxel) + to_vec3(step) * share) * field_.voxel_m();
         });
       }

@@ -1,7 +1,7 @@
+#include "surface/object_surface.h"
+
 #include "field/deposit.h"
 #include "field/unseen.h"
-#include "groundwork/core/components.h"
-#include "job.h"
 #include "navigation/sight.h"
 #include "surface/cull.h"
 #include "surface/fit.h"
@@ -12,10 +12,9 @@ namespace groundwork::collide {
 namespace {
 
 // The cells that show from outside, and the first solid ones behind them. Gaps of a cell or two count as closed.
-BitGrid open_to_outside(const Workspace& space, float cell_m) {
-  DensityField coarse(space.size_m, cell_m);
-  deposit(
-      space.gaussians, [](Coord) { return true; }, kSurfaceLevel, coarse);
+BitGrid open_to_outside(const Gaussians& gaussians, Vec3 size_m, float cell_m) {
+  DensityField coarse(size_m, cell_m);
+  deposit(gaussians, every_leaf, kSurfaceLevel, coarse);
   const BitGrid solid = solid_cells(coarse, 2 * kSurfaceLevel);
   const Extent& cells = solid.cells();
   BitGrid shell(cells);
@@ -52,34 +51,30 @@ void close_off(const BitGrid& open, float cell_m, Vec3 size_m, DensityField& fie
 
 }  // namespace
 
-Simplifiable surface_of_object(const Job& job) {
-  const Workspace& space = job.space;
-  const float longest_m = largest(space.size_m);
-  const float usual_m = std::clamp(1.5f * space.splat_scale_m, longest_m / 250, longest_m / 50);
-  const float voxel_m = job.result.voxel_m = job.settings.voxel_m.value_or(usual_m);
-  job.result.tolerance_m = job.settings.tolerance_m.value_or(voxel_m / 5);
-  const Vec3 size = space.size_m;
+ObjectSurface surface_of_object(const Gaussians& gaussians, const WorkingFrame& frame,
+                                const CollisionSettings& settings, Stages::Track& track) {
+  const Resolution resolution = resolution_of_object(settings, frame);
+  const float voxel_m = resolution.voxel_m;
+  const Vec3 size = frame.size_m;
   // The inside is filled, so a voxel costs by volume too.
   require_room(size,
                2 * (size.x * size.y + size.y * size.z + size.z * size.x) + size.x * size.y * size.z / voxel_m / 50,
                voxel_m);
 
-  job.stages.begin("deposit", 0.2f);
   DensityField field(size, voxel_m);
-  deposit(
-      space.gaussians, [](Coord) { return true; }, kSurfaceLevel, field);
-  if (!job.settings.field_path.empty()) {
-    DensityField::save(job.settings.field_path, {{"density", &field}}, space.from_stored.inverse());
+  deposit(gaussians, every_leaf, kSurfaceLevel, field);
+  if (!settings.field_path.empty()) {
+    DensityField::save(settings.field_path, {{"density", &field}}, frame.from_stored.inverse());
   }
 
-  job.stages.begin("march", 0.4f);
-  const float cell_m = 2 * std::max(voxel_m, usual_m);
-  if (!job.settings.keep_all) close_off(open_to_outside(space, cell_m), cell_m, size, field);
+  track.begin("march", 0.4f);
+  const float cell_m = 2 * std::max(voxel_m, resolution_of_object({}, frame).voxel_m);
+  if (!settings.keep_all) close_off(open_to_outside(gaussians, size, cell_m), cell_m, size, field);
   Mesh mesh = march_cubes(field, kSurfaceLevel);
   const Parts parts = find_parts(mesh);
   double largest_m2 = 0;
   for (const Parts::Part& part : parts.all) largest_m2 = std::max(largest_m2, part.area_m2);
-  const auto is_cavity = [&](const Parts::Part& part) { return part.volume_m3 < 0 && !job.settings.keep_all; };
+  const auto is_cavity = [&](const Parts::Part& part) { return part.volume_m3 < 0 && !settings.keep_all; };
   const auto is_floater = [&](const Parts::Part& part) {
     return part.triangles > 0 && part.area_m2 < largest_m2 / 300;
   };
@@ -88,17 +83,17 @@ Simplifiable surface_of_object(const Job& job) {
     const Parts::Part& part = parts.all[parts.of_vertex[v]];
     kept[v] = !is_cavity(part) && !is_floater(part);
   }
-  for (const Parts::Part& part : parts.all) job.result.left_out.floaters += is_floater(part) && !is_cavity(part);
+  std::size_t floaters = 0;
+  for (const Parts::Part& part : parts.all) floaters += is_floater(part) && !is_cavity(part);
   keep_around(mesh, std::move(kept), 0, 0);
 
-  job.stages.begin("fit", 0.5f);
+  track.begin("fit", 0.5f);
   const Rings rings(mesh);
-  const std::vector<Vec3> normals =
-      fit_to_visible(mesh, rings, field, kSurfaceLevel, space.gaussians, space.splat_scale_m);
+  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, gaussians, frame.splat_scale_m);
 
-  job.stages.begin("simplify", 0.7f);
-  const std::vector<float> tolerances_m(mesh.vertices.size(), job.result.tolerance_m);
-  return simplified(std::move(mesh), rings, normals, tolerances_m, voxel_m);
+  track.begin("simplify", 0.7f);
+  const std::vector<float> tolerances_m(mesh.vertices.size(), resolution.tolerance_m);
+  return {simplified(std::move(mesh), rings, normals, tolerances_m, voxel_m), resolution, floaters};
 }
 
 }  // namespace groundwork::collide

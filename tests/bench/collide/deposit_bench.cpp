@@ -4,7 +4,7 @@
 
 #include "field/deposit.h"
 #include "groundwork/splat/read.h"
-#include "job.h"
+#include "schedule/pipeline.h"
 
 int main(int argc, char** argv) {
   using namespace groundwork;
@@ -14,16 +14,20 @@ int main(int argc, char** argv) {
     return 2;
   }
   const Splats splats = read_splats({argv[1]}, {SplatDetail::kBaseColour}).splats;
-  const Workspace space = make_workspace(splats, {}, analyse_scene(splats, {}));
+  Pipeline pipeline(source_of(splats), {}, {});
+  pipeline.plan(false);
+  const Plan& plan = pipeline.planned();
+  const WorkingFrame frame{plan.shared.from_stored, plan.sectors.front().box.max};
+  const SplatStore store([&](const SplatStore::AddBatch& add) { add(splats); }, {});
+  const Gaussians gaussians = read_gaussians(store, plan.shared.filter, frame, kEverywhere);
   double fast_seconds = 1e9, reference_seconds = 1e9;
   for (int round = 0; round < 6; ++round) {
-    DensityField field(space.size_m, 0.05f);
+    DensityField field(frame.size_m, 0.05f);
     const auto started = std::chrono::steady_clock::now();
     if (round % 2 == 0) {
-      deposit(
-          space.gaussians, [](Coord) { return true; }, kSurfaceLevel, field);
+      deposit(gaussians, every_leaf, kSurfaceLevel, field);
     } else {
-      deposit_reference(space.gaussians, field);
+      deposit_reference(gaussians, field);
     }
     double& best = round % 2 == 0 ? fast_seconds : reference_seconds;
     best = std::min(best, std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count());

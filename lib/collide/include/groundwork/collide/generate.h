@@ -54,7 +54,7 @@ struct Collision : Orientation {
 Collision generate_collision(const Splats& splats, const CollisionSettings& settings = {},
                              const Progress& progress = {});
 
-// Text that differs whenever the settings, or the method of this release, could give another mesh: for cache keys.
+// Text that differs whenever the settings, or the library's code, could give another mesh: for cache keys.
 std::string fingerprint(const CollisionSettings& settings);
 
 }  // namespace groundwork

@@ -35,8 +35,9 @@ struct GenerateCollision {
   std::optional<Shard> shard;
   bool merge = false;
 
-  // Called before a scene is read whole with no budget to keep to: the time to let an allocator hold on to memory.
-  std::function<void()> on_ample_memory;
+  // Told, before a scene is read, whether memory is ample. If it is, an allocator may hold on to what is freed; if not,
+  // the budget holds only if it gives that back.
+  std::function<void(bool is_ample)> tune_allocator;
 };
 
 // gscollide info.

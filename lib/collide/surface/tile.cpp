@@ -1,21 +1,19 @@
-#include "schedule/window.h"
+#include "surface/tile.h"
 
 #include "parallel.h"
+#include "surface/marching_cubes.h"
 
 namespace groundwork::collide {
 
-Window::Cut Window::plan_cut(const Mesh& mesh, float voxel_m, bool far_tier) {
-  const int per_period = grid_.voxels_per_period(voxel_m);
-  const Coord first = origin_ * per_period;
+Tile::Cut Tile::plan_cut(const Mesh& mesh) const {
+  const Coord first = origin_ * static_cast<int>(std::lround(lattice_.period_m() / voxel_m_));
   const auto plane_at = [&](int square, int first_voxel) {
-    return std::llround(static_cast<double>(square) * per_period / SharedGrid::kSquaresPerPeriod) - first_voxel;
+    return std::llround(square * (double{lattice_.square_m()} / voxel_m_)) - first_voxel;
   };
   const std::array low{plane_at(rect_.low[0], first.x), plane_at(rect_.low[1], first.y)};
   const std::array end{plane_at(rect_.end[0], first.x), plane_at(rect_.end[1], first.y)};
-  // A vertex lies on an edge of the lattice, at least a fiftieth from either end.
   std::vector<Coord> voxels(mesh.vertices.size());
-  parallel_each(voxels.size(),
-                [&](std::size_t v) { voxels[v] = floor_int(mesh.vertices[v] / voxel_m + all_axes(0.01f)); });
+  parallel_each(voxels.size(), [&](std::size_t v) { voxels[v] = edge_start(mesh.vertices[v] / voxel_m_); });
 
   Cut cut;
   cut.triangles.reserve(mesh.triangles.size());
@@ -31,13 +29,13 @@ Window::Cut Window::plan_cut(const Mesh& mesh, float voxel_m, bool far_tier) {
   for (std::uint32_t v = 0; v < new_index.size(); ++v) {
     if (std::exchange(new_index[v], cut.kept.size()) == 0) continue;
     const Coord voxel = voxels[v], shared = first + voxel;
-    const Vec3 along = mesh.vertices[v] / voxel_m - to_vec3(voxel);
+    const Vec3 along = mesh.vertices[v] / voxel_m_ - to_vec3(voxel);
     const int axis = along.x > std::max(along.y, along.z) ? 0 : along.y > along.z ? 1 : 2;
     const bool on_seam = (axis != 0 && (voxel.x == low[0] || voxel.x == end[0])) ||
                          (axis != 1 && (voxel.y == low[1] || voxel.y == end[1]));
-    if (on_seam) names_.push_back({shared.x, shared.y, shared.z, axis + 3 * far_tier});
+    if (on_seam) cut.names.push_back({shared.x, shared.y, shared.z, axis + (tier_ == Tier::kFar ? 3 : 0)});
     cut.kept.push_back(v);
-    cut.pins.push_back(on_seam ? names_.size() : 0);
+    cut.pins.push_back(on_seam ? cut.names.size() : 0);
   }
   for (Triangle& triangle : cut.triangles) {
     for (std::uint32_t& v : triangle) v = new_index[v];

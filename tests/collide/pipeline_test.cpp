@@ -1,9 +1,14 @@
 #include "groundwork/collide/blocks.h"
 
+#include <tbb/global_control.h>
+
+#include <numeric>
+
 #include "groundwork/mesh/repair.h"
 #include "groundwork/splat/write.h"
 #include "groundwork/walk/walk.h"
 #include "scenes.h"
+#include "schedule/pipeline.h"
 #include "simplify/stitch.h"
 
 namespace groundwork::test {
@@ -43,23 +48,71 @@ void expect_ground(const Mesh& mesh, const Box& area, float within_m) {
   EXPECT_LE(bumps, 20);
 }
 
-TEST_F(Blocks, AClosedHallStaysClosedWhereverItIsCut) {
+// Within a budget far below any that a user may give, so that a small scene is cut into tiles.
+MergedCollision in_tiles(const Splats& splats, const CollisionSettings& settings, double working_bytes) {
+  const auto budget = static_cast<std::uint64_t>(collide::kProgramBytes + working_bytes);
+  MergedCollision result = collide::Pipeline(collide::source_of(splats), settings, {budget, 1, {}, {}}).run({});
+  EXPECT_TRUE(result.is_cut_to_fit);
+  return result;
+}
+
+double walkable_m2(const Mesh& mesh) {
+  const std::vector<double> islands = NavigationMesh(mesh, {}).islands_m2();
+  return std::accumulate(islands.begin(), islands.end(), 0.0);
+}
+
+TEST(Tiles, AClosedHallStaysClosedWhereverItIsCut) {
   Random random(1);
-  for (const std::size_t shards : {2, 5, 9}) {
+  // These give about 2, 6 and 45 tiles.
+  for (const auto& [bytes, more_triangles] : {std::pair{40e6, 300}, {25e6, 750}, {15e6, 2250}}) {
     const Vec3 corner = random.direction() * 40;
     const Splats hall = Scene().box(corner, corner + Vec3{14, 9, 2.8f}).splats;
-    settings_.voxel_m = random.uniform(0.06f, 0.1f);
-    const MergedCollision merged = in_shards(hall, shards);
-    const Collision whole = generate_collision(hall, settings_);
-    EXPECT_EQ(blocks_, shards);
-    EXPECT_EQ(count_defects(merged.mesh), MeshDefects{}) << shards;
+    CollisionSettings settings = upright();
+    settings.voxel_m = random.uniform(0.06f, 0.1f);
+    const Collision merged = in_tiles(hall, settings, bytes), whole = generate_collision(hall, settings);
+    EXPECT_NE(merged.mesh, whole.mesh);
+    EXPECT_EQ(count_defects(merged.mesh), MeshDefects{}) << bytes;
     EXPECT_NEAR(surface_area(merged.mesh), surface_area(whole.mesh), 4);
-    EXPECT_NEAR(merged.floor_m2, whole.floor_m2, 4);
-    EXPECT_LT(merged.mesh.triangles.size(), whole.mesh.triangles.size() + 150 * shards);
+    EXPECT_EQ(merged.floor_m2, whole.floor_m2);
+    EXPECT_LT(merged.mesh.triangles.size(), whole.mesh.triangles.size() + more_triangles);
     expect_ground(merged.mesh, {corner + Vec3{0.4f, 0.4f, 0}, corner + Vec3{13.6f, 8.6f, 0}}, 0.03f);
     const NavigationMesh navigation(merged.mesh, {});
     EXPECT_EQ(navigation.walk(merged.mesh, {{corner + Vec3{1, 1, 0}, corner + Vec3{13, 8, 0}}}).front().outcome,
               RouteOutcome::kArrived);
+  }
+}
+
+TEST(Tiles, GiveTheWalkableAreaOfOnePieceOnAnyNumberOfThreads) {
+  const Splats rooms = samples::make_rooms(1, 3).splats;
+  const Mesh tiled = in_tiles(rooms, upright(), 30e6).mesh;
+  EXPECT_NEAR(walkable_m2(tiled) / walkable_m2(generate_collision(rooms, upright()).mesh), 1, 0.02);
+  const tbb::global_control one_thread(tbb::global_control::max_allowed_parallelism, 1);
+  EXPECT_EQ(in_tiles(rooms, upright(), 30e6).mesh, tiled);
+}
+
+TEST_F(Blocks, ARealScanHasTheSameWalkableAreaInTheLeastMemory) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const auto within = [&](std::uint64_t bytes) {
+    return BlockJob({shared_dir() / "data/scenes/flat.sog"}, {}, settings_, {bytes, 1, folder_ / "work", "key"}).run();
+  };
+  const Collision whole = within(kDefaultMaxMemoryBytes);
+  EXPECT_FALSE(fs::exists(folder_ / "work"));
+  const MergedCollision cut = within(kLeastMaxMemoryBytes);
+  EXPECT_TRUE(cut.is_cut_to_fit);
+  EXPECT_NEAR(walkable_m2(cut.mesh) / walkable_m2(whole.mesh), 1, 0.02);
+}
+
+TEST_F(Blocks, ASmallScanNeedsNoFilesAndAnyShardsGiveItsMesh) {
+  const Splats rooms = samples::make_rooms(1, 3).splats;
+  write_splat_ply(folder_ / "scene.ply", rooms);
+  BlockJob alone = job(1);
+  const Mesh mesh = alone.run().mesh;
+  EXPECT_EQ(alone.counts().all, 0);
+  EXPECT_FALSE(fs::exists(folder_ / "work"));
+  EXPECT_EQ(mesh, generate_collision(read_splats({folder_ / "scene.ply"}).splats, settings_).mesh);
+  for (const std::size_t shards : {2, 5}) {
+    EXPECT_EQ(in_shards(rooms, shards).mesh, mesh);
+    EXPECT_EQ(blocks_, shards);
   }
 }
 
@@ -68,6 +121,7 @@ TEST_F(Blocks, PlacesKilometresApartAllGetTheirFloors) {
   EXPECT_FALSE(generate_collision_within(kDefaultMaxMemoryBytes, splats, settings_));
   const MergedCollision merged = in_shards(splats, 1);
   EXPECT_EQ(blocks_, 2);
+  EXPECT_EQ(merged.mesh, generate_collision(read_splats({folder_ / "scene.ply"}).splats, settings_).mesh);
   expect_ground(merged.mesh, {{0.4f, 0.4f, 0}, {7.6f, 4.6f, 0}}, 0.03f);
   expect_ground(merged.mesh, {{5000.4f, 3000.4f, 40}, {5007.6f, 3004.6f, 40}}, 0.03f);
 }

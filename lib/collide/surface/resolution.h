@@ -1,0 +1,23 @@
+#pragma once
+
+#include "field/working_frame.h"
+#include "groundwork/collide/generate.h"
+#include "surface/tile.h"
+
+namespace groundwork::collide {
+
+struct Resolution {
+  float voxel_m = 0, far_voxel_m = 0, tolerance_m = 0;
+
+  float voxel_of(Tier tier) const { return tier == Tier::kNear ? voxel_m : far_voxel_m; }
+};
+
+// What the settings give, or else what suits the splats. `near_area_m2` is the surface that gets full resolution.
+Resolution resolution_of_place(const CollisionSettings& settings, const WorkingFrame& frame, float cell_m,
+                               double near_area_m2);
+Resolution resolution_of_object(const CollisionSettings& settings, const WorkingFrame& frame);
+
+// Throws kResource if that much surface, in one piece, would take too many voxels.
+void require_room(Vec3 size_m, double area_m2, float voxel_m);
+
+}  // namespace groundwork::collide

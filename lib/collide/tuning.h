@@ -1,11 +1,26 @@
-// Every number that was chosen by judgement or by trial, and that shapes the mesh or the schedule. Lengths are in
-// metres unless the name gives another unit: cells of the survey, voxels, or splat scales (the scene's median).
+// The numbers that were chosen by judgement or by trial, and that shape the mesh or the schedule.
+//
+// A name ends in its unit: M for metres, Cells of the survey, Voxels, SplatScales for the scene's median splat scale,
+// Heights of the agent, and Depth for optical depth. Those marked [scans] were fitted to the scans flat, garden and
+// yard, and are the first to doubt when another scan goes wrong. The others follow from the reason that is given.
+// tests/quality shows what a change does.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 namespace groundwork::collide {
+
+// ---- Shares and angles that several rules use
+
+inline constexpr float kPartly = 0.25f, kMostly = 0.5f, kNearlyAll = 0.7f;
+inline constexpr float kCosParallel = 0.9962f;  // 5 degrees: the same direction, but for noise
+inline constexpr float kCosAlike = 0.978f;      // 12 degrees: the same direction, but for a tilt
+inline constexpr float kCosLevel = 0.906f;      // 25 degrees from up: floor, ceiling or table
+inline constexpr float kCosSameAxis = 0.8f;     // 37 degrees: no other wall
+inline constexpr float kCosGround = 0.707f;     // 45 degrees from up: a hillside
+inline constexpr float kCosUpright = 0.3f;      // 73 degrees from up: a wall
 
 // ---- Sampling
 
@@ -13,106 +28,252 @@ inline constexpr std::uint64_t kSampleSplats = 400'000;  // drawn while a scene 
 inline constexpr std::size_t kAnalysedSplats = 40'000;   // of those, the ones whose shapes are looked at
 inline constexpr std::uint32_t kSparsestStride = 4;      // counts by place take one splat in this many, or more
 
+// ---- Surfels. Nothing here depends on the unit. [scans]
+
+// The foreground reaches this many times as far as that share of the splats does.
+inline constexpr float kForegroundRadii = 3, kForegroundShare = 0.7f;
+inline constexpr float kLargestSurfelMedians = 8, kFaintestSurfelMedians = 0.3f;  // beyond these lie sky and haze
+inline constexpr float kHeaviestSurfelQuantile = 0.8f;  // the largest splats are mostly far away or half hidden
+inline constexpr std::size_t kSurfelNeighbours = 24;    // give a round splat its normal
+inline constexpr float kRoundSplat = 0.75f, kRoundGroup = 0.5f;  // thickness over width that tells no normal
+
+// ---- Up. Shares are of the surfels' weight. [scans]
+
+inline constexpr std::size_t kCandidateAxes = 4;  // the three of a room, and one for a slope
+// A scene is summed up in columns about a fifth of its width, or of a fifth of its length if it is narrower.
+inline constexpr float kColumnDeviations = 0.7f, kMostElongation = 5;
+inline constexpr int kColumnLayers = 32, kFloorSquaresPerColumn = 5;
+inline constexpr float kStrayShare = 0.01f, kTopQuantile = 0.9f;  // of heights: the outliers, and a tree's top
+inline constexpr float kBeyondSheetPenalty = 0.5f;  // a floor has little below it, and a ceiling little above
+inline constexpr float kOneLevelHeights = 0.035f;   // of the scene: 10 cm in a room
+// Furniture counts as low or high, fading over this share of a room's height; not where shelves and skirting lie.
+inline constexpr float kLownessRamp = 0.125f, kShelfShare = 0.05f;
+// Low furniture and a dark floor tell the sign of up, but can't outweigh the sheets themselves.
+inline constexpr float kFurnitureWeight = 4, kMostBrightnessEvidence = 0.3f, kMostSignEvidence = 0.5f;
+inline constexpr float kConventionPrior = 0.06f;     // most files have +z or -y up, and next to none -z
+inline constexpr float kRivalEvidenceShare = 0.86f;  // up is unsure if another direction gets this close
+inline constexpr float kLeastFloorShare = 0.04f, kAmpleFloorShare = 0.06f;  // under a ceiling, and by itself
+// A corridor is narrow and long, and its ceiling is brighter than its floor by more than its walls differ.
+inline constexpr float kHighestCorridorWidths = 3, kShortestCorridorHeights = 4;
+inline constexpr float kCorridorContrast = 0.1f, kCorridorEvidenceShare = 0.4f;
+
+// ---- Scale, and place or object: the sizes of the places that people walk in
+
+inline constexpr double kLowestRoomM = 1.85, kUsualRoomHeightM = 2.7, kHighestRoomM = 25;
+inline constexpr double kUsualOutdoorHeightM = 5, kHighestOutdoorM = 150;
+inline constexpr double kSmallestRoomM2 = 4.5, kSmallestOpenPlaceM2 = 9, kCrampedOpenPlaceM2 = 150;
+// A crate has a floor and a ceiling too, but is empty, and no wider than it is high. [scans]
+inline constexpr float kLeastFurnitureShare = 0.02f, kLeastFloorPerHeightSquared = 1.3f;
+
 // ---- Districts
 
 inline constexpr float kSpotRadiusM = 20;                // about a building
 inline constexpr std::size_t kSpots = 5;                 // that vote on up, or are tried for a floor
 inline constexpr float kNarrowestDistrictRadii = 2.5f;   // a quarter of its splats lie further than this from a spot
 inline constexpr float kCoarsestDistrictRadii = 0.005f;  // its splat scale: 10 cm, if the unit is right
-inline constexpr float kCosAlike = 0.978f;               // 12 degrees: two directions are the same one
 
 // ---- Which splats count
 
+inline constexpr float kCutOffSigmas = 3;                        // beyond it a splat adds nothing, as in renderers
+inline constexpr float kLeastOpacity = 1e-4f, kMostOpacity = 4;  // merged LOD splats go over 1
 inline constexpr float kFarthestSplatM = 1e7f;  // from the origin; single precision is down to metres there
-inline constexpr float kMostOpacity = 4;        // merged LOD splats go over 1
-// Detail, which shows where the scanner went, is no wider than the larger of these. Sky and haze are wider than both.
+// Detail, which shows where the scanner went, is no wider than the larger of the first two. Sky and haze are wider than
+// the larger of the others, or are needles that many times as long. [scans]
 inline constexpr float kDetailM = 0.15f, kDetailSplatScales = 4;
-inline constexpr float kHugeM = 1.5f, kHugeSplatScales = 10;
-inline constexpr float kLongestPerWidest = 4;     // a needle may be this much longer than a splat may be wide
-inline constexpr float kCoarsestSplatScaleM = 3;  // of a place; coarser ones are in a wrong unit
-// Detail is counted in cubes of the larger of these sides.
+inline constexpr float kHugeM = 1.5f, kHugeSplatScales = 10, kLongestPerWidest = 4;
+inline constexpr float kCoarsestSplatScaleM = 3;  // of a place; a coarser one is in a wrong unit
+// Detail is counted in cubes of the larger of these sides. A cube is crowded, and a cluster of such cubes matters, by
+// comparison with the rest, or if it is ample in itself. [scans]
 inline constexpr float kDetailCubeM = 2, kDetailCubeSplatScales = 20;
-// A cube is crowded, and a cluster of such cubes matters, by comparison with the rest or if it is ample in itself.
 inline constexpr float kCrowdedShareOfMedian = 1 / 16.f, kCrowdedShareOfAll = 1 / 2000.f, kAmpleSplatsInCube = 750;
 inline constexpr float kSmallestClusterShare = 1 / 50.f, kAmpleSplatsInCluster = 5000;
 inline constexpr float kBackgroundM = 15;  // kept around the detail of a place
+// A sky dome holds that share of the coarse splats, covers that of its upper half, and encloses that of the detail.
+inline constexpr double kDomeShareOfCoarse = 0.6, kDomeCoverShare = 0.75, kDomeShareOfDetail = 0.8;
+inline constexpr float kDomeHalfThickness = 0.04f;                       // in radii: too thin to hold half of a box
+inline constexpr std::size_t kFewestDomeSplats = 50, kDomeTrials = 200;  // one trial in eight picks four on it
 
-// ---- The survey
+// ---- The survey and its spans
 
-inline constexpr float kCellM = 0.1f;                      // a third of a step, and under half of the agent's radius
-inline constexpr float kMostVoxelsPerSplatScale = 3;       // finer cells or voxels show no more, and cost by the splat
-inline constexpr float kPaddingCells = 8;                  // around a place, for the blur of the coarsest voxels
-inline constexpr float kObjectPaddingShare = 1 / 15.f;     // the same for an object, of its length
-inline constexpr float kSolidDepth = 0.3f;                 // optical depth a cell: blocks sight, and carries a foot
-inline constexpr float kDenseDepth = 1.2f;                 // the core of an opaque thing, without its blur
-inline constexpr float kSmallestFloorM2 = 1.5f;            // with less, the scene is an object
+inline constexpr float kCellM = 0.1f;                 // a third of a step, and under half of the agent's radius
+inline constexpr float kMostVoxelsPerSplatScale = 3;  // finer cells or voxels show no more, and cost by the splat
+inline constexpr float kPaddingCells = 8, kObjectPaddingShare = 1 / 15.f;  // room for the blur of the coarsest voxels
+inline constexpr float kSolidDepth = 0.3f;  // a cell that blocks sight and carries a foot [scans]
+inline constexpr float kDenseDepth = 1.2f;  // the core of an opaque thing, without its blur [scans]
+inline constexpr float kBlurCells = 0.9f;   // blur has thickened every wall by this much
+// A sheet lies at the centre of mass of this many cells, or of as many as it takes to be that opaque.
+inline constexpr int kSheetCells = 3;
+inline constexpr float kOpaqueSheetDepth = 20;
+inline constexpr int kSlopeCells = 3;              // a slope is taken over at least this far to each side
+inline constexpr float kRoughnessSteps = 1 / 3.f;  // a rise this small is noise
+
+// ---- Floors. A hundred cells are a square metre.
+
+inline constexpr float kSmallestFloorM2 = 1.5f;            // with less in all, the scene is an object
+inline constexpr int kSmallestFloorCells = 60;             // a landing
+inline constexpr int kSmallestOtherGroundCells = 1000;     // a lawn that nobody went to
 inline constexpr std::uint32_t kAmpleFloorCells = 20'000;  // a floor this large counts, however large the largest is
-inline constexpr float kDiscScaleCells = 0.7f;             // the discs of a patch overlap into an even sheet
-inline constexpr float kPatchDepth = 1.5f;                 // a sealed hole is as opaque as a scanned floor
-inline constexpr float kDistanceGridCells = 8;             // a side of the cells that distances are measured in
+inline constexpr int kPlotSideLog2 = 4, kSmallestPlotCells = 40;  // splats are counted over plots of floor
+// A plot was seen from close by if it is dense for this scan, or ample in itself. [scans]
+inline constexpr float kDetailedShareOfMedian = 1 / 8.f, kAmpleSplatsPerCell = 0.4f;
+inline constexpr float kSameLevelCells = 2;  // a splat, or a floor behind a door, may lie this far off a floor
+inline constexpr int kCloseCells = 45;       // how far past the detail a floor still gets full resolution [scans]
+inline constexpr int kFringeCells = 12;      // floor that goes on under a bed or a table
+// Built floors bend less than this. Of ground, one cell in that many does; of a bush's top, fewer. [scans]
+inline constexpr float kSmoothBendCells = 0.3f;
+inline constexpr int kRoughestGround = 3;
+inline constexpr int kThickestDoorCells = 14, kNarrowestDoorCells = 4;  // between the standing places on its two sides
+inline constexpr int kRailingOutCells = 3, kRailingLowCells = 7, kRailingHighCells = 10;  // where a handrail would be
+inline constexpr float kOpenSkyCells = 40;  // more headroom than a storey has
+// A start finds a floor within a stride, and its height above that floor hardly counts.
+inline constexpr float kFarthestStartCells = 15, kStartHeightWeight = 0.1f;
 
-// ---- Resolution
+// ---- Holes in floors [scans]
+
+inline constexpr int kWidestHoleCells = 40;    // a room's reflection
+inline constexpr int kWidestRimCells = 6;      // from the last standing place to the edge: an agent's width
+inline constexpr int kLinesThatMustAgree = 3;  // of four across a hole; a bay has fewer
+inline constexpr float kHoleLevelCells = 1.5f, kHoleSlope = 0.05f;  // how far its sides may differ in height
+inline constexpr int kLowestWallCells = 4;                          // over a step
+inline constexpr float kWallTrust = 0.2f;    // a line that ends at a wall tells less of the height than two floors do
+inline constexpr float kSheenDepth = 0.04f;  // what a glossy floor leaves over its reflection
+inline constexpr float kPatchDepth = 1.5f, kDiscScaleCells = 0.7f;  // discs overlap into a sheet as opaque as a floor
+
+// ---- Visibility
+
+inline constexpr int kPlainSightLines = 2;        // one line may have slipped through a crack
+inline constexpr int kBetweenLinesCells = 2;      // the lines miss what shows only in between them
+inline constexpr int kShadowCells = 30;           // ground that is seen goes on this far into shadow
+inline constexpr float kDistanceGridCells = 8;    // a side of the cells that distances are measured in
+inline constexpr float kCellBorderCells = 0.15f;  // a voxel this near a border belongs to both cells
+
+// ---- The barrier
+
+inline constexpr int kStrayCells = 25;        // one can get onto rough ground or furniture, and off its far side
+inline constexpr float kChestHeights = 0.7f;  // what is solid below this stops the agent by itself
+inline constexpr float kFenceHeights = 1.25f, kFenceBelowCells = 4;  // too high to jump, and no gap on a slope
+inline constexpr float kFenceStepCells = 5;                          // one fence follows a floor over this rise
+
+// ---- Resolution [scans]
 
 // The default voxel follows the splats between these, but only as far as the surface has more voxels than is ample.
-inline constexpr float kFinestVoxelM = 0.05f, kCoarsestVoxelM = 0.08f;
-inline constexpr float kVoxelSplatScales = 2;
+inline constexpr float kFinestVoxelM = 0.05f, kCoarsestVoxelM = 0.08f, kVoxelSplatScales = 2;
 inline constexpr double kAmpleVoxels = 6e5;
 inline constexpr float kSurfacePerTop = 3;     // walls, ceilings and leaves come to this many times what faces up
 inline constexpr float kToleranceM = 0.0125f;  // about the noise of the fit; it grows with voxels past the coarsest
-inline constexpr float kFarVoxelCells = 3;     // the far tier needs only to stop a ray in about the right place
-// An object's voxel follows its splats, between these counts along its length.
+inline constexpr float kFarVoxelCells = 3, kLeastFarVoxels = 1.5f;  // enough to stop a ray in about the right place
+// An object's voxel follows its splats, between these counts along its length. Its outside is found in larger cells.
 inline constexpr float kObjectVoxelSplatScales = 1.5f, kFewestObjectVoxels = 50, kMostObjectVoxels = 250;
-inline constexpr float kObjectToleranceVoxels = 0.2f;
+inline constexpr float kObjectToleranceVoxels = 0.2f, kObjectCellVoxels = 2;
 
 // ---- The field
 
-inline constexpr float kSurfaceLevel = 0.13f;  // optical depth a voxel; higher levels open holes in floors
+inline constexpr float kBlurVoxels = 0.5f;  // most splats are far thinner than a voxel; point samples would miss them
+// Wide splats keep some thickness, which merges the layered leaves of a bush into one body. [scans]
+inline constexpr float kThicknessPerWidth = 0.4f, kMostThicknessVoxels = 0.85f;
+inline constexpr float kSurfaceLevel = 0.13f;  // optical depth a voxel; higher levels open holes in floors [scans]
+inline constexpr float kFaintestLeafLevels = 1 / 16.f;  // a fainter leaf could not move the surface
 // A faint sheet, a little over that level and just under the floors, closes holes that are smaller than a cell.
 inline constexpr float kUnderlayDepth = 0.35f, kUnderlayBelowM = 0.02f;
 
-// ---- What is kept
+// ---- What is kept [scans]
 
 inline constexpr float kNearM = 3.5f;  // from the agent on a detailed floor: two agent heights get full resolution
-// A far part that is smaller, or comes no closer to anyone, is background.
-inline constexpr float kSmallestFarPartM2 = 8, kFarthestPartM = 6;
-// Each tier goes on by this many edges, so that they overlap, and keeps its gaps up to about a square metre or two.
+inline constexpr float kSmallestFarPartM2 = 8, kFarthestPartM = 6;  // smaller or further far parts are background
+// Each tier goes on by this many edges, so that they overlap, and keeps its gaps up to a square metre or two.
 inline constexpr int kNearOverlapEdges = 3, kFarOverlapEdges = 1;
 inline constexpr std::size_t kLargestNearGapVertices = 400, kLargestFarGapVertices = 30;
+// A floater is a speck, or a small island of few splats. A lamp whose cord was not scanned has more.
+inline constexpr float kLargestSpeckM2 = 0.08f, kLargestFloaterM = 1.5f;
+inline constexpr int kMostFloaterSplats = 60;
+inline constexpr double kObjectFloaterShare = 1 / 300.0;  // of the largest part's area
+inline constexpr double kSparedPartShare = 0.01;          // a triangle budget drops no larger part
 
-// ---- Flattening and simplifying
+// ---- Fitting to what a viewer sees [scans]
 
-inline constexpr float kFlatBandTolerances = 1.8f;  // how far from its plane a flat region may stray
-inline constexpr float kTouchM = 1.2f;              // from the agent; the tolerance holds this far, and then grows
-inline constexpr float kNearSlackPerM = 1.1f;       // in tolerances
-inline constexpr float kLeastFarSlack = 3, kFarSlackPerM = 2, kMostFarSlack = 23;
+// A viewer sees a surface where half of the light is gone. A slanted view crosses more of it, and gets there earlier
+// than a probe along the normal does.
+inline constexpr float kClearAtSurface = 0.57f;
+inline constexpr float kHalfDarkDepth = 0.69f;  // ln 2
+inline constexpr int kDeepestBodyVoxels = 8;    // matter is followed this far behind a vertex
+// A probe starts outside the surface, and ends past the matter, or past where the field is half dark.
+inline constexpr float kStandOffVoxels = 0.5f, kProbePastBodyVoxels = 0.25f, kProbePastDarkVoxels = 3;
+// Blur darkens the field early: the surface usually lies this far behind, and at most that.
+inline constexpr float kUsualPastDarkVoxels = 0.3f, kMostPastDarkVoxels = 1.15f;
+inline constexpr float kTrustedOpacity = 0.4f, kLeastTrust = 0.05f;  // a probe that meets less counts for less
+inline constexpr float kHalfThinnestVoxels = 0.38f;  // a sheet's sides keep this far from its middle, or they'd cross
+// A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing.
+// A convex place sinks by at most this share of its radius: less, the wider the splats are in voxels.
+inline constexpr float kSinkRadii = 0.315f, kSinkRadiiPerSplatScale = 0.27f;
+inline constexpr float kLeastSinkRadii = 0.165f, kMostSinkRadii = 0.23f;
+inline constexpr int kFitRounds = 3;              // of neighbours' votes, and of relaxing afterwards
+inline constexpr float kVoteLeewayVoxels = 0.1f;  // how far votes may take a vertex past its own limit
+// Shares of the way to the middle of a vertex's neighbours. Filling hollows is safer than wearing down ridges.
+struct Relaxation {
+  float along, outward, inward;
+};
+inline constexpr Relaxation kRelaxBeforeFit{0.7f, 0.5f, 0.25f}, kRelaxAfterFit{0.6f, 0.25f, 0.1f};
 
-// ---- The schedule. Squares are 16 cells a side.
+// ---- Flat regions. A band is how far a region may stray from its plane. [scans]
 
-// Past the 4.5 m that full resolution carries along a floor, and the 3.5 m that it reaches from there.
-inline constexpr int kSectorHaloSquares = 8;
+inline constexpr float kFlatBandTolerances = 1.8f;
+inline constexpr float kWideRegionM2 = 8, kSmallestRegionM2 = 0.8f;  // a floor goes first; a table top is the least
+inline constexpr float kFewestRegionVertices = 50;                   // to fit a plane to
+inline constexpr float kCosCalm = 0.997f, kCosInRegion = 0.93f;      // normals around a seed, and anywhere in a region
+// Noise crowds near the plane. Ground that spreads wider is curved, and gets a narrower band.
+inline constexpr float kCurvedSpreadBands = 0.42f, kCurvedBands = 0.55f;
+inline constexpr int kBlendRings = 2;  // over which the move onto a plane fades out
+// After simplifying, a triangle that is this wide or long, and hangs this near a plane, is laid on it.
+inline constexpr float kWideTriangleBands2 = 150, kLongTriangleBands = 25, kHangingBands = 2.5f;
+inline constexpr float kCosWideTriangle = 0.985f, kLayFlatPull = 0.02f;
+
+// ---- Simplifying. An edge is about a voxel long at first, and a cost of 1 is the tolerance. [scans]
+
+inline constexpr float kTouchM = 1.2f;  // an arm's reach from the agent: the tolerance holds this far, and then grows
+inline constexpr float kNearSlackPerM = 1.1f, kLeastFarSlack = 3, kFarSlackPerM = 2, kMostFarSlack = 23;
+// The mean square error would let a wide floor swallow a kerb, and the sum would never let a wide floor go. The cost
+// lies between them, and equals the mean square over a patch of this area.
+inline constexpr float kPatchEdges2 = 36;
+// Cheap edges go first: in cubes on all threads, in cubes three times as wide, and then across the whole tile.
+struct CostRange {
+  float first, last;
+};
+inline constexpr std::array<CostRange, 3> kCollapsePasses{{{0.01f, 0.2f}, {0.03f, 0.6f}, {0.3f, 1}}};
+inline constexpr float kCollapseCubeEdges = 48;
+inline constexpr float kSweepCostRise = 2.5f, kBudgetCostRise = 1.5f;  // from sweep to sweep; and to meet a budget
+inline constexpr float kCollapsePull = 0.004f;  // towards an edge's middle, where its planes don't decide
+inline constexpr float kBorderWeight = 0.25f;   // holds a border in place
+inline constexpr float kWidestRimEdges = 4.5f;  // a wider triangle that leads out of a flat region would tilt it
+inline constexpr float kForwardErrors = 0.35f;  // a vertex comes forward by this much of its error
+// No triangle becomes a needle, or turns by over 73 degrees unless that unfolds it. No fan gets larger than the last.
+inline constexpr float kNeedleSine2 = 2e-4f, kCosTurnedOver = 0.3f, kCosUnfolded2 = 0.4f;
+inline constexpr int kMostTrianglesAtVertex = 24;
+inline constexpr std::size_t kLongestSlitEdges = 64;  // a longer open loop in a seam is where the surface ends
+inline constexpr int kLooseRings = 2;                 // beside a seam, that are simplified again
+
+// ---- The schedule. A square is 16 cells a side.
+
+inline constexpr int kSectorHaloSquares = 8;      // past kCloseCells along a floor, and kNearM from there
 inline constexpr int kWidestSectorSquares = 160;  // 256 m: keeps coordinates exact, and the void between places out
-// A tile's field goes on by the smaller of these. Its surface is fitted about as far out as the fit's smoothing
-// carries.
+// A tile's field goes on by the smaller of the first two. It is fitted about as far out as the fit's smoothing carries.
 inline constexpr int kTileHaloSquares = 1;
 inline constexpr float kTileHaloVoxels = 14, kFitHaloVoxels = 5;
 // Within reach, the far tier's field only tells which parts hang together, so one small splat in this many will do.
 inline constexpr std::uint32_t kFarTierStride = 8;
-inline constexpr double kTileBytes = 400e6;  // a second or two of work
+inline constexpr double kTileBytes = 400e6;  // a second or two of work, of which the halo is a small part
 inline constexpr double kBlockSplats = 4e6;  // what an interruption may lose
 inline constexpr float kSmallestTiledVoxelM = 0.01f;
-inline constexpr double kMostSurveyCells = 2e9;       // of a scene that must be one sector: 2 GB
+inline constexpr double kMostSurveyCells = 2e9;       // of a scene that must be one sector: under 2 GB
 inline constexpr double kMostVoxels = 2e7;            // of a surface that can't be cut, and the most bricks: 6 GB
 inline constexpr double kLongestSideVoxels = 30'000;  // keeps a fiftieth of a voxel within single precision
 
-// ---- Memory, in bytes: peaks measured on real scans, and rounded up
+// ---- Memory, in bytes: peaks as measured, and rounded up [scans]
 
 inline constexpr double kProgramBytes = 60e6;
-inline constexpr double kStoreShareOfBudget = 1 / 8.0;  // more splats than that go to a spool file
-inline constexpr double kBytesPerSplat = 56;            // as read
-inline constexpr double kBytesPerGaussian = 110;        // in a tile, with its bins
+inline constexpr double kStoreShareOfBudget = 1 / 8.0;                 // more splats than that go to a spool file
+inline constexpr double kBytesPerSplat = 56, kBytesPerGaussian = 110;  // as read; and in a tile, with its bins
 inline constexpr double kBytesPerSurfaceVoxel = 420;
-inline constexpr double kSurveyBytesPerCell = 0.75, kKeptShareOfGrids = 0.7;
-// The survey's field and spans, in a cube of one square's side.
-inline constexpr double kSurveyBytesPerCube = 35e3, kSurveyBytesPerLoneSplat = 4e3;
+inline constexpr double kSurveyBytesPerCell = 0.75, kKeptShareOfGrids = 0.7;         // its bit grids
+inline constexpr double kSurveyBytesPerCube = 35e3, kSurveyBytesPerLoneSplat = 4e3;  // its field and spans
 
 }  // namespace groundwork::collide

@@ -7,11 +7,10 @@
 #include "groundwork/geometry/grid.h"
 #include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr float kCos45 = 0.707f, kCos25 = 0.906f, kCos12 = 0.978f, kCos5 = 0.9962f;
 
 using Column = std::vector<const Surfel*>;
 
@@ -34,18 +33,18 @@ std::vector<Vec3> common_normals(const std::vector<Surfel>& surfels) {
     float support = 0;
     for (std::size_t k = 0; k < surfels.size(); k += surfels.size() / 4000 + 1) {
       support +=
-          (std::abs(dot(surfels[k].normal, surfels[i].normal)) > kCos12) * surfels[k].flatness * surfels[k].weight;
+          (std::abs(dot(surfels[k].normal, surfels[i].normal)) > kCosAlike) * surfels[k].flatness * surfels[k].weight;
     }
     seeds.emplace_back(support, surfels[i].normal);
   }
   std::stable_sort(seeds.begin(), seeds.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
   std::vector<Vec3> axes;
   for (const auto& seed : seeds) {
-    const auto is_like = [&](Vec3 known) { return std::abs(dot(known, seed.second)) > 0.8f; };
-    if (axes.size() < 4 && std::none_of(axes.begin(), axes.end(), is_like)) axes.push_back(seed.second);
+    const auto is_like = [&](Vec3 known) { return std::abs(dot(known, seed.second)) > kCosSameAxis; };
+    if (axes.size() < kCandidateAxes && std::none_of(axes.begin(), axes.end(), is_like)) axes.push_back(seed.second);
   }
   parallel_tasks(axes.size(),
-                 [&](std::size_t i) { axes[i] = settle(surfels, settle(surfels, axes[i], kCos12), kCos5); });
+                 [&](std::size_t i) { axes[i] = settle(surfels, settle(surfels, axes[i], kCosAlike), kCosParallel); });
   return axes;
 }
 
@@ -57,8 +56,8 @@ class OrientationFitter {
     for (const Surfel& surfel : surfels) points.add(surfel.centre, surfel.weight);
     const FittedPlane spread = points.plane();
     middle_ = spread.point;
-    // About a fifth of the scene's width.
-    side_ = 0.7f * std::sqrt(std::max(spread.variances.y, spread.variances.x / 25));
+    side_ = kColumnDeviations *
+            std::sqrt(std::max(spread.variances.y, spread.variances.x / (kMostElongation * kMostElongation)));
     if (!std::isnormal(side_)) return;
     // Either sign of `up` must give the same columns.
     const Vec3 line = up.x + 2 * up.y + 4 * up.z < 0 ? -up : up;
@@ -71,23 +70,23 @@ class OrientationFitter {
 
   OrientationFit finish() {
     if (fit_.ceiling_share > 0) fit_.brighter_above /= fit_.ceiling_share;
-    fit_.floor_area = floor_squares_.size() * side_ * side_ / (kSquaresPerSide * kSquaresPerSide);
+    fit_.floor_area = floor_squares_.size() * side_ * side_ / (kFloorSquaresPerColumn * kFloorSquaresPerColumn);
     fit_.room_height = weighted_quantile(std::move(room_heights_), 0.5f);
-    fit_.top_height = weighted_quantile(std::move(top_heights_), 0.9f);
+    fit_.top_height = weighted_quantile(std::move(top_heights_), kTopQuantile);
     const float usual = weighted_quantile(floor_heights_, 0.5f);
     for (const Weighted& floor : floor_heights_) {
-      if (std::abs(floor.value - usual) < 0.035f * std::max(fit_.top_height, side_)) fit_.one_level += floor.weight;
+      if (std::abs(floor.value - usual) < kOneLevelHeights * std::max(fit_.top_height, side_))
+        fit_.one_level += floor.weight;
     }
     return fit_;
   }
 
  private:
-  static constexpr int kLayers = 32, kSquaresPerSide = 5;
   struct Layer {
     float all = 0, level = 0, slanted = 0;
     float level_brightness = 0, level_height = 0;  // times `level`
   };
-  using Layers = std::array<Layer, kLayers>;
+  using Layers = std::array<Layer, kColumnLayers>;
   // Three layers.
   struct Sheet {
     int middle = 0;
@@ -100,16 +99,16 @@ class OrientationFitter {
   }
   float height_of(const Surfel& surfel) const { return dot(surfel.centre - middle_, fit_.up); }
   float levelness(const Surfel& surfel) const {
-    return std::abs(dot(surfel.normal, fit_.up)) > kCos25 ? surfel.flatness : 0;
+    return std::abs(dot(surfel.normal, fit_.up)) > kCosLevel ? surfel.flatness : 0;
   }
 
   // The most level matter with the least beyond it, coming from layer `first`.
   static Sheet outermost_sheet(const Layers& layers, int first, int step) {
     Sheet best{first};
     float beyond = 0;
-    for (int i = first; i > 0 && i < kLayers - 1; beyond += layers[i - step].all, i += step) {
+    for (int i = first; i > 0 && i < kColumnLayers - 1; beyond += layers[i - step].all, i += step) {
       const auto sum = [&](float Layer::*part) { return layers[i - 1].*part + layers[i].*part + layers[i + 1].*part; };
-      const float level = sum(&Layer::level), weight = level - 0.5f * beyond;
+      const float level = sum(&Layer::level), weight = level - kBeyondSheetPenalty * beyond;
       if (weight > best.weight)
         best = {i, weight, sum(&Layer::level_brightness) / level, sum(&Layer::level_height) / level};
     }
@@ -120,21 +119,22 @@ class OrientationFitter {
     std::vector<float> heights;
     heights.reserve(column.size());
     for (const Surfel* surfel : column) heights.push_back(height_of(*surfel));
-    const float low = quantile(heights, 0.01f), high = quantile(heights, 0.99f);
-    const float layer_height = std::max(high - low, side_) / (kLayers - 2);
+    const float low = quantile(heights, kStrayShare), high = quantile(heights, 1 - kStrayShare);
+    const float layer_height = std::max(high - low, side_) / (kColumnLayers - 2);
     const auto layer_of = [&](float height) {
       return static_cast<int>(
-          std::clamp((height - (low + high) / 2) / layer_height + kLayers / 2.f, 0.f, kLayers - 1.f));
+          std::clamp((height - (low + high) / 2) / layer_height + kColumnLayers / 2.f, 0.f, kColumnLayers - 1.f));
     };
     Layers layers;
     for (const Surfel* surfel : column) {
       Layer& layer = layers[layer_of(height_of(*surfel))];
       const float level = levelness(*surfel) * surfel->weight;
-      const float upright = std::abs(dot(surfel->normal, fit_.up)) < 0.3f ? surfel->flatness * surfel->weight : 0;
+      const float upright =
+          std::abs(dot(surfel->normal, fit_.up)) < kCosUpright ? surfel->flatness * surfel->weight : 0;
       layer = {layer.all + surfel->weight, layer.level + level, layer.slanted + surfel->weight - level - upright,
                layer.level_brightness + level * surfel->brightness, layer.level_height + level * height_of(*surfel)};
     }
-    const Sheet floor = outermost_sheet(layers, 1, 1), ceiling = outermost_sheet(layers, kLayers - 2, -1);
+    const Sheet floor = outermost_sheet(layers, 1, 1), ceiling = outermost_sheet(layers, kColumnLayers - 2, -1);
     if (floor.weight == 0) return;
     fit_.floor_share += floor.weight;
     floor_heights_.push_back({floor.height, floor.weight});
@@ -142,9 +142,9 @@ class OrientationFitter {
       const int above = layer_of(height_of(*surfel)) - floor.middle;
       if (above > 1) top_heights_.push_back({height_of(*surfel) - floor.height, surfel->weight});
       if (std::abs(above) <= 1 && levelness(*surfel) > 0)
-        floor_squares_.insert(square_of(*surfel, side_ / kSquaresPerSide));
+        floor_squares_.insert(square_of(*surfel, side_ / kFloorSquaresPerColumn));
     }
-    if (ceiling.weight == 0 || ceiling.middle < floor.middle + 8) return;
+    if (ceiling.weight == 0 || ceiling.middle < floor.middle + kColumnLayers / 4) return;
     const float roofed = std::min(ceiling.weight, 2 * floor.weight);
     fit_.ceiling_share += roofed;
     fit_.brighter_above += roofed * (ceiling.brightness - floor.brightness);
@@ -152,8 +152,8 @@ class OrientationFitter {
     for (int i = floor.middle + 2; i <= ceiling.middle - 2; ++i) {
       // Shelves on a wall lie close to it; seats, beds and tables are well clear of the floor.
       const float share = static_cast<float>(i - floor.middle) / (ceiling.middle - floor.middle);
-      const float lowness =
-          std::clamp(4 - 8 * share, -1.f, 1.f) * std::clamp(8 * std::min(share, 1 - share) - 0.4f, 0.f, 1.f);
+      const float lowness = std::clamp((0.5f - share) / kLownessRamp, -1.f, 1.f) *
+                            std::clamp((std::min(share, 1 - share) - kShelfShare) / kLownessRamp, 0.f, 1.f);
       fit_.furniture += layers[i].level + layers[i].slanted;
       fit_.low_furniture += layers[i].level * lowness;
       fit_.low_clutter += layers[i].slanted * lowness;
@@ -177,9 +177,9 @@ float share_facing(const std::vector<Surfel>& surfels, Vec3 axis, float cos_cone
 
 // On hills the commonest normal is that of some slope.
 bool is_rolling_ground(const std::vector<Surfel>& surfels, const OrientationFit& fit) {
-  const float ground = share_facing(surfels, fit.up, kCos45);
-  return ground > 0.5f && share_facing(surfels, fit.up, kCos5) < 0.25f * ground && fit.roofed() < 0.25f &&
-         fit.one_level < 0.7f * fit.floor_share;
+  const float ground = share_facing(surfels, fit.up, kCosGround);
+  return ground > kMostly && share_facing(surfels, fit.up, kCosParallel) < kPartly * ground && fit.roofed() < kPartly &&
+         fit.one_level < kNearlyAll * fit.floor_share;
 }
 
 // Across the plane that the ground lies around. Land has a slope of its own, so an axis close to that is likelier.
@@ -187,9 +187,9 @@ Vec3 up_of_rolling_ground(const std::vector<Surfel>& surfels, Vec3 guess) {
   PlaneFit points;
   for (const Surfel& surfel : surfels) points.add(surfel.centre, surfel.weight);
   const Vec3 normal = points.plane().normal;
-  if (std::abs(dot(normal, guess)) < kCos45) return guess;
+  if (std::abs(dot(normal, guess)) < kCosGround) return guess;
   for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
-    if (std::abs(dot(normal, axis)) > kCos12) return dot(axis, guess) < 0 ? -axis : axis;
+    if (std::abs(dot(normal, axis)) > kCosAlike) return dot(axis, guess) < 0 ? -axis : axis;
   }
   return dot(normal, guess) < 0 ? -normal : normal;
 }
@@ -197,8 +197,10 @@ Vec3 up_of_rolling_ground(const std::vector<Surfel>& surfels, Vec3 guess) {
 // In a corridor the walls are the broadest sheets. But they are alike, and a floor is unlike its ceiling.
 bool is_corridor_between(const OrientationFit& fit, const OrientationFit& walls) {
   const float height = fit.room_height, width = walls.room_height;
-  return fit.roofed() > 0.5f && height > width && height < 3 * width && fit.floor_area > 4 * height * width &&
-         fit.brighter_above > 0.1f + 2 * std::abs(walls.brighter_above) && fit.evidence() > 0.4f * walls.evidence();
+  return fit.roofed() > kMostly && height > width && height < kHighestCorridorWidths * width &&
+         fit.floor_area > kShortestCorridorHeights * height * width &&
+         fit.brighter_above > kCorridorContrast + 2 * std::abs(walls.brighter_above) &&
+         fit.evidence() > kCorridorEvidenceShare * walls.evidence();
 }
 
 }  // namespace
@@ -207,9 +209,10 @@ bool is_corridor_between(const OrientationFit& fit, const OrientationFit& walls)
 // one level. Which is the larger tells nothing: furniture hides floor.
 float OrientationFit::evidence() const {
   if (floor_share == 0) return 0;
-  const float right_way_up = 4 * low_furniture + 4 * low_clutter + roofed() * std::clamp(brighter_above, -0.3f, 0.3f);
+  const float right_way_up = kFurnitureWeight * (low_furniture + low_clutter) +
+                             roofed() * std::clamp(brighter_above, -kMostBrightnessEvidence, kMostBrightnessEvidence);
   return (floor_share + ceiling_share) * (0.5f + 0.5f * one_level / floor_share) *
-         (1 + std::clamp(right_way_up, -0.5f, 0.5f));
+         (1 + std::clamp(right_way_up, -kMostSignEvidence, kMostSignEvidence));
 }
 
 OrientationFit fit_orientation(const std::vector<Surfel>& surfels, Vec3 up) {
@@ -222,18 +225,21 @@ FoundUp find_up(const std::vector<Surfel>& surfels) {
   std::vector<OrientationFit> fits(2 * axes.size());
   parallel_tasks(fits.size(),
                  [&](std::size_t i) { fits[i] = fit_orientation(surfels, axes[i / 2] * (i % 2 == 0 ? 1 : -1)); });
-  // Where the scene itself hardly tells, it counts that most files have +z or -y up, and next to none -z.
+  // Where the scene itself hardly tells, the conventions of files count.
   const auto score = [](const OrientationFit& s) {
-    return s.evidence() * (s.up.z > kCos5 || s.up.y < -kCos5 ? 1.06f : s.up.z < -kCos5 ? 0.94f : 1);
+    return s.evidence() * (s.up.z > kCosParallel || s.up.y < -kCosParallel ? 1 + kConventionPrior
+                           : s.up.z < -kCosParallel                        ? 1 - kConventionPrior
+                                                                           : 1);
   };
   std::stable_sort(fits.begin(), fits.end(),
                    [&](const OrientationFit& a, const OrientationFit& b) { return score(a) > score(b); });
   const OrientationFit& best = fits[0];
   const auto rival =
-      std::find_if(fits.begin(), fits.end(), [&](const OrientationFit& s) { return dot(s.up, best.up) < kCos12; });
+      std::find_if(fits.begin(), fits.end(), [&](const OrientationFit& s) { return dot(s.up, best.up) < kCosAlike; });
   if (is_rolling_ground(surfels, best))
     return {fit_orientation(surfels, up_of_rolling_ground(surfels, best.up)), false};
-  if (best.floor_share > 0.06f && rival->evidence() < 0.86f * best.evidence()) return {best, true};
+  if (best.floor_share > kAmpleFloorShare && rival->evidence() < kRivalEvidenceShare * best.evidence())
+    return {best, true};
   const auto corridor =
       std::find_if(fits.begin(), fits.end(), [&](const OrientationFit& s) { return is_corridor_between(s, best); });
   return {corridor == fits.end() ? best : *corridor, false};

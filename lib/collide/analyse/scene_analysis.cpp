@@ -4,25 +4,22 @@
 #include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
 
-constexpr double kUsualRoomHeightM = 2.7, kLowestRoomM = 1.85, kHighestRoomM = 25;
-constexpr double kUsualOutdoorHeightM = 5, kHighestOutdoorM = 150;
-constexpr double kSmallestRoomM2 = 4.5, kSmallestOpenPlaceM2 = 9;
-
-bool has_ceiling(const OrientationFit& fit) { return fit.roofed() > 0.25f && fit.floor_share > 0.04f; }
+bool has_ceiling(const OrientationFit& fit) { return fit.roofed() > kPartly && fit.floor_share > kLeastFloorShare; }
 
 // Whatever its size. A crate or a guitar has a floor and a ceiling too, but is empty, or has little level floor.
 bool is_furnished_interior(const OrientationFit& fit) {
-  return has_ceiling(fit) && fit.one_level > 0.06f && fit.furniture > 0.02f &&
-         fit.floor_area > 1.3f * fit.room_height * fit.room_height;
+  return has_ceiling(fit) && fit.one_level > kAmpleFloorShare && fit.furniture > kLeastFurnitureShare &&
+         fit.floor_area > kLeastFloorPerHeightSquared * fit.room_height * fit.room_height;
 }
 
 // An object may have a flat side, but that is neither much of it nor wide for its height.
 bool has_ground(const OrientationFit& fit) {
-  return fit.one_level > 0.06f || fit.floor_area > fit.top_height * fit.top_height;
+  return fit.one_level > kAmpleFloorShare || fit.floor_area > fit.top_height * fit.top_height;
 }
 
 double two_digits(double value) {
@@ -76,8 +73,9 @@ SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings
   } else if (has_ground(fit)) {
     result.may_be_place = floor_m2 > kSmallestOpenPlaceM2;
     unusable = top_m > kHighestOutdoorM;
-    const bool cramped = top_m > 0 && top_m < 2.5 && floor_m2 < 150 && result.may_be_place;
-    if (fit.roofed() > 0.7f && (unusable || cramped) && !room_fits) {
+    const bool cramped =
+        top_m > 0 && top_m < kUsualOutdoorHeightM / 2 && floor_m2 < kCrampedOpenPlaceM2 && result.may_be_place;
+    if (fit.roofed() > kNearlyAll && (unusable || cramped) && !room_fits) {
       // A bare interior: as it is, there would be standing room only on its roof.
       unusable = true;
       suggested = two_digits(kUsualRoomHeightM / fit.room_height);

@@ -5,13 +5,10 @@
 #include <numbers>
 
 #include "groundwork/core/random.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr std::size_t kFewestSplats = 50;
-constexpr int kTrials = 200;
-constexpr float kHalfThickness = 0.04f;  // in radii: too thin to hold half of a box
 
 // Not finite if the points lie in one plane.
 Dome sphere_through(Vec3 origin, Vec3 a, Vec3 b, Vec3 c) {
@@ -23,7 +20,7 @@ Dome sphere_through(Vec3 origin, Vec3 a, Vec3 b, Vec3 c) {
   return {origin + offset, length(offset)};
 }
 
-bool lies_on(const Dome& dome, Vec3 point) { return std::abs(dome.beyond(point)) < kHalfThickness; }
+bool lies_on(const Dome& dome, Vec3 point) { return std::abs(dome.beyond(point)) < kDomeHalfThickness; }
 
 bool covers_upper_half(const Dome& dome, const std::vector<Vec3>& points) {
   constexpr int kSectors = 8, kBands = 3, kPatches = kSectors * kBands;
@@ -35,17 +32,17 @@ bool covers_upper_half(const Dome& dome, const std::vector<Vec3>& points) {
     covered.set(std::min(static_cast<int>(toward.z * kBands), kBands - 1) * kSectors +
                 static_cast<int>(turn * kSectors) % kSectors);
   }
-  return covered.count() > kPatches * 3 / 4;
+  return covered.count() > kPatches * kDomeCoverShare;
 }
 
 }  // namespace
 
 std::optional<Dome> find_sky_dome(const std::vector<Vec3>& coarse, const std::vector<Vec3>& detail) {
-  if (coarse.size() < kFewestSplats) return std::nullopt;
+  if (coarse.size() < kFewestDomeSplats) return std::nullopt;
   Random random(3);
   std::optional<Dome> best;
-  std::size_t most = coarse.size() * 3 / 5;
-  for (int trial = 0; trial < kTrials; ++trial) {
+  std::size_t most = coarse.size() * kDomeShareOfCoarse;
+  for (std::size_t trial = 0; trial < kDomeTrials; ++trial) {
     std::array<Vec3, 4> picks;
     for (Vec3& pick : picks) pick = coarse[random.below(coarse.size())];
     const Dome dome = sphere_through(picks[0], picks[1], picks[2], picks[3]);
@@ -58,8 +55,8 @@ std::optional<Dome> find_sky_dome(const std::vector<Vec3>& coarse, const std::ve
   if (!best || !covers_upper_half(*best, coarse)) return std::nullopt;
   const Dome dome = *best;
   const std::size_t enclosed =
-      std::count_if(detail.begin(), detail.end(), [&](Vec3 p) { return dome.beyond(p) < -kHalfThickness; });
-  return enclosed >= detail.size() * 4 / 5 ? best : std::nullopt;
+      std::count_if(detail.begin(), detail.end(), [&](Vec3 p) { return dome.beyond(p) < -kDomeHalfThickness; });
+  return enclosed >= detail.size() * kDomeShareOfDetail ? best : std::nullopt;
 }
 
 }  // namespace groundwork::collide

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "groundwork/geometry/vectors.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 
@@ -13,7 +14,7 @@ struct Dome {
 
   // How far outside it a point is, in radii.
   float beyond(Vec3 point) const { return length(point - centre) / radius_m - 1; }
-  bool holds(Vec3 point) const { return std::abs(beyond(point)) < 0.08f; }
+  bool holds(Vec3 point) const { return std::abs(beyond(point)) < 2 * kDomeHalfThickness; }
 };
 
 // The sphere that most coarse splats lie on, if they cover its upper half and it encloses the detail.

@@ -4,6 +4,7 @@
 #include "groundwork/core/error.h"
 #include "groundwork/core/random.h"
 #include "groundwork/core/text.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
@@ -48,7 +49,7 @@ SplatFilter make_splat_filter(const Splats& splats, const SurveySettings& settin
   filter.upright = to_z_up_metres({analysis.orientation.frame.up, analysis.working_metres_per_unit});
   filter.rotation = quat_from_axes({turn.vector({1, 0, 0}), turn.vector({0, 1, 0}), turn.vector({0, 0, 1})});
   filter.unit_m = static_cast<float>(analysis.working_metres_per_unit);
-  filter.min_opacity = std::max(settings.min_opacity, 1e-4f);
+  filter.min_opacity = std::max(settings.min_opacity, kLeastOpacity);
   filter.bounds = settings.bounds;
   const std::vector<std::uint32_t> sample = sample_usable(splats, filter);
 

@@ -6,12 +6,10 @@
 #include "groundwork/core/components.h"
 #include "groundwork/core/random.h"
 #include "groundwork/geometry/plane_fit.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr std::size_t kSampleSize = 40'000;
-constexpr std::size_t kLargestGroup = 24;
 
 struct Sample {
   Vec3 mean;
@@ -20,7 +18,7 @@ struct Sample {
 
 std::vector<Sample> sample_foreground(const Splats& splats) {
   std::vector<Sample> samples;
-  const std::size_t stride = splats.size() / kSampleSize + 1;
+  const std::size_t stride = splats.size() / kAnalysedSplats + 1;
   Random random(1);
   for (std::size_t first = 0; first < splats.size(); first += stride) {
     const auto i = static_cast<std::uint32_t>(std::min(first + random.below(stride), splats.size() - 1));
@@ -37,8 +35,9 @@ std::vector<Sample> sample_foreground(const Splats& splats) {
   const auto distance_of = [&](Sample s) { return length(s.mean - middle); };
   const auto size_of = [&](Sample s) { return largest(splats.sigmas[s.splat]); };
   const auto opacity_of = [&](Sample s) { return splats.opacities[s.splat]; };
-  const float farthest = 3 * quantile_of(0.7f, distance_of), biggest = 8 * quantile_of(0.5f, size_of);
-  const float faintest = 0.3f * quantile_of(0.5f, opacity_of);
+  const float farthest = kForegroundRadii * quantile_of(kForegroundShare, distance_of),
+              biggest = kLargestSurfelMedians * quantile_of(0.5f, size_of);
+  const float faintest = kFaintestSurfelMedians * quantile_of(0.5f, opacity_of);
   std::erase_if(samples, [&](Sample s) {
     return !(distance_of(s) <= farthest) || size_of(s) > biggest || opacity_of(s) < faintest;
   });
@@ -46,7 +45,7 @@ std::vector<Sample> sample_foreground(const Splats& splats) {
 }
 
 void split(std::span<Sample> samples, std::vector<std::span<const Sample>>& groups) {
-  if (samples.size() <= kLargestGroup) {
+  if (samples.size() <= kSurfelNeighbours) {
     if (!samples.empty()) groups.emplace_back(samples);
     return;
   }
@@ -61,16 +60,20 @@ void split(std::span<Sample> samples, std::vector<std::span<const Sample>>& grou
   split(samples.subspan(half), groups);
 }
 
+// 0 for what is that round, as thickness over width, and 1 for what is a third as thick.
+float flatness(float thickness, float round) { return 1.5f - 1.5f / round * thickness; }
+
 void add_surfels(const Splats& splats, std::span<const Sample> group, std::vector<Surfel>& surfels) {
   PlaneFit points;
   for (const Sample& sample : group) points.add(sample.mean);
   const FittedPlane plane = points.plane();
-  const float plane_flatness = plane.variances.y > 0 ? 1.5f - 3 * std::sqrt(plane.variances.z / plane.variances.y) : 0;
+  const float plane_flatness =
+      plane.variances.y > 0 ? flatness(std::sqrt(plane.variances.z / plane.variances.y), kRoundGroup) : 0;
   for (const Sample& sample : group) {
     const Vec3 sigma = splats.sigmas[sample.splat];
     std::array<int, 3> order{0, 1, 2};
     std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return sigma[a] < sigma[b]; });
-    const float own_flatness = 1.5f - 2 * sigma[order[0]] / sigma[order[1]];
+    const float own_flatness = flatness(sigma[order[0]] / sigma[order[1]], kRoundSplat);
     const Vec3 dc = splats.dc.empty() ? Vec3{} : splats.dc[sample.splat];
     const Surfel surfel{
         .centre = sample.mean,
@@ -92,10 +95,9 @@ std::vector<Surfel> find_surfels(const Splats& splats) {
   std::vector<Surfel> surfels;
   for (const auto group : groups) add_surfels(splats, group, surfels);
 
-  // The largest splats are mostly far away or half hidden.
   std::vector<float> weights(surfels.size());
   for (std::size_t i = 0; i < surfels.size(); ++i) weights[i] = surfels[i].weight;
-  const float heaviest = quantile(std::move(weights), 0.8f);
+  const float heaviest = quantile(std::move(weights), kHeaviestSurfelQuantile);
   double total = 0;
   for (Surfel& surfel : surfels) total += surfel.weight = std::min(surfel.weight, heaviest);
   for (Surfel& surfel : surfels) surfel.weight /= total;

@@ -3,6 +3,7 @@
 #include "field/footprint.h"
 #include "groundwork/core/groups.h"
 #include "parallel.h"
+#include "tuning.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "field/deposit.cpp"
@@ -144,7 +145,7 @@ void store_leaf(const float* sums, Coord leaf, float level, DensityField& field,
       most_y[y] = std::max(most_y[y], most);
     }
   }
-  if (*std::max_element(most_z.begin(), most_z.end()) < level / 16) return;
+  if (*std::max_element(most_z.begin(), most_z.end()) < level * kFaintestLeafLevels) return;
 
   float* values = field.touch_leaf(leaf);
   for (int x = 0; x < kLeafSide; ++x) {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "field/gaussian.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 
@@ -15,12 +16,6 @@ struct Footprint {
   float var_x, var_y, var_z;
   float y_per_x, z_per_x, z_per_y;
 };
-
-// Most splats are far thinner than a voxel, and point samples would miss them: each is blurred by this much.
-inline constexpr float kBlurVoxels = 0.5f;
-
-// Wide splats keep some thickness, which merges the layered leaves of a bush into one body.
-inline constexpr float kThicknessPerWidth = 0.4f, kMostThicknessVoxels = 0.85f;
 
 // How far a footprint can reach past its Gaussian.
 inline Margin footprint_margin(float voxel_m) {

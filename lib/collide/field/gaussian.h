@@ -8,11 +8,9 @@
 #include "groundwork/core/components.h"
 #include "groundwork/core/groups.h"
 #include "groundwork/geometry/grid.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
-
-// Beyond this many standard deviations a splat counts for nothing, as in renderers.
-inline constexpr float kCutOffSigmas = 3;
 
 // A box that holds all of a splat, however it is turned.
 inline Box reach_of(Vec3 mean, Vec3 sigma) { return widened({mean, mean}, kCutOffSigmas * largest(sigma)); }

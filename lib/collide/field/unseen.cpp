@@ -1,6 +1,7 @@
 #include "field/unseen.h"
 
 #include "parallel.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 
@@ -14,8 +15,8 @@ void fill_unseen(const BitGrid& open, float cell_m, float level, DensityField& f
       std::array<Coord, kLeafSide> low, high;
       for (int k = 0; k < kLeafSide; ++k) {
         const Vec3 cell = to_vec3(leaves[i] * kLeafSide + Coord{k, k, k}) * cells_per_voxel;
-        low[k] = open.cells().clamp(nearest_int(cell - all_axes(0.15f)));
-        high[k] = open.cells().clamp(nearest_int(cell + all_axes(0.15f)));
+        low[k] = open.cells().clamp(nearest_int(cell - all_axes(kCellBorderCells)));
+        high[k] = open.cells().clamp(nearest_int(cell + all_axes(kCellBorderCells)));
       }
       float* values = field.touch_leaf(leaves[i]);
       for (int x = 0; x < kLeafSide; ++x) {

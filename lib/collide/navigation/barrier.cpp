@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "tuning.h"
+
 namespace groundwork::collide {
 namespace {
 
@@ -16,12 +18,10 @@ struct Side {
 std::vector<Side> open_sides(const Place& place, const Agent& agent) {
   const Spans& spans = place.spans;
   const int knee = ceil_int(agent.step_height_m / spans.cell_m()) + 1;
-  const int chest = std::max(knee, floor_int(0.7f * agent.height_m / spans.cell_m()));
+  const int chest = std::max(knee, floor_int(kChestHeights * agent.height_m / spans.cell_m()));
   const auto is_floor = [&](std::uint32_t i) { return place.floors.footing[i] != Footing::kNone; };
   std::vector<bool> entered(spans.size());
   std::vector<std::pair<std::uint32_t, int>> queue;  // with the cells left to go off the floors
-  // Rough ground and the tops of furniture are not floors, but one can get on them, and off their far side.
-  constexpr int kStrayCells = 25;
   for (std::uint32_t i = 0; i < spans.size(); ++i) {
     if (!place.floors.stands(i)) continue;
     entered[i] = true;
@@ -82,7 +82,8 @@ Mesh barrier_around(const Place& place, const Agent& agent) {
   for (Side& side : sides) starting_at.emplace(std::pair(side.from.x, side.from.y), &side);
   const auto after = [&](const Side& side) -> Side* {
     for (auto [it, end] = starting_at.equal_range({side.to.x, side.to.y}); it != end; ++it) {
-      if (!it->second->used && std::abs(it->second->height_m - side.height_m) < 5 * cell_m) return it->second;
+      if (!it->second->used && std::abs(it->second->height_m - side.height_m) < kFenceStepCells * cell_m)
+        return it->second;
     }
     return nullptr;
   };
@@ -103,8 +104,8 @@ Mesh barrier_around(const Place& place, const Agent& agent) {
     append_straightened(line, cell_m, posts);
     for (std::size_t i = 0; i < posts.size(); ++i) {
       const auto low = static_cast<std::uint32_t>(fence.vertices.size());
-      fence.vertices.push_back(posts[i] - Vec3{0, 0, 4 * cell_m});
-      fence.vertices.push_back(posts[i] + Vec3{0, 0, 1.25f * agent.height_m});
+      fence.vertices.push_back(posts[i] - Vec3{0, 0, kFenceBelowCells * cell_m});
+      fence.vertices.push_back(posts[i] + Vec3{0, 0, kFenceHeights * agent.height_m});
       if (i > 0) fence.triangles.insert(fence.triangles.end(), {{low - 2, low - 1, low + 1}, {low - 2, low + 1, low}});
     }
   }

@@ -4,20 +4,10 @@
 
 #include "analyse/quantile.h"
 #include "groundwork/core/groups.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-// Sizes are in cells of about 10 cm.
-constexpr int kPlotSideLog2 = 4;
-constexpr int kSmallestPlot = 40;
-constexpr int kSmallestFloor = 60;
-constexpr int kSmallestOtherGround = 1000;
-constexpr float kAmpleSplatsPerCell = 0.4f;  // a floor this dense was seen from close by, whatever else the scan holds
-constexpr int kCloseCells = 45;              // how far past the detail a floor still gets full resolution
-constexpr int kFringeCells = 12;
-constexpr int kThickestDoor = 14;  // from the last standing place before it to the first behind it
-constexpr int kNarrowestDoor = 4;
 
 using Ids = std::vector<std::uint32_t>;
 constexpr std::uint32_t kNoGroup = ~0u;
@@ -56,16 +46,19 @@ std::vector<bool> find_detailed(const Spans& spans, const Evidence& evidence, Fl
   }
   const float cell_m = spans.cell_m(), per_metre = 1 / cell_m;
   for (const Vec3 mean : evidence.means) {
-    const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, 2 * cell_m);
+    const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, kSameLevelCells * cell_m);
     if (i != kNoSpan && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += evidence.stride;
   }
-  const auto density = [&](std::size_t plot) { return cells[plot] < kSmallestPlot ? 0 : splats[plot] / cells[plot]; };
+  const auto density = [&](std::size_t plot) {
+    return cells[plot] < kSmallestPlotCells ? 0 : splats[plot] / cells[plot];
+  };
   std::vector<Weighted> densities;
   for (std::size_t plot = 0; plot < plots.count; ++plot) {
     if (density(plot) > 0) densities.push_back({density(plot), splats[plot]});
   }
   if (!evidence.standard)
-    standard.splats_per_cell = std::min(kAmpleSplatsPerCell, weighted_quantile(std::move(densities), 0.5f) / 8);
+    standard.splats_per_cell =
+        std::min(kAmpleSplatsPerCell, kDetailedShareOfMedian * weighted_quantile(std::move(densities), 0.5f));
   const float enough = standard.splats_per_cell;
   std::vector<bool> detailed(spans.size());
   for (std::size_t i = 0; i < spans.size(); ++i) {
@@ -118,8 +111,8 @@ class Chooser {
       if (!candidate.is_roof()) most_detailed = std::max(most_detailed, candidate.detailed);
     }
     for (Candidate& c : candidates_) {
-      c.chosen =
-          c.detailed >= kSmallestFloor && !c.is_roof() && (c.detailed > most_detailed / 4 || 2 * c.smooth > c.cells);
+      c.chosen = c.detailed >= kSmallestFloorCells && !c.is_roof() &&
+                 (c.detailed > kPartly * most_detailed || c.smooth > kMostly * c.cells);
     }
     choose_behind_doors();
   }
@@ -127,11 +120,11 @@ class Chooser {
   // The floor under `start`, or failing that the closest one within a stride.
   void choose_at(Vec3 start) {
     std::uint32_t best = kNoSpan;
-    float best_distance = 15 * spans_.cell_m();
+    float best_distance = kFarthestStartCells * spans_.cell_m();
     for (std::uint32_t i = 0; i < spans_.size(); ++i) {
-      if (!spans_[i].standable || candidate_of(i).cells < kSmallestFloor) continue;
+      if (!spans_[i].standable || candidate_of(i).cells < kSmallestFloorCells) continue;
       Vec3 apart = start - spans_.position(i);
-      apart.z -= std::clamp(apart.z, 0.f, spans_[i].headroom_m) * 0.9f;
+      apart.z -= std::clamp(apart.z, 0.f, spans_[i].headroom_m) * (1 - kStartHeightWeight);
       if (length(apart) >= best_distance) continue;
       best_distance = length(apart);
       best = i;
@@ -148,7 +141,7 @@ class Chooser {
     for (std::uint32_t i = 0; i < spans_.size(); ++i) {
       if (!spans_[i].standable) continue;
       if (const Candidate& c = candidate_of(i); !c.chosen) {
-        floors.other_ground[i] = c.cells >= kSmallestOtherGround && 3 * c.smooth >= c.cells && !c.is_roof();
+        floors.other_ground[i] = c.cells >= kSmallestOtherGroundCells && c.is_ground() && !c.is_roof();
         continue;
       }
       standing.push_back(i);
@@ -174,8 +167,9 @@ class Chooser {
     std::uint32_t rim = 0, railed = 0;
     bool chosen = false;
 
+    bool is_ground() const { return smooth * kRoughestGround >= cells; }
     // From above, a ceiling looks like a floor. A terrace differs by its railing.
-    bool is_roof() const { return 4 * lids > detailed && 2 * railed < rim; }
+    bool is_roof() const { return lids > kPartly * detailed && railed < kMostly * rim; }
   };
 
   Candidate& candidate_of(std::uint32_t span) { return candidates_[groups_.group_of[span]]; }
@@ -190,16 +184,16 @@ class Chooser {
       bend_m += std::abs(spans_[here.beside[heading]].height_m + spans_[here.beside[heading + 2]].height_m -
                          2 * here.height_m);
     }
-    candidate.smooth += bend_m < 0.3f * spans_.cell_m();
+    candidate.smooth += bend_m < kSmoothBendCells * spans_.cell_m();
     if (!detailed_[i]) return;
     ++candidate.detailed;
     for (int heading = 0; heading < 4; ++heading) {
       if (!ends_at(i, heading)) continue;
       ++candidate.rim;
-      const Coord beyond = here.cell + kHeadings[heading] * 3;
-      candidate.railed += solid_.any(beyond + Coord{-1, -1, 7}, beyond + Coord{1, 1, 10});
+      const Coord beyond = here.cell + kHeadings[heading] * kRailingOutCells;
+      candidate.railed += solid_.any(beyond + Coord{-1, -1, kRailingLowCells}, beyond + Coord{1, 1, kRailingHighCells});
     }
-    if (here.headroom_m < 40 * spans_.cell_m()) return;
+    if (here.headroom_m < kOpenSkyCells * spans_.cell_m()) return;
     for (std::uint32_t below = spans_.column(here.cell).first; below < i; ++below) {
       if (!detailed_[below] || groups_.group_of[below] == groups_.group_of[i]) continue;
       ++candidate.lids;
@@ -214,9 +208,9 @@ class Chooser {
     for (std::uint32_t i = 0; i < spans_.size(); ++i) {
       if (!detailed_[i] || !candidate_of(i).chosen) continue;
       for (int heading = 0; heading < 4; ++heading) {
-        for (int apart = 2; apart <= kThickestDoor && ends_at(i, heading); ++apart) {
+        for (int apart = 2; apart <= kThickestDoorCells && ends_at(i, heading); ++apart) {
           const Coord cell = spans_[i].cell + kHeadings[heading] * apart;
-          const std::uint32_t other = spans_.nearest(cell, spans_[i].height_m, 2 * spans_.cell_m());
+          const std::uint32_t other = spans_.nearest(cell, spans_[i].height_m, kSameLevelCells * spans_.cell_m());
           if (other == kNoSpan || !spans_[other].standable) continue;
           if (!candidate_of(other).chosen) doorsteps[groups_.group_of[other]].push_back(other);
           break;
@@ -225,7 +219,7 @@ class Chooser {
     }
     for (const auto& [group, steps] : doorsteps) {
       Candidate& candidate = candidates_[group];
-      if (steps.size() < kNarrowestDoor || candidate.cells < kSmallestFloor || 3 * candidate.smooth < candidate.cells)
+      if (steps.size() < kNarrowestDoorCells || candidate.cells < kSmallestFloorCells || !candidate.is_ground())
         continue;
       candidate.chosen = true;
       for (const std::uint32_t step : steps) detailed_[step] = true;

@@ -3,12 +3,11 @@
 #include <tuple>
 
 #include "parallel.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
 
-constexpr int kWidestHoleCells = 40;
-constexpr int kLinesThatMustAgree = 3;
 // Heading h and heading h + 4 lie on one line.
 constexpr std::array<Coord, 8> kCompass{
     {{1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {-1, 1, 0}, {-1, 0, 0}, {-1, -1, 0}, {0, -1, 0}, {1, -1, 0}}};
@@ -39,7 +38,7 @@ class Bridger {
     if (behind != kNoSpan && floors_.stands(behind)) level_m = spans_[behind].height_m;
 
     int rim = 1;
-    while (rim < 6 && level_with(start.cell + step * rim, level_m, 0) != kNoSpan) ++rim;
+    while (rim < kWidestRimCells && level_with(start.cell + step * rim, level_m, 0) != kNoSpan) ++rim;
     if (level_with(start.cell + step * rim, level_m, 0) != kNoSpan) return;
     for (int across = rim; across <= kWidestHoleCells; ++across) {
       const Coord cell = start.cell + step * across;
@@ -52,7 +51,7 @@ class Bridger {
         }
         for (int i = rim; i < across; ++i) {
           const Coord gap = start.cell + step * i;
-          const float trust = (landing != kNoSpan ? 1.f : 0.2f) / across;
+          const float trust = (landing != kNoSpan ? 1.f : kWallTrust) / across;
           votes.push_back({gap.x, gap.y, level_m + (end_m - level_m) * i / across, heading % 4, trust});
         }
         return;
@@ -64,13 +63,13 @@ class Bridger {
  private:
   // The ground may slope a little over the cells in between.
   std::uint32_t level_with(Coord cell, float level_m, int cells_between) const {
-    return spans_.nearest(cell, level_m, (1.5f + 0.05f * cells_between) * cell_m_);
+    return spans_.nearest(cell, level_m, (kHoleLevelCells + kHoleSlope * cells_between) * cell_m_);
   }
-  bool is_wall(Coord cell) const { return solid_.any(cell, cell + Coord{0, 0, 4}); }
+  bool is_wall(Coord cell) const { return solid_.any(cell, cell + Coord{0, 0, kLowestWallCells}); }
   // A glossy floor leaves a faint sheet over its reflection, which may look just like another storey.
   bool has_sheen(Coord cell, float level_m) const {
     cell.z = floor_int(level_m / cell_m_);
-    return field_.at(cell) + field_.at(cell + Coord{0, 0, 1}) > 0.04f;
+    return field_.at(cell) + field_.at(cell + Coord{0, 0, 1}) > kSheenDepth;
   }
   bool has_floor_below(Coord cell, float level_m) const {
     for (auto [i, end] = spans_.column(cell); i < end; ++i) {
@@ -112,7 +111,7 @@ std::vector<Vec3> find_floor_holes(const Spans& spans, const Floors& floors, con
     int lines = 0;
     float weight = 0, rise_m = 0;
     for (; end < votes.size() && votes[end].x == lowest.x && votes[end].y == lowest.y &&
-           votes[end].height_m < lowest.height_m + 3 * cell_m;
+           votes[end].height_m < lowest.height_m + 2 * kHoleLevelCells * cell_m;
          ++end) {
       lines |= 1 << votes[end].line;
       weight += votes[end].weight;

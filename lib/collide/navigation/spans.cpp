@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "parallel.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 // A thin sheet is blurred over the cells around it, and lies at their centre of mass.
 float surface_height_cells(const DensityField& field, Coord above) {
   float mass = 0, moment = 0;
-  for (int depth = 0; depth <= 3 && mass < 20; ++depth) {
+  for (int depth = 0; depth <= kSheetCells && mass < kOpaqueSheetDepth; ++depth) {
     const float density = field.at(above - Coord{0, 0, depth});
     mass += density;
     moment += density * depth;
@@ -61,9 +62,8 @@ void Spans::link(const Agent& agent) {
 }
 
 void Spans::mark_standable(const Agent& agent) {
-  // Blur has already thickened every wall by about a cell.
-  const int radius_cells = std::max(1, static_cast<int>(agent.radius_m / cell_m_ - 0.9f));
-  const int slope_cells = std::max(radius_cells, 3);
+  const int radius_cells = std::max(1, static_cast<int>(agent.radius_m / cell_m_ - kBlurCells));
+  const int slope_cells = std::max(radius_cells, kSlopeCells);
   const float rise_per_cell_m = std::tan(agent.max_slope_degrees * std::numbers::pi_v<float> / 180) * cell_m_;
   parallel_each(all_.size(), [&](std::size_t i) {
     if (all_[i].headroom_m < agent.height_m) return;
@@ -80,7 +80,8 @@ void Spans::mark_standable(const Agent& agent) {
       rise_m[heading] = all_[at].height_m - all_[i].height_m;
     }
     const auto slope = [&](int heading) {
-      const float rise = std::max(0.f, std::abs(rise_m[heading] - rise_m[heading + 2]) - agent.step_height_m / 3);
+      const float rise =
+          std::max(0.f, std::abs(rise_m[heading] - rise_m[heading + 2]) - kRoughnessSteps * agent.step_height_m);
       return rise / (run[heading] + run[heading + 2]);
     };
     all_[i].standable = std::hypot(slope(0), slope(1)) <= rise_per_cell_m;

@@ -9,7 +9,6 @@ namespace {
 
 // Whoever jumps down onto ground that they can see must not fall through its shadows.
 void add_shadowed_ground(const Place& place, BitGrid& seen) {
-  constexpr int kShadowCells = 30;
   const Spans& spans = place.spans;
   std::vector<bool> left = place.floors.other_ground;
   std::vector<std::uint32_t> front;
@@ -48,13 +47,12 @@ Visibility::Visibility(const Place& place, Vec3 size_m, const Agent& agent)
     }
   }
   parallel_tasks(2, [&](std::size_t task) { (task == 0 ? from_close_ : from_any_).measure(); });
-  std::vector<BitGrid> by_directions = cells_in_sight(solid, std::exchange(bodies, {}), 2);
+  std::vector<BitGrid> by_directions = cells_in_sight(solid, std::exchange(bodies, {}), kPlainSightLines);
   glimpsed_ = std::move(by_directions.front());
   seen_ = std::move(by_directions.back());
   add_shadowed_ground(place, seen_);
   add_shadowed_ground(place, glimpsed_);
-  // The lines miss what shows only in between them.
-  spread(solid, 2, seen_);
+  spread(solid, kBetweenLinesCells, seen_);
   open_to_surfaces(place.dense, seen_);
   open_to_surfaces(place.dense, glimpsed_);
 }

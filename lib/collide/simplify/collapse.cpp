@@ -4,6 +4,7 @@
 
 #include "groundwork/geometry/grid.h"
 #include "simplify/collapse_candidates.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
@@ -37,8 +38,8 @@ class Collapser {
 
   void run(const CollapseLimits& limits) {
     widest_rim_m_ = limits.widest_rim_m;
-    for (float allowed = limits.first_cost;; allowed = std::min(limits.last_cost, allowed * 2.5f)) {
-      const bool last = allowed >= limits.last_cost;
+    for (float allowed = limits.costs.first;; allowed = std::min(limits.costs.last, allowed * kSweepCostRise)) {
+      const bool last = allowed >= limits.costs.last;
       // A sweep that still achieves much is repeated, so that cheap edges go before dear ones.
       for (std::size_t done = 0;
            (done = sweep(allowed, limits.fewest_triangles)) > active_.size() / (last ? 500 : 6);) {
@@ -166,17 +167,17 @@ class Collapser {
       const Vec3 before = cross(next - from, last - from), after = cross(next - to, last - to);
       const auto sides = [&](Vec3 tip) { return dot(next - tip, next - tip) + dot(last - tip, last - tip); };
       const float size = dot(after, after), size_before = dot(before, before), span = sides(to) * sides(to);
-      if (size < 2e-4f * span && size * sides(from) * sides(from) <= size_before * span) return false;
+      if (size < kNeedleSine2 * span && size * sides(from) * sides(from) <= size_before * span) return false;
       if (size > size_before &&
           size > widest_rim_m_ * widest_rim_m_ * std::max(sides(to) / 2, dot(next - last, next - last)) &&
           (quadrics_[wing.next].region != region || quadrics_[wing.last].region != region)) {
         return false;
       }
-      const float kept = dot(before, after), turn = 0.3f;
-      if (kept > 0 && kept * kept > turn * turn * size * size_before) return true;
+      const float kept = dot(before, after);
+      if (kept > 0 && kept * kept > kCosTurnedOver * kCosTurnedOver * size * size_before) return true;
       const Vec3 facing = quadrics_[moved].facing + quadrics_[wing.next].facing + quadrics_[wing.last].facing;
       const float agrees = dot(facing, after);
-      return agrees > 0 && agrees * agrees > 0.4f * size * dot(facing, facing);
+      return agrees > 0 && agrees * agrees > kCosUnfolded2 * size * dot(facing, facing);
     };
     return std::all_of(wings_.begin(), wings_.end(), [&](const Wing& wing) { return stays_sound(v, w, wing); }) &&
            std::all_of(other_wings_.begin(), other_wings_.end(),
@@ -203,8 +204,6 @@ class Collapser {
     vertices_[w].count = 0;
     vertices_[v] = {.first = first, .count = static_cast<std::uint32_t>(fans_.size()) - first, .merged_in = sweep_};
   }
-
-  static constexpr int kMostTrianglesAtVertex = 24;
 
   std::vector<Vec3>& positions_;
   std::vector<Triangle>& triangles_;

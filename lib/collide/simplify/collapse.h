@@ -1,12 +1,12 @@
 #pragma once
 
 #include "simplify/simplify.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 
 struct CollapseLimits {
-  float first_cost = 0;  // the costs allowed rise from this in steps
-  float last_cost = 1;   // 1 is the vertices' tolerance
+  CostRange costs;
   std::size_t fewest_triangles = 0;
   // A triangle that leads out of a flat region stays this narrow, or it would tilt a wide part of the region.
   float widest_rim_m = kInfinity;

@@ -1,14 +1,12 @@
 #include "simplify/collapse_candidates.h"
 
+#include "tuning.h"
 #include "wide.h"
 
 namespace groundwork::collide {
 
 GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const Quadric* quadrics, std::uint32_t vertex,
                                     std::span<const std::uint32_t> others, CollapseCandidate* candidates) {
-  // The mean square error would let a wide floor swallow a kerb, and the sum would never let a wide floor go:
-  // the cost lies between them, and equals the mean square over a patch of this area.
-  constexpr float kPatchArea = 36;
   const Vec3 here = positions[vertex];
   const Quadric own = quadrics[vertex];
   for (std::size_t first = 0; first < others.size(); first += kCandidateLanes, candidates += kCandidateLanes) {
@@ -43,12 +41,12 @@ GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const Quadric* quadri
       joint.move_by(middle - here);
       other.move_by(middle - there);
       joint.add(other);
-      const Vec3 offset = joint.best_offset(0.004f), to = middle + offset;
+      const Vec3 offset = joint.best_offset(kCollapsePull), to = middle + offset;
       const float error = joint.error_at(offset);
       to_x[i] = to.x, to_y[i] = to.y, to_z[i] = to.z;
       // Where there is no error, short edges go first, which keeps triangles stout.
       costs[i] =
-          ((error > 0 ? error : 0) + 1e-6f * joint.weight() * dot(edge, edge)) / std::sqrt(joint.area * kPatchArea);
+          ((error > 0 ? error : 0) + 1e-6f * joint.weight() * dot(edge, edge)) / std::sqrt(joint.area * kPatchEdges2);
     }
     for (std::size_t i = 0; i < kCandidateLanes; ++i) candidates[i] = {{to_x[i], to_y[i], to_z[i]}, costs[i]};
   }

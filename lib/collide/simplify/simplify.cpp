@@ -5,11 +5,10 @@
 #include "parallel.h"
 #include "simplify/collapse.h"
 #include "surface/parts.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr float kWidestRimEdges = 4.5f;
 
 // Holds a border in place, with a plane that stands on each border edge.
 void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,
@@ -129,37 +128,37 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
     quadric.add_plane(normals[v], weight * quadric.area);
     if (!pins.empty()) quadric.pin = pins[v];
     if (quadric.pin == 0 && rings.on_border(v))
-      add_border_planes(mesh, rings[v], v, normals[v], weight * 0.25f / (edge_m * edge_m), quadric);
+      add_border_planes(mesh, rings[v], v, normals[v], weight * kBorderWeight / (edge_m * edge_m), quadric);
   });
   Simplifiable surface{std::move(mesh), std::move(quadrics)};
-  const float cube_m = 48 * edge_m, rim_m = kWidestRimEdges * edge_m;
-  collapse_in_cubes(surface, cube_m, 0, {0.01f, 0.2f, 0, rim_m});
-  collapse_in_cubes(surface, 3 * cube_m, cube_m / 2, {0.03f, 0.6f, 0, rim_m});
-  collapse_whole(surface, {0.3f, 1, 0, rim_m});
+  const float cube_m = kCollapseCubeEdges * edge_m, rim_m = kWidestRimEdges * edge_m;
+  collapse_in_cubes(surface, cube_m, 0, {kCollapsePasses[0], 0, rim_m});
+  collapse_in_cubes(surface, 3 * cube_m, cube_m / 2, {kCollapsePasses[1], 0, rim_m});
+  collapse_whole(surface, {kCollapsePasses[2], 0, rim_m});
   // A best fit is behind the true surface as often as before it. Being behind is the worse fault: rays slip past
   // edges, and the two sides of a thin thing cross. So each vertex comes forward by its own error.
   for (std::size_t v = 0; v < surface.quadrics.size(); ++v) {
     const Quadric& quadric = surface.quadrics[v];
     const float error_m = std::sqrt(std::max(0.f, quadric.error) / quadric.weight());
-    const Vec3 forward = normalized(quadric.facing) * (0.35f * error_m);
+    const Vec3 forward = normalized(quadric.facing) * (kForwardErrors * error_m);
     surface.move(v, forward);
   }
   return surface;
 }
 
 void simplify_unlocked(Simplifiable& surface, const std::vector<bool>& locked, float edge_m) {
-  collapse_edges(surface, locked, {0.01f, 1, 0, kWidestRimEdges * edge_m});
+  collapse_edges(surface, locked, {{kCollapsePasses[0].first, 1}, 0, kWidestRimEdges * edge_m});
   drop_unused_vertices(surface);
 }
 
 float simplify_to_count(Simplifiable& surface, std::size_t most, float slack) {
-  constexpr float kRise = 1.5f, kHopelessCost = 1e9f;
+  constexpr float kHopelessCost = 1e9f;
   const auto over = [&] { return surface.mesh.triangles.size() > most; };
   float cost = slack * slack;
   while (over() && cost < kHopelessCost) {
     const std::size_t before = surface.mesh.triangles.size();
-    cost *= kRise;
-    collapse_whole(surface, {cost, cost, most});
+    cost *= kBudgetCostRise;
+    collapse_whole(surface, {{cost, cost}, most});
     // Collapses keep every handle and island. Once those are most of what is left, the smallest islands have to go.
     if (over() && surface.mesh.triangles.size() * 100 > before * 97) {
       drop_smallest_parts(surface.mesh, std::max(most, before * 9 / 10));

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "tuning.h"
+
 namespace groundwork::collide {
 namespace {
 
@@ -77,14 +79,14 @@ void fill_loop(std::span<const std::uint32_t> loop, Simplifiable& surface) {
 
 // Fills the short loops of open edges that lie in a seam. Longer ones are where the surface ends.
 void close_slits(Simplifiable& surface, const Flags& on_seam) {
-  constexpr std::size_t kLongestSlit = 64;
   std::multimap<std::uint32_t, std::uint32_t> open = open_edges(surface.mesh, on_seam);
   while (!open.empty()) {
     std::vector<std::uint32_t> path{open.begin()->first};
     for (auto edge = open.begin(); edge != open.end(); edge = open.find(path.back())) {
       const std::uint32_t next = edge->second;
       open.erase(edge);
-      const auto recent = path.end() - std::min(path.size(), kLongestSlit), again = std::find(recent, path.end(), next);
+      const auto recent = path.end() - std::min(path.size(), kLongestSlitEdges),
+                 again = std::find(recent, path.end(), next);
       if (again == path.end()) {
         path.push_back(next);
         continue;
@@ -108,7 +110,6 @@ void Unstitched::append(Unstitched other) {
 }
 
 Simplifiable stitched(Unstitched unstitched, float voxel_m, float band_m) {
-  constexpr int kLooseRings = 2;
   if (unstitched.names.empty()) return std::move(unstitched.surface);
   Simplifiable& surface = unstitched.surface;
   Flags loose = weld(unstitched);

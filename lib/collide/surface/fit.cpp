@@ -2,17 +2,12 @@
 
 #include "parallel.h"
 #include "surface/probes.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
 
 // Lengths here are in voxels.
-constexpr float kStandOff = 0.5f;  // a probe starts this far outside the surface
-constexpr int kDeepestHalfVoxels = 16;
-constexpr float kHalfThinnest = 0.38f;  // two sides of a sheet stay this far from its middle, to survive simplification
-// A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing,
-// and rays would pass them. A convex place sinks by at most this share of its radius: less, the wider the splats.
-float most_of_radius(float splat_scale) { return std::clamp(0.315f - 0.27f * splat_scale, 0.165f, 0.23f); }
 
 // Replaces each value by `update(vertex, old values)`.
 template <typename Value, typename Update>
@@ -42,16 +37,17 @@ class Fitter {
         field_(field),
         level_(level),
         voxel_m_(field.voxel_m()),
-        most_of_radius_(most_of_radius(splat_scale_m / voxel_m_)) {}
+        most_of_radius_(std::clamp(kSinkRadii - kSinkRadiiPerSplatScale * (splat_scale_m / voxel_m_), kLeastSinkRadii,
+                                   kMostSinkRadii)) {}
 
   std::vector<Vec3> run(std::span<const Gaussian> gaussians) {
     find_normals(2);
-    relax(0.7f, 0.5f, 0.25f);
+    relax(kRelaxBeforeFit);
     const std::vector<Goal> goals = find_goals(gaussians);
     const std::vector<float> depths = agree_on_depths(goals);
     parallel_each(depths.size(), [&](std::size_t v) { positions_[v] -= normals_[v] * (depths[v] * voxel_m_); });
-    // Sinking crowds the vertices at edges into folds. Filling hollows is safer than wearing down ridges.
-    for (int round = 0; round < 3; ++round) relax(0.6f, 0.25f, 0.1f);
+    // Sinking crowds the vertices at edges into folds.
+    for (int round = 0; round < kFitRounds; ++round) relax(kRelaxAfterFit);
     find_normals(1);
     return std::move(normals_);
   }
@@ -69,29 +65,28 @@ class Fitter {
     }
   }
 
-  // Moves each vertex by these shares of the way to the middle of its neighbours.
-  void relax(float along, float outward, float inward) {
+  void relax(Relaxation by) {
     update_all(positions_, spare_, [&](std::size_t v, const std::vector<Vec3>& positions) {
       Vec3 pull;
       for (const Rings::Edge& edge : rings_[v]) pull += positions[edge.from] - positions[v];
       // A border stays where it is, or the overlap of two meshes would shrink.
       pull = pull * (rings_.on_border(v) ? 0 : 1.f / rings_[v].size());
       const float rise = dot(pull, normals_[v]);
-      return positions[v] + pull * along + normals_[v] * (rise * ((rise > 0 ? outward : inward) - along));
+      return positions[v] + pull * by.along + normals_[v] * (rise * ((rise > 0 ? by.outward : by.inward) - by.along));
     });
   }
 
   Body measure_body(std::size_t v) const {
     const Vec3 step = normals_[v] * -0.5f, start = positions_[v] / voxel_m_ + step * 0.5f + all_axes(0.5f);
-    std::array<float, kDeepestHalfVoxels + 1> passed{};
+    std::array<float, 2 * kDeepestBodyVoxels + 1> passed{};
     int steps = 0;
     float density = 0;
-    for (bool inside = true; inside && steps < kDeepestHalfVoxels; ++steps) {
+    for (bool inside = true; inside && steps < 2 * kDeepestBodyVoxels; ++steps) {
       density = field_.at(floor_int(start + step * static_cast<float>(steps)));
       passed[steps + 1] = passed[steps] + std::abs(density) / 2;
       inside = density >= level_ || steps < 2;
     }
-    const float target = std::min(0.69f, passed[steps] / 2);
+    const float target = std::min(kHalfDarkDepth, passed[steps] / 2);
     int before = 0;
     while (before + 1 < steps && passed[before + 1] < target) ++before;
     const float within = (target - passed[before]) / std::max(passed[before + 1] - passed[before], 1e-9f);
@@ -115,8 +110,10 @@ class Fitter {
     std::vector<Probe> probes(positions_.size());
     parallel_each(probes.size(), [&](std::size_t v) {
       const Body& body = bodies[v] = measure_body(v);
-      probes[v] = {positions_[v] + normals_[v] * (kStandOff * voxel_m_), -normals_[v],
-                   (kStandOff + std::min(body.depth + 0.25f, body.half_dark + 3)) * voxel_m_};
+      probes[v] = {
+          positions_[v] + normals_[v] * (kStandOffVoxels * voxel_m_), -normals_[v],
+          (kStandOffVoxels + std::min(body.depth + kProbePastBodyVoxels, body.half_dark + kProbePastDarkVoxels)) *
+              voxel_m_};
     });
     const std::vector<TransmittanceSample> samples =
         sample_transmittance(gaussians, probes, to_vec3(field_.bricks() * kBrickSide) * voxel_m_, kLeafSide * voxel_m_);
@@ -124,17 +121,17 @@ class Fitter {
     parallel_each(goals.size(), [&](std::size_t v) {
       const Body& body = bodies[v];
       const TransmittanceSample& found = samples[v];
-      const float sure = std::min(1.f, found.opacity / 0.4f);
+      const float sure = std::min(1.f, found.opacity / kTrustedOpacity);
       const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
       float deepest = most_of_radius_ / std::max(curvature(v), 1e-3f);
       if (body.two_sided) {
-        const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOff;
+        const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOffVoxels;
         const float middle =
-            probed_through ? blend(body.depth / 2, found.middle_m / voxel_m_ - kStandOff) : body.depth / 2;
-        deepest = std::min(deepest, middle - kHalfThinnest);
+            probed_through ? blend(body.depth / 2, found.middle_m / voxel_m_ - kStandOffVoxels) : body.depth / 2;
+        deepest = std::min(deepest, middle - kHalfThinnestVoxels);
       }
-      const float seen = std::min(found.depth_m / voxel_m_ - kStandOff, body.half_dark + 1.15f);
-      goals[v] = {std::min(blend(body.half_dark + 0.3f, seen), deepest), 0.05f + sure, deepest};
+      const float seen = std::min(found.depth_m / voxel_m_ - kStandOffVoxels, body.half_dark + kMostPastDarkVoxels);
+      goals[v] = {std::min(blend(body.half_dark + kUsualPastDarkVoxels, seen), deepest), kLeastTrust + sure, deepest};
     });
     return goals;
   }
@@ -153,14 +150,14 @@ class Fitter {
       }
       rises[v] = sum / voxel_m_;
     });
-    for (int round = 0; round < 3; ++round) {
+    for (int round = 0; round < kFitRounds; ++round) {
       update_all(depths, spare, [&](std::size_t v, const std::vector<float>& old) {
         float sum = goals[v].trust * old[v] + rises[v], weight = goals[v].trust;
         for (const Rings::Edge& edge : rings_[v]) {
           sum += goals[edge.from].trust * old[edge.from];
           weight += goals[edge.from].trust;
         }
-        return std::min(sum / weight, goals[v].deepest + 0.1f);
+        return std::min(sum / weight, goals[v].deepest + kVoteLeewayVoxels);
       });
     }
     return depths;

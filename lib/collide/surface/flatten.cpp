@@ -4,11 +4,10 @@
 
 #include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr int kBlendRings = 2;
 
 class RegionGrower {
  public:
@@ -26,9 +25,8 @@ class RegionGrower {
     for (std::uint32_t seed = 0; seed < region_of_.size(); seed += 7) {
       if (tried[seed] || region_of_[seed] != kNoRegion || !is_calm(seed)) continue;
       Plane plane = grow(seed, {positions_[seed], normals_[seed]}, band_m_);
-      // Noise crowds near the plane. Ground that fills the band evenly is curved, and gets smaller facets.
-      if (members_.size() >= fewest_vertices && spread_m_ > 0.42f * band_m_) {
-        plane = grow(seed, {positions_[seed], normals_[seed]}, 0.55f * band_m_);
+      if (members_.size() >= fewest_vertices && spread_m_ > kCurvedSpreadBands * band_m_) {
+        plane = grow(seed, {positions_[seed], normals_[seed]}, kCurvedBands * band_m_);
       }
       for (const std::uint32_t v : members_) tried[v] = true;
       if (members_.size() < fewest_vertices) continue;
@@ -43,7 +41,7 @@ class RegionGrower {
 
  private:
   bool is_calm(std::uint32_t v) const {
-    const auto agrees = [&](const Rings::Edge& edge) { return dot(normals_[v], normals_[edge.from]) > 0.997f; };
+    const auto agrees = [&](const Rings::Edge& edge) { return dot(normals_[v], normals_[edge.from]) > kCosCalm; };
     return std::all_of(rings_[v].begin(), rings_[v].end(), agrees);
   }
 
@@ -61,7 +59,8 @@ class RegionGrower {
     refused_.clear();
     visited_in_[seed] = ++visit_;
     const auto offer = [&](std::uint32_t v) {
-      const bool fits = std::abs(plane.height_of(positions_[v])) < band_m && dot(normals_[v], plane.normal) > 0.93f;
+      const bool fits =
+          std::abs(plane.height_of(positions_[v])) < band_m && dot(normals_[v], plane.normal) > kCosInRegion;
       (fits ? members_ : refused_).push_back(v);
     };
     for (std::size_t next = 0, fitted = 12; next < members_.size(); ++next) {
@@ -92,7 +91,8 @@ class RegionGrower {
 
 FlatRegions flatten(Mesh& mesh, const Rings& rings, std::vector<Vec3>& normals, float band_m, float edge_m) {
   RegionGrower regions(mesh, rings, normals, band_m);
-  for (const float area_m2 : {8.f, 0.8f}) regions.find(std::max(50.f, area_m2 / (edge_m * edge_m)));
+  for (const float area_m2 : {kWideRegionM2, kSmallestRegionM2})
+    regions.find(std::max(kFewestRegionVertices, area_m2 / (edge_m * edge_m)));
 
   // Where a region ends, the move onto its plane fades out over a few edges, or there would be a step.
   const std::size_t count = normals.size();
@@ -134,13 +134,15 @@ void lay_flat(Simplifiable& surface, std::span<const Plane> planes, float band_m
     const Vec3 normal = area_normal(surface.mesh, triangle);
     const float twice_area = length(normal);
     const auto side = [&](int i) { return length(positions[triangle[i]] - positions[triangle[(i + 1) % 3]]); };
-    const bool wide = twice_area > 150 * band_m * band_m;
-    if (!wide && std::max({side(0), side(1), side(2)}) < 25 * band_m) continue;
+    const bool wide = twice_area > kWideTriangleBands2 * band_m * band_m;
+    if (!wide && std::max({side(0), side(1), side(2)}) < kLongTriangleBands * band_m) continue;
     for (const std::uint32_t corner : triangle) {
       if (surface.quadrics[corner].region == kNoRegion) continue;
       const Plane& plane = planes[surface.quadrics[corner].region];
-      const auto is_close = [&](std::uint32_t v) { return std::abs(plane.height_of(positions[v])) < 2.5f * band_m; };
-      if (dot(normal, plane.normal) < (wide ? 0.985f : 0.8f) * twice_area ||
+      const auto is_close = [&](std::uint32_t v) {
+        return std::abs(plane.height_of(positions[v])) < kHangingBands * band_m;
+      };
+      if (dot(normal, plane.normal) < (wide ? kCosWideTriangle : kCosSameAxis) * twice_area ||
           !std::all_of(triangle.begin(), triangle.end(), is_close))
         continue;
       for (const std::uint32_t v : triangle)
@@ -148,7 +150,7 @@ void lay_flat(Simplifiable& surface, std::span<const Plane> planes, float band_m
       break;
     }
   }
-  for (std::size_t v = 0; v < positions.size(); ++v) surface.move(v, pulls[v].best_offset(0.02f));
+  for (std::size_t v = 0; v < positions.size(); ++v) surface.move(v, pulls[v].best_offset(kLayFlatPull));
 }
 
 }  // namespace groundwork::collide

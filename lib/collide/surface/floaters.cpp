@@ -1,13 +1,10 @@
 #include "surface/floaters.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/groups.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr float kLargestSpeckM2 = 0.08f;
-constexpr float kLargestFloaterM = 1.5f;
-constexpr int kMostFloaterSplats = 60;
 
 // Whether any solid cell lies on the shell three cells out from the box.
 bool has_neighbours(const Box& box, const BitGrid& solid, float cell_m) {

@@ -7,6 +7,7 @@
 #include "surface/fit.h"
 #include "surface/marching_cubes.h"
 #include "surface/parts.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
@@ -15,15 +16,15 @@ namespace {
 BitGrid open_to_outside(const Gaussians& gaussians, Vec3 size_m, float cell_m) {
   DensityField coarse(size_m, cell_m);
   deposit(gaussians, every_leaf, kSurfaceLevel, coarse);
-  const BitGrid solid = solid_cells(coarse, 2 * kSurfaceLevel);
+  const BitGrid solid = solid_cells(coarse, kObjectCellVoxels * kSurfaceLevel);
   const Extent& cells = solid.cells();
   BitGrid shell(cells);
   for_cells(cells, {}, cells, [&](Coord cell) {
     if (!cells.contains(cell - Coord{1, 1, 1}) || !cells.contains(cell + Coord{1, 1, 1})) shell.set(cell);
   });
-  BitGrid open = std::move(cells_in_sight(solid, shell, 2).back());
-  spread(solid, 3, open);
-  open_to_surfaces(solid_cells(coarse, 9 * kSurfaceLevel), open);
+  BitGrid open = std::move(cells_in_sight(solid, shell, kPlainSightLines).back());
+  spread(solid, kBetweenLinesCells + 1, open);
+  open_to_surfaces(solid_cells(coarse, kDenseDepth), open);
   return open;
 }
 
@@ -68,7 +69,7 @@ ObjectSurface surface_of_object(const Gaussians& gaussians, const WorkingFrame& 
   }
 
   track.begin("march", 0.4f);
-  const float cell_m = 2 * std::max(voxel_m, resolution_of_object({}, frame).voxel_m);
+  const float cell_m = kObjectCellVoxels * std::max(voxel_m, resolution_of_object({}, frame).voxel_m);
   if (!settings.keep_all) close_off(open_to_outside(gaussians, size, cell_m), cell_m, size, field);
   Mesh mesh = march_cubes(field, kSurfaceLevel);
   const Parts parts = find_parts(mesh);
@@ -76,7 +77,7 @@ ObjectSurface surface_of_object(const Gaussians& gaussians, const WorkingFrame& 
   for (const Parts::Part& part : parts.all) largest_m2 = std::max(largest_m2, part.area_m2);
   const auto is_cavity = [&](const Parts::Part& part) { return part.volume_m3 < 0 && !settings.keep_all; };
   const auto is_floater = [&](const Parts::Part& part) {
-    return part.triangles > 0 && part.area_m2 < largest_m2 / 300;
+    return part.triangles > 0 && part.area_m2 < kObjectFloaterShare * largest_m2;
   };
   std::vector<std::uint8_t> kept(mesh.vertices.size());
   for (std::size_t v = 0; v < kept.size(); ++v) {

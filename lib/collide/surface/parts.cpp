@@ -2,6 +2,7 @@
 
 #include "groundwork/core/groups.h"
 #include "groundwork/geometry/grid.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 
@@ -34,7 +35,7 @@ void drop_smallest_parts(Mesh& mesh, std::size_t most) {
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](auto a, auto b) { return parts.all[a].area_m2 < parts.all[b].area_m2; });
-  const double spared_m2 = surface_area(mesh) / 100;
+  const double spared_m2 = kSparedPartShare * surface_area(mesh);
   std::vector<bool> dropped(parts.all.size());
   std::size_t left = mesh.triangles.size();
   for (const std::uint32_t part : order) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "field/gaussian.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 
@@ -21,10 +22,6 @@ struct TransmittanceSample {
   float depth_m = 0;
   float middle_m = 0;  // where half of the optical depth has passed
 };
-
-// A viewer sees a surface where half of the light is gone. A slanted view crosses more of it, and gets there earlier
-// than a probe along the normal does.
-inline constexpr float kClearAtSurface = 0.57f;
 
 // Depths are found to one part in this many of a probe's length.
 inline constexpr int kDepthSteps = 32;

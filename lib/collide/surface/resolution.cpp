@@ -3,6 +3,7 @@
 #include "field/density_field.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
+#include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
@@ -24,7 +25,7 @@ Resolution resolution_of_place(const CollisionSettings& settings, const WorkingF
       std::max({std::clamp(std::round(100 * affordable_m) / 100, kFinestVoxelM, kCoarsestVoxelM),
                 frame.splat_scale_m / kMostVoxelsPerSplatScale, 1.1f * smallest_voxel_m(frame.size_m, 0)});
   const float voxel_m = settings.voxel_m.value_or(usual_m);
-  return {voxel_m, std::max(kFarVoxelCells * cell_m, 1.5f * voxel_m),
+  return {voxel_m, std::max(kFarVoxelCells * cell_m, kLeastFarVoxels * voxel_m),
           settings.tolerance_m.value_or(kToleranceM * std::max(1.f, voxel_m / kCoarsestVoxelM))};
 }
 

@@ -195,7 +195,7 @@ TEST(Seams, ASlitWhereTwoSidesDisagreeIsClosed) {
     for (Triangle& triangle : half.surface.mesh.triangles) std::swap(triangle[0], triangle[side < 0]);
     half.surface.quadrics.resize(4);
     for (std::uint32_t v = 0; v < 4; ++v) {
-      for (const Vec3 axis : rotated_axes({})) half.surface.quadrics[v].add_plane(axis, 1e6f);
+      for (const Vec3 axis : rotated_axes({})) half.surface.quadrics[v].add(axis, 0, 1e6f);
       half.surface.quadrics[v].area = 1;
       half.surface.quadrics[v].pin = (v + 1) % 4;
     }

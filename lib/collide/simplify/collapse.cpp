@@ -127,11 +127,11 @@ class Collapser {
     return false;
   }
 
-  Quadric joint_quadric(std::uint32_t v, std::uint32_t w, Vec3 about) const {
-    Quadric joint = quadrics_[v], other = quadrics_[w];
+  VertexQuadric joint_quadric(std::uint32_t v, std::uint32_t w, Vec3 about) const {
+    VertexQuadric joint = quadrics_[v], other = quadrics_[w];
     joint.move_by(about - positions_[v]);
     other.move_by(about - positions_[w]);
-    joint.add(other);
+    joint.merge(other);
     return joint;
   }
 
@@ -207,7 +207,7 @@ class Collapser {
 
   std::vector<Vec3>& positions_;
   std::vector<Triangle>& triangles_;
-  std::vector<Quadric>& quadrics_;
+  std::vector<VertexQuadric>& quadrics_;
   std::vector<Vertex> vertices_;
   std::size_t triangle_count_;
   float widest_rim_m_ = kInfinity;

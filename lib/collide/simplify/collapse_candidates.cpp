@@ -5,10 +5,11 @@
 
 namespace groundwork::collide {
 
-GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const Quadric* quadrics, std::uint32_t vertex,
+GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const VertexQuadric* quadrics, std::uint32_t vertex,
                                     std::span<const std::uint32_t> others, CollapseCandidate* candidates) {
   const Vec3 here = positions[vertex];
-  const Quadric own = quadrics[vertex];
+  const Quadric<float> own = quadrics[vertex];
+  const float own_area = quadrics[vertex].area;
   for (std::size_t first = 0; first < others.size(); first += kCandidateLanes, candidates += kCandidateLanes) {
     // Columns, so that the compiler works on all lanes at once. Spare lanes repeat the last.
     using Lanes = std::array<float, kCandidateLanes>;
@@ -21,32 +22,31 @@ GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const Quadric* quadri
       }
       return values;
     };
-    const auto part = [&](float Quadric::*member) {
-      return column([member](const Vec3&, const Quadric& q) { return q.*member; });
+    const auto part = [&](float VertexQuadric::*member) {
+      return column([member](const Vec3&, const VertexQuadric& q) { return q.*member; });
     };
-    const auto slope = [&](int axis) {
-      return column([axis](const Vec3&, const Quadric& q) { return q.slope[axis]; });
+    const auto place = [&](int axis) {
+      return column([axis](const Vec3& at, const VertexQuadric&) { return at[axis]; });
     };
-    const auto place = [&](int axis) { return column([axis](const Vec3& at, const Quadric&) { return at[axis]; }); };
-    const Lanes xx = part(&Quadric::xx), xy = part(&Quadric::xy), xz = part(&Quadric::xz), yy = part(&Quadric::yy),
-                yz = part(&Quadric::yz), zz = part(&Quadric::zz), errors = part(&Quadric::error),
-                areas = part(&Quadric::area), slope_x = slope(0), slope_y = slope(1), slope_z = slope(2), x = place(0),
-                y = place(1), z = place(2);
+    using Q = VertexQuadric;
+    const Lanes xx = part(&Q::xx), xy = part(&Q::xy), xz = part(&Q::xz), yy = part(&Q::yy), yz = part(&Q::yz),
+                zz = part(&Q::zz);
+    const Lanes qx = part(&Q::x), qy = part(&Q::y), qz = part(&Q::z), constants = part(&Q::constant),
+                areas = part(&Q::area);
+    const Lanes x = place(0), y = place(1), z = place(2);
     Lanes to_x, to_y, to_z, costs;
 #pragma GCC unroll 1
     for (std::size_t i = 0; i < kCandidateLanes; ++i) {
       const Vec3 there{x[i], y[i], z[i]}, edge = there - here, middle = here + edge * 0.5f;
-      Quadric joint = own, other{xx[i],     xy[i],    xz[i], yy[i], yz[i], zz[i], {slope_x[i], slope_y[i], slope_z[i]},
-                                 errors[i], areas[i], {}};
+      Quadric<float> joint = own, other{xx[i], xy[i], xz[i], yy[i], yz[i], zz[i], qx[i], qy[i], qz[i], constants[i]};
       joint.move_by(middle - here);
       other.move_by(middle - there);
-      joint.add(other);
-      const Vec3 offset = joint.best_offset(kCollapsePull), to = middle + offset;
-      const float error = joint.error_at(offset);
+      joint += other;
+      const Vec3 offset = joint.least(kCollapsePull), to = middle + offset;
       to_x[i] = to.x, to_y[i] = to.y, to_z[i] = to.z;
       // Where there is no error, short edges go first, which keeps triangles stout.
-      costs[i] =
-          ((error > 0 ? error : 0) + 1e-6f * joint.weight() * dot(edge, edge)) / std::sqrt(joint.area * kPatchEdges2);
+      costs[i] = (joint.at(offset) + 1e-6f * joint.weight() * dot(edge, edge)) /
+                 std::sqrt((own_area + areas[i]) * kPatchEdges2);
     }
     for (std::size_t i = 0; i < kCandidateLanes; ++i) candidates[i] = {{to_x[i], to_y[i], to_z[i]}, costs[i]};
   }

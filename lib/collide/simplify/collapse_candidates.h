@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "simplify/quadric.h"
+#include "simplify/vertex_quadric.h"
 
 namespace groundwork::collide {
 
@@ -15,7 +15,7 @@ struct CollapseCandidate {
 inline constexpr std::size_t kCandidateLanes = 8;
 
 // Of `vertex` with each of `others`. `candidates` needs room for kCandidateLanes more than that.
-void plan_collapses(const Vec3* positions, const Quadric* quadrics, std::uint32_t vertex,
+void plan_collapses(const Vec3* positions, const VertexQuadric* quadrics, std::uint32_t vertex,
                     std::span<const std::uint32_t> others, CollapseCandidate* candidates);
 
 }  // namespace groundwork::collide

@@ -12,13 +12,13 @@ namespace {
 
 // Holds a border in place, with a plane that stands on each border edge.
 void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,
-                       float weight, Quadric& quadric) {
+                       float weight, VertexQuadric& quadric) {
   for (const Rings::Edge& edge : ring) {
     const auto starts = [&](const Rings::Edge& other) { return other.from == edge.to; };
     const auto ends = [&](const Rings::Edge& other) { return other.to == edge.from; };
     const auto hold = [&](std::uint32_t along) {
       const Vec3 side = mesh.vertices[along] - mesh.vertices[vertex];
-      quadric.add_plane(normalized(cross(side, normal)), weight * dot(side, side));
+      quadric.add(normalized(cross(side, normal)), 0, weight * dot(side, side));
     };
     if (std::none_of(ring.begin(), ring.end(), starts)) hold(edge.to);
     if (std::none_of(ring.begin(), ring.end(), ends)) hold(edge.from);
@@ -30,7 +30,7 @@ void drop_unused_vertices(Simplifiable& surface) {
   for (const Triangle& triangle : surface.mesh.triangles) {
     for (const std::uint32_t vertex : triangle) used[vertex] = true;
   }
-  std::vector<Quadric> kept;
+  std::vector<VertexQuadric> kept;
   kept.reserve(std::count(used.begin(), used.end(), true));
   for (std::size_t vertex = 0; vertex < used.size(); ++vertex) {
     if (used[vertex]) kept.push_back(surface.quadrics[vertex]);
@@ -114,9 +114,9 @@ void Simplifiable::append(const Simplifiable& other) {
 Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals,
                         std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions,
                         std::span<const std::uint32_t> pins) {
-  std::vector<Quadric> quadrics(mesh.vertices.size());
+  std::vector<VertexQuadric> quadrics(mesh.vertices.size());
   parallel_each(quadrics.size(), [&](std::size_t v) {
-    Quadric& quadric = quadrics[v];
+    VertexQuadric& quadric = quadrics[v];
     const float weight = 1 / (tolerances_m[v] * tolerances_m[v] + 1e-6f * edge_m * edge_m);
     const Vec3 at = mesh.vertices[v];
     float twice_area = 0;
@@ -125,7 +125,7 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
     quadric.area = twice_area / (6 * edge_m * edge_m) + 1e-6f;
     if (!regions.empty()) quadric.region = regions[v];
     quadric.facing = normals[v] * quadric.area;
-    quadric.add_plane(normals[v], weight * quadric.area);
+    quadric.add(normals[v], 0, weight * quadric.area);
     if (!pins.empty()) quadric.pin = pins[v];
     if (quadric.pin == 0 && rings.on_border(v))
       add_border_planes(mesh, rings[v], v, normals[v], weight * kBorderWeight / (edge_m * edge_m), quadric);
@@ -138,8 +138,8 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
   // A best fit is behind the true surface as often as before it. Being behind is the worse fault: rays slip past
   // edges, and the two sides of a thin thing cross. So each vertex comes forward by its own error.
   for (std::size_t v = 0; v < surface.quadrics.size(); ++v) {
-    const Quadric& quadric = surface.quadrics[v];
-    const float error_m = std::sqrt(std::max(0.f, quadric.error) / quadric.weight());
+    const VertexQuadric& quadric = surface.quadrics[v];
+    const float error_m = std::sqrt(quadric.constant / quadric.weight());
     const Vec3 forward = normalized(quadric.facing) * (kForwardErrors * error_m);
     surface.move(v, forward);
   }

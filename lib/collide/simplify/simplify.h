@@ -3,7 +3,7 @@
 #include <span>
 
 #include "groundwork/mesh/mesh.h"
-#include "simplify/quadric.h"
+#include "simplify/vertex_quadric.h"
 #include "surface/rings.h"
 
 namespace groundwork::collide {
@@ -11,7 +11,7 @@ namespace groundwork::collide {
 // A mesh on its way to fewer triangles. Each vertex remembers the planes of all that it stands for.
 struct Simplifiable {
   Mesh mesh;
-  std::vector<Quadric> quadrics;
+  std::vector<VertexQuadric> quadrics;
 
   void move(std::size_t vertex, Vec3 offset) {
     mesh.vertices[vertex] += offset;

@@ -32,7 +32,7 @@ Flags weld(Unstitched& unstitched) {
     const Vec3 half_way = (surface.mesh.vertices[other] - surface.mesh.vertices[kept]) * 0.5f;
     // The planes move along, as the sides' difference is no error of the surface.
     surface.mesh.vertices[kept] += half_way;
-    surface.quadrics[kept].add(surface.quadrics[other]);
+    surface.quadrics[kept].merge(surface.quadrics[other]);
   }
   for (Triangle& triangle : surface.mesh.triangles) {
     for (std::uint32_t& v : triangle) v = same.find(v);
@@ -100,7 +100,7 @@ void close_slits(Simplifiable& surface, const Flags& on_seam) {
 }  // namespace
 
 void Unstitched::append(Unstitched other) {
-  for (Quadric& quadric : other.surface.quadrics) {
+  for (VertexQuadric& quadric : other.surface.quadrics) {
     if (quadric.pin != 0) quadric.pin += names.size();
     if (quadric.region != kNoRegion) quadric.region += planes.size();
   }

@@ -1,7 +1,5 @@
 #include "surface/flatten.h"
 
-#include <utility>
-
 #include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
 #include "tuning.h"
@@ -9,99 +7,64 @@
 namespace groundwork::collide {
 namespace {
 
-class RegionGrower {
- public:
-  RegionGrower(const Mesh& mesh, const Rings& rings, const std::vector<Vec3>& normals, float band_m)
-      : positions_(mesh.vertices),
-        rings_(rings),
-        normals_(normals),
-        band_m_(band_m),
-        region_of_(normals.size(), kNoRegion),
-        visited_in_(normals.size(), 0) {}
-
-  // Wide regions get to go first, so that a small one can't take a slanted strip out of them.
-  void find(std::size_t fewest_vertices) {
-    std::vector<bool> tried(region_of_.size());
-    for (std::uint32_t seed = 0; seed < region_of_.size(); seed += 7) {
-      if (tried[seed] || region_of_[seed] != kNoRegion || !is_calm(seed)) continue;
-      Plane plane = grow(seed, {positions_[seed], normals_[seed]}, band_m_);
-      if (members_.size() >= fewest_vertices && spread_m_ > kCurvedSpreadBands * band_m_) {
-        plane = grow(seed, {positions_[seed], normals_[seed]}, kCurvedBands * band_m_);
-      }
-      for (const std::uint32_t v : members_) tried[v] = true;
-      if (members_.size() < fewest_vertices) continue;
-      for (const std::uint32_t v : members_) region_of_[v] = planes_.size();
-      planes_.push_back(plane);
-    }
-  }
-
-  std::uint32_t region_of(std::size_t vertex) const { return region_of_[vertex]; }
-  const Plane& plane_of(std::size_t vertex) const { return planes_[region_of_[vertex]]; }
-  FlatRegions take() { return {std::move(region_of_), std::move(planes_)}; }
-
- private:
-  bool is_calm(std::uint32_t v) const {
-    const auto agrees = [&](const Rings::Edge& edge) { return dot(normals_[v], normals_[edge.from]) > kCosCalm; };
-    return std::all_of(rings_[v].begin(), rings_[v].end(), agrees);
-  }
-
-  Plane refit(const Plane& old) {
+// Wide regions get to go first, so that a small one can't take a slanted strip out of them.
+FlatRegions find_regions(const std::vector<Vec3>& positions, const Rings& rings, const std::vector<Vec3>& normals,
+                         float band_m, float edge_m) {
+  PlaneGrower grower(positions.size());
+  float spread_m = 0;  // of the members about their last plane
+  const auto neighbours = [&](std::uint32_t v, const auto& visit) {
+    for (const Rings::Edge& edge : rings[v]) visit(edge.from);
+  };
+  const auto refit = [&](std::span<const std::uint32_t> members, const Plane& old) {
     PlaneFit points;
-    for (std::size_t i = 0; i < members_.size(); i += members_.size() / 2000 + 1) points.add(positions_[members_[i]]);
+    for (std::size_t i = 0; i < members.size(); i += members.size() / 2000 + 1) points.add(positions[members[i]]);
     const FittedPlane fit = points.plane();
-    spread_m_ = std::sqrt(fit.variances.z);
-    return {fit.point, dot(fit.normal, old.normal) < 0 ? -fit.normal : fit.normal};
-  }
-
-  // Breadth first, fitting the plane afresh whenever the region has doubled. Those turned away get another try then.
-  Plane grow(std::uint32_t seed, Plane plane, float band_m) {
-    members_.assign(1, seed);
-    refused_.clear();
-    visited_in_[seed] = ++visit_;
-    const auto offer = [&](std::uint32_t v) {
-      const bool fits =
-          std::abs(plane.height_of(positions_[v])) < band_m && dot(normals_[v], plane.normal) > kCosInRegion;
-      (fits ? members_ : refused_).push_back(v);
+    spread_m = std::sqrt(fit.variances.z);
+    return Plane{fit.point, dot(fit.normal, old.normal) < 0 ? -fit.normal : fit.normal};
+  };
+  const auto grow = [&](std::uint32_t seed, float within_m) {
+    const auto fits = [&](std::uint32_t v, const Plane& plane) {
+      return std::abs(plane.height_of(positions[v])) < within_m && dot(normals[v], plane.normal) > kCosInRegion;
     };
-    for (std::size_t next = 0, fitted = 12; next < members_.size(); ++next) {
-      for (const Rings::Edge& edge : rings_[members_[next]]) {
-        if (std::exchange(visited_in_[edge.from], visit_) != visit_ && region_of_[edge.from] == kNoRegion)
-          offer(edge.from);
-      }
-      const bool stalled = next + 1 == members_.size();
-      if (members_.size() < (stalled ? fitted + fitted / 16 : 2 * fitted)) continue;
-      fitted = members_.size();
-      plane = refit(plane);
-      for (const std::uint32_t v : std::exchange(refused_, {})) offer(v);
-    }
-    return plane;
-  }
+    return grower.grow(seed, {positions[seed], normals[seed]}, 12, neighbours, fits, refit);
+  };
+  const auto is_calm = [&](std::uint32_t v) {
+    const auto agrees = [&](const Rings::Edge& edge) { return dot(normals[v], normals[edge.from]) > kCosCalm; };
+    return std::all_of(rings[v].begin(), rings[v].end(), agrees);
+  };
 
-  const std::vector<Vec3>& positions_;
-  const Rings& rings_;
-  const std::vector<Vec3>& normals_;
-  float band_m_;
-  float spread_m_ = 0;  // of the members about their last plane
-  std::vector<std::uint32_t> region_of_, visited_in_, members_, refused_;
-  std::vector<Plane> planes_;
-  std::uint32_t visit_ = 0;
-};
+  std::vector<Plane> planes;
+  for (const float area_m2 : {kWideRegionM2, kSmallestRegionM2}) {
+    const auto fewest = static_cast<std::size_t>(std::max(kFewestRegionVertices, area_m2 / (edge_m * edge_m)));
+    std::vector<bool> tried(positions.size());
+    for (std::uint32_t seed = 0; seed < positions.size(); seed += 7) {
+      if (tried[seed] || grower.region_of()[seed] != kNoRegion || !is_calm(seed)) continue;
+      Plane plane = grow(seed, band_m);
+      if (grower.members().size() >= fewest && spread_m > kCurvedSpreadBands * band_m)
+        plane = grow(seed, kCurvedBands * band_m);
+      for (const std::uint32_t v : grower.members()) tried[v] = true;
+      if (grower.members().size() < fewest) continue;
+      grower.claim(planes.size());
+      planes.push_back(plane);
+    }
+  }
+  return {grower.region_of(), std::move(planes)};
+}
 
 }  // namespace
 
 FlatRegions flatten(Mesh& mesh, const Rings& rings, std::vector<Vec3>& normals, float band_m, float edge_m) {
-  RegionGrower regions(mesh, rings, normals, band_m);
-  for (const float area_m2 : {kWideRegionM2, kSmallestRegionM2})
-    regions.find(std::max(kFewestRegionVertices, area_m2 / (edge_m * edge_m)));
+  FlatRegions regions = find_regions(mesh.vertices, rings, normals, band_m, edge_m);
+  const auto plane_of = [&](std::size_t v) { return regions.planes[regions.of_vertex[v]]; };
 
   // Where a region ends, the move onto its plane fades out over a few edges, or there would be a step.
   const std::size_t count = normals.size();
   std::vector<Vec3> moves(count);
   std::vector<std::uint8_t> blends(count), wider(count);
   parallel_each(count, [&](std::size_t v) {
-    for (const Rings::Edge& edge : rings[v]) blends[v] |= regions.region_of(edge.from) != regions.region_of(v);
-    if (regions.region_of(v) == kNoRegion) return;
-    moves[v] = regions.plane_of(v).normal * -regions.plane_of(v).height_of(mesh.vertices[v]);
+    for (const Rings::Edge& edge : rings[v]) blends[v] |= regions.of_vertex[edge.from] != regions.of_vertex[v];
+    if (regions.of_vertex[v] == kNoRegion) return;
+    moves[v] = plane_of(v).normal * -plane_of(v).height_of(mesh.vertices[v]);
   });
   for (int ring = 1; ring < kBlendRings; ++ring) {
     parallel_each(count, [&](std::size_t v) {
@@ -122,14 +85,14 @@ FlatRegions flatten(Mesh& mesh, const Rings& rings, std::vector<Vec3>& normals, 
   }
   parallel_each(count, [&](std::size_t v) {
     mesh.vertices[v] += moves[v];
-    if (regions.region_of(v) != kNoRegion) normals[v] = regions.plane_of(v).normal;
+    if (regions.of_vertex[v] != kNoRegion) normals[v] = plane_of(v).normal;
   });
-  return regions.take();
+  return regions;
 }
 
 void lay_flat(Simplifiable& surface, std::span<const Plane> planes, float band_m) {
   const std::vector<Vec3>& positions = surface.mesh.vertices;
-  std::vector<Quadric> pulls(positions.size());
+  std::vector<Quadric<float>> pulls(positions.size());
   for (const Triangle& triangle : surface.mesh.triangles) {
     const Vec3 normal = area_normal(surface.mesh, triangle);
     const float twice_area = length(normal);
@@ -145,12 +108,11 @@ void lay_flat(Simplifiable& surface, std::span<const Plane> planes, float band_m
       if (dot(normal, plane.normal) < (wide ? kCosWideTriangle : kCosSameAxis) * twice_area ||
           !std::all_of(triangle.begin(), triangle.end(), is_close))
         continue;
-      for (const std::uint32_t v : triangle)
-        pulls[v].add_plane(plane.normal, twice_area, plane.height_of(positions[v]));
+      for (const std::uint32_t v : triangle) pulls[v].add(plane.normal, plane.height_of(positions[v]), twice_area);
       break;
     }
   }
-  for (std::size_t v = 0; v < positions.size(); ++v) surface.move(v, pulls[v].best_offset(kLayFlatPull));
+  for (std::size_t v = 0; v < positions.size(); ++v) surface.move(v, pulls[v].least(kLayFlatPull));
 }
 
 }  // namespace groundwork::collide

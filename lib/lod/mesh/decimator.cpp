@@ -113,7 +113,7 @@ class Decimator::State {
       drawn_ += faces_[f].copies = surface.copies[face.primitive];
       const auto [a, b, c] = surface.corners_of(face.points());
       const Vec3 normal = cross(b - a, c - a);
-      Quadric plane;
+      Quadric<double> plane;
       plane.add_plane(normalized(normal), a, length(normal) / 6);
       for (const std::uint32_t point : face.points()) {
         fans_[point].push_back(f);
@@ -168,7 +168,7 @@ class Decimator::State {
   struct Plan {
     Vec3 point;
     double cost;
-    Quadric quadric;
+    Quadric<double> quadric;
   };
   // A face that a collapse keeps, as it would be.
   struct Kept {
@@ -365,7 +365,7 @@ class Decimator::State {
 
   const Surface& surface_;
   std::vector<Vec3> points_;
-  std::vector<Quadric> quadrics_;
+  std::vector<Quadric<double>> quadrics_;
   std::vector<bool> locked_;
   std::vector<std::uint32_t> ages_, marks_;
   std::vector<std::vector<std::uint32_t>> fans_;

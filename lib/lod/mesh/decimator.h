@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "groundwork/core/groups.h"
-#include "mesh/quadric.h"
+#include "groundwork/geometry/quadric.h"
 #include "mesh/samples.h"
 #include "mesh/surface.h"
 
@@ -12,8 +12,8 @@ namespace groundwork::lod {
 // A surface after some collapses. Its faces' corners name what they were merged into.
 struct Reduced {
   std::vector<Vec3> points;
-  std::vector<Quadric> quadrics;  // by point
-  std::vector<bool> locked;       // by point
+  std::vector<Quadric<double>> quadrics;  // by point
+  std::vector<bool> locked;               // by point
   std::vector<Face> faces;
   std::array<std::vector<std::uint32_t>, 3> merged_into;  // by Sharing
 };

@@ -103,7 +103,7 @@ class Refitter {
       for (std::uint32_t point = 0; point < points_.size(); ++point) {
         if (on_point[point].empty() || reduced_.locked[point]) continue;
         // The point's own quadric keeps borders, seams and textures in place, and corners from growing into spikes.
-        Quadric quadric = reduced_.quadrics[point] * 0.03f;
+        Quadric<double> quadric = reduced_.quadrics[point] * 0.03f;
         for (const std::uint32_t entry : on_point[point]) {
           const Match& match = matches_[entry / 3];
           const float share = match.closest.weights[entry % 3];

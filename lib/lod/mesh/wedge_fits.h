@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/quadric.h"
+#include "groundwork/geometry/quadric.h"
 #include "mesh/surface.h"
 
 namespace groundwork::lod {
@@ -13,7 +13,7 @@ class WedgeFits {
       : count_(surface.feature_count), areas_(surface.counts[kWedge] + 1), fits_(areas_.size() * count_) {}
 
   // Adds a face to its three wedges, and what that costs to its points' quadrics.
-  void add_face(const Surface& surface, const Face& face, std::vector<Quadric>& quadrics) {
+  void add_face(const Surface& surface, const Face& face, std::vector<Quadric<double>>& quadrics) {
     const auto [a, b, c] = surface.corners_of(face.points());
     const Vec3 normal = cross(b - a, c - a);
     const float size = dot(normal, normal);
@@ -34,7 +34,7 @@ class WedgeFits {
     }
   }
 
-  void add_cost(std::size_t a, std::size_t b, Quadric& quadric) const {
+  void add_cost(std::size_t a, std::size_t b, Quadric<double>& quadric) const {
     const float weight = areas_[a] * areas_[b] / (areas_[a] + areas_[b] + 1e-30f);
     for (std::size_t k = 0; k < count_; ++k) {
       const Fit &of_a = fits_[a * count_ + k], &of_b = fits_[b * count_ + k];

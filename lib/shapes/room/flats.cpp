@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "groundwork/core/groups.h"
+#include "groundwork/geometry/plane_grower.h"
 
 namespace groundwork::shapes {
 
@@ -21,40 +22,41 @@ std::vector<Flat> find_flats(const Mesh& mesh, float band, float least_area) {
   std::stable_sort(seeds.begin(), seeds.end(),
                    [&](auto a, auto b) { return dot(normals[a], normals[a]) > dot(normals[b], normals[b]); });
 
-  std::vector<Flat> flats;
-  std::vector<bool> taken(normals.size());
-  for (const std::uint32_t seed : seeds) {
-    if (taken[seed]) continue;
-    Flat flat;
+  const auto neighbours = [&](std::uint32_t i, const auto& visit) {
+    for (const std::uint32_t vertex : mesh.triangles[i])
+      std::for_each(around[vertex].begin(), around[vertex].end(), visit);
+  };
+  const auto fits = [&](std::uint32_t i, const Plane& plane) {
+    const auto is_in_band = [&](std::uint32_t v) { return std::abs(plane.height_of(mesh.vertices[v])) <= band; };
+    return dot(normalized(normals[i]), plane.normal) >= kLeastCosine &&
+           std::all_of(mesh.triangles[i].begin(), mesh.triangles[i].end(), is_in_band);
+  };
+  float area = 0;  // of the last fit
+  const auto fit = [&](std::span<const std::uint32_t> members, const Plane&) {
     Vec3 facing, middle;
-    const auto take = [&](std::uint32_t i) {
+    area = 0;
+    for (const std::uint32_t i : members) {
       const auto [a, b, c] = mesh.triangles[i];
-      const float area = length(normals[i]);
-      taken[i] = true;
-      if (area == 0) return;
+      const float own = length(normals[i]);
+      if (own == 0) continue;
       facing += normals[i];
-      middle += ((mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]) / 3 - middle) * (area / (flat.area += area));
-      flat.plane = {normalized(facing), dot(normalized(facing), middle)};
-    };
-    const auto is_in_band = [&](std::uint32_t v) {
-      return std::abs(dot(flat.plane.normal, mesh.vertices[v]) - flat.plane.offset) <= band;
-    };
-    std::vector<std::uint32_t> members{seed};
-    take(seed);
-    for (std::size_t next = 0; next < members.size(); ++next) {
-      for (const std::uint32_t vertex : mesh.triangles[members[next]]) {
-        flat.corners.push_back(mesh.vertices[vertex]);
-        for (const std::uint32_t other : around[vertex]) {
-          const Triangle& corners = mesh.triangles[other];
-          if (taken[other] || dot(normalized(normals[other]), flat.plane.normal) < kLeastCosine ||
-              !std::all_of(corners.begin(), corners.end(), is_in_band))
-            continue;
-          take(other);
-          members.push_back(other);
-        }
-      }
+      middle += ((mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]) / 3 - middle) * (own / (area += own));
     }
-    if (flat.area >= least_area) flats.push_back(std::move(flat));
+    return Plane{middle, normalized(facing)};
+  };
+
+  std::vector<Flat> flats;
+  PlaneGrower grower(normals.size());
+  for (const std::uint32_t seed : seeds) {
+    if (grower.region_of()[seed] != kNoRegion) continue;
+    grower.grow(seed, fit({&seed, 1}, {}), 1, neighbours, fits, fit);
+    grower.claim(seed);
+    const Plane plane = fit(grower.members(), {});
+    if (area < least_area) continue;
+    Flat& flat = flats.emplace_back(Flat{{plane.normal, dot(plane.normal, plane.point)}, area, {}});
+    for (const std::uint32_t i : grower.members()) {
+      for (const std::uint32_t vertex : mesh.triangles[i]) flat.corners.push_back(mesh.vertices[vertex]);
+    }
   }
   std::stable_sort(flats.begin(), flats.end(), [](const Flat& a, const Flat& b) { return a.area > b.area; });
   return flats;

@@ -1,45 +1,14 @@
 // Tests every standing place, not a sample, so that one small hole in a large scan is found and measured.
 #include <tbb/parallel_for.h>
 
-#include <map>
-
-#include "sightline.h"
+#include "floor_grid.h"
 
 namespace groundwork::check {
 namespace {
 
-constexpr float kStartHeightM = 0.5f, kSameFloorM = 0.3f;
+constexpr float kStartHeightM = 0.5f;
 // Standing places keep clear of walls; a hole is followed this many steps further, to get its whole area.
 constexpr int kStepsBeyondPlaces = 3;
-
-using Column = std::pair<long, long>;
-
-Column column_of(Vec3 point) { return {std::lround(point.x / kFloorStepM), std::lround(point.y / kFloorStepM)}; }
-
-// Points with at most one on each floor of a grid column.
-class FloorGrid {
- public:
-  const std::vector<Vec3>& points() const { return points_; }
-
-  // Its index, or -1.
-  int find(Column column, float height) const {
-    for (auto [entry, end] = indices_.equal_range(column); entry != end; ++entry) {
-      if (std::abs(points_[entry->second].z - height) <= kSameFloorM) return entry->second;
-    }
-    return -1;
-  }
-
-  bool add(Vec3 point) {
-    if (find(column_of(point), point.z) >= 0) return false;
-    indices_.emplace(column_of(point), static_cast<int>(points_.size()));
-    points_.push_back(point);
-    return true;
-  }
-
- private:
-  std::vector<Vec3> points_;
-  std::multimap<Column, int> indices_;
-};
 
 // `is_place` says that there is floor here even if it is too faint or glossy to stop a ray.
 bool is_hole(const TracedScene& scene, Vec3 point, bool is_place) {
@@ -62,11 +31,6 @@ std::vector<Vec3> holes_among(const TracedScene& scene, const std::vector<Vec3>&
     if (open[i] != 0) holes.push_back(points[i]);
   }
   return holes;
-}
-
-std::array<Column, 4> neighbours_of(Vec3 point) {
-  const auto [x, y] = column_of(point);
-  return {{{x - 1, y}, {x + 1, y}, {x, y - 1}, {x, y + 1}}};
 }
 
 std::vector<std::vector<Vec3>> connected_patches(const FloorGrid& grid) {

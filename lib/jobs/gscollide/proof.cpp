@@ -1,5 +1,6 @@
 #include "proof.h"
 
+#include "groundwork/check/evidence.h"
 #include "groundwork/core/files.h"
 #include "orientation.h"
 
@@ -38,11 +39,29 @@ Survey survey_for(const Splats& splats, const MeshFile& file, bool trust_header,
       settings.metres_per_unit = file.frame->metres_per_unit * std::hypot(row[0], row[1], row[2]);
   }
   Survey survey = survey_scene(splats, settings);
-  if (survey.standing_places.empty()) {
-    log.info("There is no floor to stand on, so the scan is viewed as one object, from all around");
-  }
   warn_of_doubts(survey, log);
   return survey;
+}
+
+// The survey is the one that `generate` goes by, so by itself it would agree with that command's mistakes.
+void cross_examine(const TracedScene& scene, std::span<const Vec3> sky, const SurveySettings& settings, Survey& survey,
+                   Log& log) {
+  std::vector<Vec3>& places = survey.standing_places;
+  if (!settings.start) {
+    std::vector<Vec3> missed = check::find_missed_rooms(scene, places, settings.agent);
+    std::erase_if(missed, [&](Vec3 point) { return settings.bounds && !settings.bounds->contains(point); });
+    if (!missed.empty()) {
+      log.warn("rays find " + to_fixed(missed.size() / 100.0, 1) + " m² of a room's floor, as at " +
+               text_of(missed.front(), 2) + ", where `gscollide generate` sees no place to stand; it is checked too");
+    }
+    places.insert(places.end(), missed.begin(), missed.end());
+  }
+  if (places.empty()) log.info("There is no floor to stand on, so the scan is viewed as one object, from all around");
+  if (const std::size_t near = check::count_within_sight(scene, places, sky); near > 0) {
+    log.warn(with_commas(near) +
+             " splats that were taken for a sky dome lie close enough to be a wall or a roof; they have no collision, "
+             "and are not checked");
+  }
 }
 
 Proof prove_scene(SplatScene scan, MeshFile file, const CheckCollision& request, float share, Log& log) {
@@ -62,8 +81,13 @@ Proof prove_scene(SplatScene scan, MeshFile file, const CheckCollision& request,
   }
 
   report_progress(progress, "preparing the rays", 0.4f);
-  for (const std::uint32_t sky : survey.dome_splats) scan.splats.opacities[sky] = 0;
+  std::vector<Vec3> sky;
+  for (const std::uint32_t splat : survey.dome_splats) {
+    sky.push_back(scan.splats.means[splat]);
+    scan.splats.opacities[splat] = 0;
+  }
   TracedScene scene(scan.splats, transformed(std::move(file.mesh), file.from_scan.inverse()), survey.frame);
+  cross_examine(scene, sky, request.survey, survey, log);
   CheckReport report =
       check_collision(scene, survey.standing_places, request.settings, log.progress(0.7f * share, 0.3f * share));
   std::vector<std::string> failures;

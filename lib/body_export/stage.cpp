@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "groundwork/containers/gltf.h"
 #include "groundwork/model/bones.h"
 
 namespace groundwork::exporting {
@@ -10,11 +9,6 @@ namespace {
 
 constexpr std::array kPhysicsExtensions{"KHR_physics_rigid_bodies", "KHR_implicit_shapes", "OMI_physics_body",
                                         "OMI_physics_shape"};
-
-template <typename Item>
-std::string_view bytes_of(const std::vector<Item>& items) {
-  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
-}
 
 std::array<Vec3, 3> columns_of(const Transform& t) {
   return {t.vector({1, 0, 0}), t.vector({0, 1, 0}), t.vector({0, 0, 1})};
@@ -49,9 +43,8 @@ Stage::Stage(const DrawnModel& drawn, const Frame& frame, const std::string& nam
   const Transform turn = to_y_up_metres(frame);
   Json roots = Json::array(), children = Json::array();
   if (drawn.glb.empty()) {
-    document_["asset"]["version"] = "2.0";
     drawing_nodes_ = {
-        append("nodes", {{"name", name + "_mesh"}, {"mesh", add_mesh(transformed(drawn.mesh, turn), name)}})};
+        writer_.append("nodes", {{"name", name + "_mesh"}, {"mesh", add_mesh(transformed(drawn.mesh, turn), name)}})};
     children = drawing_nodes_;
   } else {
     // A skinned mesh follows its joints wherever its node is, and glTF wants that at the top.
@@ -61,22 +54,20 @@ Stage::Stage(const DrawnModel& drawn, const Frame& frame, const std::string& nam
     if (turn != Transform{} && !children.empty()) {
       Json upright{{"name", name + "_upright"}, {"children", children}};
       set_transform(upright, turn);
-      children = Json::array({append("nodes", upright)});
+      children = Json::array({writer_.append("nodes", upright)});
     }
   }
-  body_node_ = append("nodes", {{"name", name + "_body"}});
+  body_node_ = writer_.append("nodes", {{"name", name + "_body"}});
   if (!children.empty()) node(body_node_)["children"] = children;
   roots.insert(roots.begin(), body_node_);
-  document_["scenes"] = Json::array({{{"name", name}, {"nodes", roots}}});
-  document_["scene"] = 0;
-  document_["asset"]["generator"] = "Groundwork";
+  document()["scenes"] = Json::array({{{"name", name}, {"nodes", roots}}});
+  document()["scene"] = 0;
 }
 
 // Returns the nodes at the top of the scene.
 Json Stage::open(const DrawnModel& drawn, const Transform& turn) {
-  const GltfFile gltf(drawn.glb, drawn.file);
-  document_ = Json::parse(gltf.json().text());
-  binary_ = split_glb(drawn.glb, drawn.file).binary;
+  GltfFile gltf(drawn.glb, drawn.file);
+  writer_ = GlbWriter(Json::parse(gltf.json().text()), view_bytes_of(gltf));
   drop_old_physics();
   std::set<std::size_t> joints, children;
   for (const JsonValue& skin : gltf.json().items_of("skins")) {
@@ -106,16 +97,15 @@ void Stage::drop_old_physics() {
     for (const char* extension : kPhysicsExtensions) owner["extensions"].erase(extension);
     if (owner["extensions"].empty()) owner.erase("extensions");
   };
-  drop_from(document_);
-  for (Json& old : document_["nodes"]) drop_from(old);
+  drop_from(document());
+  for (Json& old : document()["nodes"]) drop_from(old);
   for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
     Json names = Json::array();
-    for (const Json& name : document_[list]) {
+    for (const Json& name : document()[list]) {
       if (std::count(kPhysicsExtensions.begin(), kPhysicsExtensions.end(), name.get<std::string>()) == 0)
         names.push_back(name);
     }
-    document_[list] = names;
-    if (names.empty()) document_.erase(list);
+    document()[list] = names;
   }
 }
 
@@ -124,60 +114,31 @@ std::optional<std::size_t> Stage::bone_node(const std::string& name) const {
   return name.empty() || found == bones_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::size_t Stage::append(const char* list, Json item) {
-  document_[list].push_back(std::move(item));
-  return document_[list].size() - 1;
-}
-
-std::size_t Stage::add_accessor(std::string_view bytes, int target, Json accessor) {
-  binary_.resize((binary_.size() + 3) / 4 * 4);
-  accessor["bufferView"] = append(
-      "bufferViews", {{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}, {"target", target}});
-  binary_ += bytes;
-  return append("accessors", std::move(accessor));
-}
-
 std::size_t Stage::add_mesh(const Mesh& mesh, const std::string& name) {
-  constexpr int kUnsignedInt = 5125, kFloat = 5126, kVertexData = 34962, kIndexData = 34963;
-  const Box box = bounds(mesh);
-  Json primitive;
-  primitive["attributes"]["POSITION"] = add_accessor(bytes_of(mesh.vertices), kVertexData,
-                                                     {{"componentType", kFloat},
-                                                      {"type", "VEC3"},
-                                                      {"count", mesh.vertices.size()},
-                                                      {"min", json_of(box.min)},
-                                                      {"max", json_of(box.max)}});
-  primitive["indices"] =
-      add_accessor(bytes_of(mesh.triangles), kIndexData,
-                   {{"componentType", kUnsignedInt}, {"type", "SCALAR"}, {"count", 3 * mesh.triangles.size()}});
-  return append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
+  const Json primitive = writer_.make_primitive(mesh.vertices, mesh.triangles);
+  return writer_.append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}});
 }
 
 std::size_t Stage::add_node(Json added, std::size_t parent, const Pose& pose) {
   const auto bone = bone_to_world_.find(parent);
   const Transform to_parent = bone == bone_to_world_.end() ? Transform{} : bone->second.inverse();
   set_transform(added, to_parent * make_transform(pose.position, pose.rotation));
-  const std::size_t index = append("nodes", std::move(added));
+  const std::size_t index = writer_.append("nodes", std::move(added));
   node(parent)["children"].push_back(index);
   return index;
 }
 
 void Stage::use_extension(const char* extension) {
-  Json& used = document_["extensionsUsed"];
+  Json& used = document()["extensionsUsed"];
   if (std::find(used.begin(), used.end(), extension) == used.end()) used.push_back(extension);
 }
 
 std::size_t Stage::add_to_extension(const char* extension, const char* list, const Json& item) {
   use_extension(extension);
-  Json& items = document_["extensions"][extension][list];
+  Json& items = document()["extensions"][extension][list];
   const auto [entry, is_new] = extension_items_.emplace(std::string(extension) + list + item.dump(), items.size());
   if (is_new) items.push_back(item);
   return entry->second;
-}
-
-std::string Stage::finish() {
-  document_["buffers"] = Json::array({{{"byteLength", binary_.size()}}});
-  return join_glb({document_.dump(-1, ' ', false, Json::error_handler_t::replace), binary_});
 }
 
 }  // namespace groundwork::exporting

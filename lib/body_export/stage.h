@@ -1,14 +1,13 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
 #include <map>
 
 #include "groundwork/body_export/export.h"
+#include "groundwork/containers/glb_writer.h"
 
 namespace groundwork::exporting {
 
-using Json = nlohmann::json;
+using Json = GltfJson;
 
 Json json_of(Vec3 v);
 Json json_of(Quat q);
@@ -24,8 +23,8 @@ class Stage {
  public:
   Stage(const DrawnModel& drawn, const Frame& frame, const std::string& name);
 
-  Json& document() { return document_; }
-  Json& node(std::size_t index) { return document_["nodes"][index]; }
+  Json& document() { return writer_.document(); }
+  Json& node(std::size_t index) { return document()["nodes"][index]; }
   std::size_t body_node() const { return body_node_; }
   // Those that draw a mesh of the model.
   const std::vector<std::size_t>& drawing_nodes() const { return drawing_nodes_; }
@@ -39,16 +38,13 @@ class Stage {
   std::size_t add_to_extension(const char* extension, const char* list, const Json& item);
   void use_extension(const char* extension);
 
-  std::string finish();
+  std::string finish() { return writer_.finish(); }
 
  private:
-  std::size_t append(const char* list, Json item);
-  std::size_t add_accessor(std::string_view bytes, int target, Json accessor);
   Json open(const DrawnModel& drawn, const Transform& turn);
   void drop_old_physics();
 
-  Json document_;
-  std::string binary_;
+  GlbWriter writer_;
   std::size_t body_node_ = 0;
   std::vector<std::size_t> drawing_nodes_;
   std::map<std::string, std::size_t> bones_;

@@ -1,2 +1,3 @@
 find_library(GROUNDWORK_DRACO draco REQUIRED)
-groundwork_module(mesh PUBLIC Groundwork::core PRIVATE Groundwork::containers ${GROUNDWORK_DRACO})
+find_package(nlohmann_json REQUIRED GLOBAL)
+groundwork_module(mesh PUBLIC Groundwork::core PRIVATE Groundwork::containers nlohmann_json::nlohmann_json ${GROUNDWORK_DRACO})

@@ -1,13 +1,9 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
-
-#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/glb_writer.h"
 #include "groundwork/model/model.h"
 
 namespace groundwork {
-
-using GltfJson = nlohmann::json;
 
 inline constexpr const char* kDracoExtension = "KHR_draco_mesh_compression";
 
@@ -41,29 +37,26 @@ Primitive read_primitive(GltfFile& gltf, const JsonValue& json);
 void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Data& data);
 void embed_images(const GltfFile& gltf, Model::Data& data);
 
-// Edits a copy of a model's document. No index ever changes, since extensions that we don't know may hold some.
-class GlbBuilder {
- public:
-  explicit GlbBuilder(const Model::Data& data);
+// Puts `primitive` in place of the geometry of `json`.
+void write_primitive(GlbWriter& writer, const Primitive& primitive, GltfJson& json);
 
-  GltfJson& document() { return document_; }
+// Edits a copy of a model's document.
+class Editor {
+ public:
+  explicit Editor(const Model::Data& data) : data_(data), writer_(data.document, data.views) {}
+
+  GltfJson& document() { return writer_.document(); }
   // Puts `geometry` in place of the meshes' own. Returns, by mesh, whether anything is left of it.
   std::vector<bool> replace_meshes(const Geometry& geometry);
   // Adds a copy of a mesh with `geometry`. Returns its index, or null if nothing is left of it.
   GltfJson add_mesh(std::size_t mesh, const Geometry& geometry, const std::string& suffix);
-  void write_primitive(const Primitive& primitive, GltfJson& json);
   std::string finish();
 
  private:
-  void release(const std::vector<bool>& replaced);
   GltfJson primitives_of(std::size_t mesh, const Geometry& geometry);
-  std::size_t add_accessor(std::string bytes, GltfJson accessor, int target);
-  std::size_t add_attribute(const VertexAttribute& attribute);
 
   const Model::Data& data_;
-  GltfJson document_;
-  std::vector<std::string> views_;
-  std::vector<std::size_t> free_accessors_, free_views_;  // highest first
+  GlbWriter writer_;
 };
 
 }  // namespace model_io

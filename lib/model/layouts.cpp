@@ -7,7 +7,7 @@
 
 namespace groundwork {
 namespace {
-using model_io::GlbBuilder;
+using model_io::Editor;
 
 constexpr const char* kInstancing = "EXT_mesh_gpu_instancing";
 
@@ -59,14 +59,14 @@ using Link = std::function<void(GltfJson& nodes, std::size_t node, const std::ve
 
 std::string with_level_nodes(const Model::Data& data, const std::vector<Geometry>& levels, const Link& link,
                              const char* extension) {
-  GlbBuilder builder(data);
-  GltfJson& document = builder.document();
-  const std::vector<bool> is_left = builder.replace_meshes(levels.at(0));
+  Editor editor(data);
+  GltfJson& document = editor.document();
+  const std::vector<bool> is_left = editor.replace_meshes(levels.at(0));
   std::vector<std::vector<GltfJson>> meshes(is_left.size());
   for (std::size_t mesh = 0; mesh < meshes.size(); ++mesh) {
     meshes[mesh].push_back(is_left[mesh] ? GltfJson(mesh) : GltfJson());
     for (std::size_t level = 1; level < levels.size(); ++level) {
-      meshes[mesh].push_back(builder.add_mesh(mesh, levels[level], "_LOD" + std::to_string(level)));
+      meshes[mesh].push_back(editor.add_mesh(mesh, levels[level], "_LOD" + std::to_string(level)));
     }
   }
   GltfJson& nodes = document["nodes"];
@@ -88,7 +88,7 @@ std::string with_level_nodes(const Model::Data& data, const std::vector<Geometry
   }
   retarget_weights(document, heirs);
   if (extension != nullptr) document["extensionsUsed"].push_back(extension);
-  return builder.finish();
+  return editor.finish();
 }
 
 // Only what is needed for the geometry is checked on reading; the rest of the document may still be malformed.
@@ -105,17 +105,17 @@ std::string naming_faults(const Model::Data& data, const Write& write) {
 
 std::string Model::to_glb(const Geometry& geometry) const {
   return naming_faults(*data_, [&] {
-    GlbBuilder builder(*data_);
-    const std::vector<bool> is_left = builder.replace_meshes(geometry);
-    GltfJson& nodes = builder.document()["nodes"];
+    Editor editor(*data_);
+    const std::vector<bool> is_left = editor.replace_meshes(geometry);
+    GltfJson& nodes = editor.document()["nodes"];
     std::map<std::size_t, std::vector<std::size_t>> heirs;
     for (std::size_t node = 0; node < nodes.size(); ++node) {
       if (!nodes[node].contains("mesh") || is_left.at(nodes[node]["mesh"].get<std::size_t>())) continue;
       take_drawing(nodes[node]);
       heirs[node] = {};
     }
-    retarget_weights(builder.document(), heirs);
-    return builder.finish();
+    retarget_weights(editor.document(), heirs);
+    return editor.finish();
   });
 }
 

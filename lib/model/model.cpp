@@ -30,7 +30,7 @@ void read_document(std::string_view bytes, const std::filesystem::path& path, st
       data.slots.push_back({mesh, i, extensions && extensions->has(kDracoExtension)});
     }
   }
-  for (const JsonValue& view : gltf.json().items_of("bufferViews")) data.views.emplace_back(gltf.bytes_of_view(view));
+  data.views = view_bytes_of(gltf);
   model_io::place_instances(gltf, level, data);
   model_io::embed_images(gltf, data);
   data.files.insert(data.files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());

@@ -141,15 +141,13 @@ std::string glb_from_ply(std::string_view bytes, const fs::path& path) {
   add_columns(table, "COLOR_0", {"red", "green", "blue", "alpha"}, primitive);
   add_columns(table, "COLOR_0", {"red", "green", "blue"}, primitive);
 
-  Model::Data empty;
-  empty.document = GltfJson::parse(
-      R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}]})");
-  empty.document["nodes"][0]["name"] = path.stem().string();
-  GlbBuilder builder(empty);
+  GlbWriter writer;
+  writer.document().update(GltfJson::parse(R"({"scene": 0, "scenes": [{"nodes": [0]}]})"));
+  writer.append("nodes", {{"mesh", 0}, {"name", path.stem().string()}});
   GltfJson json = GltfJson::object();
-  builder.write_primitive(primitive, json);
-  builder.document()["meshes"][0]["primitives"].push_back(json);
-  return builder.finish();
+  write_primitive(writer, primitive, json);
+  writer.append("meshes", {{"primitives", GltfJson::array({json})}});
+  return writer.finish();
 }
 
 }  // namespace groundwork::model_io

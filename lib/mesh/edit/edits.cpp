@@ -1,12 +1,12 @@
 #include "groundwork/mesh/edits.h"
 
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/json.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/hash.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/io.h"
 #include "groundwork/mesh/repair.h"
-#include "io/formats.h"
 
 namespace groundwork {
 namespace {
@@ -140,9 +140,9 @@ std::string fingerprint(const Edits& edits) {
     for (const Volume& volume : *volumes) std::visit(add_shape, volume);
     hasher.add("");
   }
-  hasher.add(mesh_io::bytes_of(edits.clips.sections));
+  hasher.add(bytes_of(edits.clips.sections));
   for (const Mesh& proxy : edits.additions.proxies) {
-    hasher.add(mesh_io::bytes_of(proxy.vertices)).add(mesh_io::bytes_of(proxy.triangles));
+    hasher.add(bytes_of(proxy.vertices)).add(bytes_of(proxy.triangles));
   }
   return hasher.hex();
 }

@@ -32,9 +32,4 @@ inline const std::string kSplatsAreNoMesh =
     "holds Gaussian splats, not a mesh; `gscollide generate` makes a collision mesh from them";
 inline const std::string kPointsAreNoMesh = "is a point cloud, not a mesh: it has no faces";
 
-template <typename Item>
-std::string_view bytes_of(const std::vector<Item>& items) {
-  return {reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)};
-}
-
 }  // namespace groundwork::mesh_io

@@ -1,5 +1,4 @@
-#include "groundwork/containers/gltf.h"
-
+#include "groundwork/containers/glb_writer.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "io/formats.h"
@@ -30,70 +29,6 @@ Mesh read_primitive(GltfFile& gltf, const JsonValue& primitive) {
   mesh.triangles = gltf.triangles(primitive, mesh.vertices.size());
   return mesh;
 }
-
-// A JSON array, from its items' text.
-class JsonList {
- public:
-  // Returns the item's index.
-  std::string add(const std::string& item) {
-    text_.append(size_ > 0 ? "," : "").append(item);
-    return std::to_string(size_++);
-  }
-  std::string text() const { return text_ + "]"; }
-
- private:
-  std::string text_ = "[";
-  std::size_t size_ = 0;
-};
-
-std::string json_vector(Vec3 v) {
-  JsonList list;
-  for (int axis = 0; axis < 3; ++axis) list.add(to_text(double{v[axis]}));
-  return list.text();
-}
-
-class GlbWriter {
- public:
-  void add(const std::string& name, const Mesh& mesh, bool stand_in) {
-    const Box box = bounds(mesh);
-    const std::string positions = add_accessor(
-        bytes_of(mesh.vertices), mesh.vertices.size(), 34962,
-        R"("componentType":5126,"type":"VEC3","min":)" + json_vector(box.min) + R"(,"max":)" + json_vector(box.max));
-    const std::string indices = add_accessor(bytes_of(mesh.triangles), 3 * mesh.triangles.size(), 34963,
-                                             R"("componentType":5125,"type":"SCALAR")");
-    const std::string named = R"({"name":)" + json_string(name);
-    const std::string index =
-        meshes_.add(named + R"(,"primitives":[{"attributes":{"POSITION":)" + positions + R"(},"indices":)" + indices +
-                    (stand_in ? R"(,"extras":{"groundwork_stand_in":true})" : "") + "}]}");
-    roots_.add(nodes_.add(named + R"(,"mesh":)" + index + "}"));
-  }
-
-  std::string bytes(const HeaderLines& header) const {
-    JsonList lines;
-    for (const std::string& line : header) lines.add(json_string(line));
-    std::string json =
-        R"({"asset":{"version":"2.0","generator":"Groundwork","extras":{"groundwork":)" + lines.text() + "}}";
-    // glTF forbids empty arrays.
-    if (!binary_.empty()) {
-      json += R"(,"scene":0,"scenes":[{"nodes":)" + roots_.text() + R"(}],"nodes":)" + nodes_.text() + R"(,"meshes":)" +
-              meshes_.text() + R"(,"accessors":)" + accessors_.text() + R"(,"bufferViews":)" + views_.text() +
-              R"(,"buffers":[{"byteLength":)" + std::to_string(binary_.size()) + "}]";
-    }
-    return join_glb({json + "}", binary_});
-  }
-
- private:
-  std::string add_accessor(std::string_view data, std::size_t count, int target, const std::string& members) {
-    const std::string view =
-        views_.add(R"({"buffer":0,"byteOffset":)" + std::to_string(binary_.size()) + R"(,"byteLength":)" +
-                   std::to_string(data.size()) + R"(,"target":)" + std::to_string(target) + "}");
-    binary_ += data;
-    return accessors_.add(R"({"bufferView":)" + view + R"(,"count":)" + std::to_string(count) + "," + members + "}");
-  }
-
-  JsonList roots_, nodes_, meshes_, accessors_, views_;
-  std::string binary_;
-};
 
 }  // namespace
 
@@ -133,10 +68,19 @@ Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files)
 
 std::string glb_bytes(const std::vector<NamedMesh>& meshes, const HeaderLines& header) {
   GlbWriter writer;
+  GltfJson& document = writer.document();
+  document["asset"]["extras"]["groundwork"] = header;
   for (const NamedMesh& named : meshes) {
-    if (!named.mesh.triangles.empty()) writer.add(named.name, named.mesh, &named != meshes.data());
+    if (named.mesh.triangles.empty()) continue;
+    GltfJson primitive = writer.make_primitive(named.mesh.vertices, named.mesh.triangles);
+    if (&named != meshes.data()) primitive["extras"]["groundwork_stand_in"] = true;
+    const std::size_t mesh =
+        writer.append("meshes", {{"name", named.name}, {"primitives", GltfJson::array({primitive})}});
+    const std::size_t node = writer.append("nodes", {{"name", named.name}, {"mesh", mesh}});
+    document["scenes"][0]["nodes"].push_back(node);
+    document["scene"] = 0;
   }
-  return writer.bytes(header);
+  return writer.finish();
 }
 
 }  // namespace groundwork::mesh_io

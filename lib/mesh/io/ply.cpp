@@ -1,4 +1,5 @@
 #include "groundwork/containers/ply.h"
+#include "groundwork/containers/bytes.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "io/formats.h"

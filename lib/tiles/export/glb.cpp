@@ -1,8 +1,6 @@
 // A world as a .glb that holds each tile's mesh once.
-#include <nlohmann/json.hpp>
-
 #include "export/looks.h"
-#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/glb_writer.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/frame.h"
@@ -12,7 +10,7 @@
 namespace groundwork::tiles {
 namespace {
 
-using Json = nlohmann::json;
+using Json = GltfJson;
 
 constexpr std::array<const char*, 7> kSharedLists{"accessors", "bufferViews", "images",  "materials",
                                                   "meshes",    "samplers",    "textures"};
@@ -37,25 +35,21 @@ class Assets {
     if (mesh.triangles.empty()) return {};
     if (!plain_material_) {
       plain_material_ =
-          push("materials", Json::parse(R"({"name":"tiles","pbrMetallicRoughness":{"metallicFactor":0}})"));
+          writer_.append("materials", Json::parse(R"({"name":"tiles","pbrMetallicRoughness":{"metallicFactor":0}})"));
     }
     Json primitive;
-    primitive["attributes"]["POSITION"] = add_accessor(bytes_of(mesh.vertices), false);
-    const Box box = bounds(mesh);
-    root_["accessors"].back()["min"] = {box.min.x, box.min.y, box.min.z};
-    root_["accessors"].back()["max"] = {box.max.x, box.max.y, box.max.z};
-    if (!colours.empty()) primitive["attributes"]["COLOR_0"] = add_accessor(bytes_of(colours), false);
-    primitive["indices"] = add_accessor(bytes_of(mesh.triangles), true);
+    primitive["attributes"]["POSITION"] = writer_.add_attribute("POSITION", bytes_of(mesh.vertices), 3);
+    if (!colours.empty()) primitive["attributes"]["COLOR_0"] = writer_.add_attribute("COLOR_0", bytes_of(colours), 3);
+    primitive["indices"] = writer_.add_indices(mesh.triangles);
     primitive["material"] = *plain_material_;
-    return {Json{{"mesh", push("meshes", {{"name", name}, {"primitives", Json::array({primitive})}})}}};
+    return {Json{{"mesh", writer_.append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}})}}};
   }
 
   // Takes over the meshes, materials and textures of a .glb that holds all of its own data. Else returns nothing.
   Prototype add_glb(const std::filesystem::path& path) {
     const InputFile file(path);
     if (!is_glb(file.bytes())) return {};
-    const GlbChunks chunks = split_glb(file.bytes(), path);
-    Json piece = Json::parse(chunks.json, nullptr, false);
+    Json piece = Json::parse(split_glb(file.bytes(), path).json, nullptr, false);
     if (!piece.is_object() || piece["scenes"].empty() || piece["buffers"].size() != 1 ||
         piece["buffers"][0].contains("uri") || piece.contains("skins")) {
       return {};
@@ -63,19 +57,21 @@ class Assets {
     for (const Json& image : piece["images"]) {
       if (!image.value("uri", "data:").starts_with("data:")) return {};
     }
-    for (const char* list : kSharedLists) first_[list] = root_[list].size();
-    for (Json& view : piece["bufferViews"])
-      view["byteOffset"] = view.value("byteOffset", std::size_t{0}) + binary_.size();
-    append_bytes(chunks.binary);
+    for (const char* list : kSharedLists) first_[list] = writer_.document()[list].size();
+    GltfFile gltf(file.bytes(), path);
+    std::vector<std::string> views = view_bytes_of(gltf);
+    for (std::size_t i = 0; i < views.size(); ++i) writer_.add_view(std::move(views[i]), piece["bufferViews"][i]);
+    piece.erase("bufferViews");
     for (const char* list : kSharedLists) {
       for (Json& item : piece[list]) {
         renumber(item, list, list);
-        push(list, item);
+        writer_.append(list, item);
       }
     }
     for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
       for (const Json& name : piece[list]) {
-        if (std::count(root_[list].begin(), root_[list].end(), name) == 0) push(list, name);
+        Json& names = writer_.document()[list];
+        if (std::count(names.begin(), names.end(), name) == 0) names.push_back(name);
       }
     }
     Prototype prototype{Json::object()};
@@ -84,38 +80,9 @@ class Assets {
     return prototype;
   }
 
-  // Without the closing brace.
-  std::string open_json() {
-    Json root{{"asset", {{"version", "2.0"}, {"generator", "Groundwork"}}}};
-    if (!binary_.empty()) push("buffers", {{"byteLength", binary_.size()}});
-    for (const auto& list : root_.items()) {
-      if (!list.value().empty()) root[list.key()] = list.value();
-    }
-    const std::string text = root.dump(-1, ' ', false, Json::error_handler_t::replace);
-    return text.substr(0, text.size() - 1);
-  }
-  const std::string& binary() const { return binary_; }
+  std::string finish(std::string_view scene) { return writer_.finish(scene); }
 
  private:
-  std::size_t push(const char* list, Json item) {
-    root_[list].push_back(std::move(item));
-    return root_[list].size() - 1;
-  }
-
-  void append_bytes(std::string_view bytes) { binary_.append(bytes).append((4 - bytes.size() % 4) % 4, '\0'); }
-
-  std::size_t add_accessor(std::string_view bytes, bool indices) {
-    const std::size_t view = push("bufferViews", {{"buffer", 0},
-                                                  {"byteOffset", binary_.size()},
-                                                  {"byteLength", bytes.size()},
-                                                  {"target", indices ? 34963 : 34962}});
-    append_bytes(bytes);
-    return push("accessors", {{"bufferView", view},
-                              {"count", bytes.size() / (indices ? 4 : 12)},
-                              {"componentType", indices ? 5125 : 5126},
-                              {"type", indices ? "SCALAR" : "VEC3"}});
-  }
-
   // Moves each reference to a shared list past the items that were there before. `owner` is the key that holds `json`.
   void renumber(Json& json, std::string_view list, std::string_view owner) {
     static const std::map<std::string_view, const char*> refers_to{
@@ -151,8 +118,7 @@ class Assets {
     }
   }
 
-  Json root_;
-  std::string binary_;
+  GlbWriter writer_;
   std::map<std::string, std::size_t> first_;
   std::optional<std::size_t> plain_material_;
 };
@@ -233,7 +199,7 @@ void write_glb(const std::filesystem::path& path, const TileSet& set, const Worl
   });
   const std::string scene =
       count == 0 ? "" : R"(,"scene":0,"scenes":[{"nodes":[)" + roots + R"(]}],"nodes":[)" + nodes + "]";
-  write_file(path, join_glb({assets.open_json() + scene + "}", assets.binary()}));
+  write_file(path, assets.finish(scene));
 }
 
 }  // namespace groundwork::tiles

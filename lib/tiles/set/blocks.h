@@ -1,8 +1,8 @@
 #pragma once
 
 #include <bit>
-#include <string_view>
 
+#include "groundwork/containers/bytes.h"
 #include "groundwork/image/image.h"
 #include "groundwork/tiles/grid.h"
 
@@ -38,11 +38,6 @@ inline Region face_region(Int3 size, int side) {
     region.low[side / 2] = size[side / 2] - 1;
   }
   return region;
-}
-
-template <typename Value>
-std::string_view bytes_of(const std::vector<Value>& values) {
-  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Value)};
 }
 
 }  // namespace groundwork::tiles

@@ -1,0 +1,157 @@
+#include "groundwork/containers/glb_writer.h"
+
+#include <cstring>
+#include <set>
+
+#include "groundwork/containers/bytes.h"
+
+namespace groundwork {
+namespace {
+
+constexpr int kUnsignedShort = 5123, kUnsignedInt = 5125, kFloat = 5126, kVertexData = 34962, kIndexData = 34963;
+
+template <typename Value>
+Value value_at(std::string_view bytes, std::size_t index) {
+  Value value;
+  std::memcpy(&value, bytes.data() + index * sizeof value, sizeof value);
+  return value;
+}
+
+template <typename Value>
+std::string narrowed_to_16_bits(std::string_view bytes) {
+  std::vector<std::uint16_t> narrow(bytes.size() / sizeof(Value));
+  for (std::size_t i = 0; i < narrow.size(); ++i) narrow[i] = static_cast<std::uint16_t>(value_at<Value>(bytes, i));
+  return std::string(bytes_of(narrow));
+}
+
+// Every whole number in `json` that lies, at any depth, under a key that `is_wanted`.
+void collect_numbers(const GltfJson& json, bool wanted, bool (*is_wanted)(const std::string&),
+                     std::set<std::size_t>& found) {
+  if (wanted && json.is_number_unsigned()) found.insert(json.get<std::size_t>());
+  if (!json.is_structured()) return;
+  for (const auto& item : json.items())
+    collect_numbers(item.value(), wanted || (json.is_object() && is_wanted(item.key())), is_wanted, found);
+}
+
+// Any number in an extension might be one.
+bool names_accessors(const std::string& key) {
+  return key == "attributes" || key == "indices" || key == "targets" || key == "input" || key == "output" ||
+         key == "inverseBindMatrices" || key.ends_with("ccessor");
+}
+bool names_views(const std::string& key) { return key.ends_with("ufferView"); }
+
+std::set<std::size_t> numbers_in(const GltfJson& json, bool (*is_wanted)(const std::string&)) {
+  std::set<std::size_t> found;
+  collect_numbers(json, false, is_wanted, found);
+  return found;
+}
+
+// Those of `before` that are not in `after`, highest first.
+std::vector<std::size_t> no_longer_used(const std::set<std::size_t>& before, const std::set<std::size_t>& after,
+                                        std::size_t count) {
+  std::vector<std::size_t> unused;
+  std::copy_if(before.rbegin(), before.rend(), std::back_inserter(unused),
+               [&](std::size_t i) { return i < count && !after.contains(i); });
+  return unused;
+}
+
+std::size_t take_slot(std::vector<std::size_t>& free, std::size_t count) {
+  if (free.empty()) return count;
+  const std::size_t slot = free.back();
+  free.pop_back();
+  return slot;
+}
+
+}  // namespace
+
+std::vector<std::string> view_bytes_of(GltfFile& gltf) {
+  std::vector<std::string> views;
+  for (const JsonValue& view : gltf.json().items_of("bufferViews")) views.emplace_back(gltf.bytes_of_view(view));
+  return views;
+}
+
+std::size_t GlbWriter::append(const char* list, GltfJson item) {
+  document_[list].push_back(std::move(item));
+  return document_[list].size() - 1;
+}
+
+std::size_t GlbWriter::add_view(std::string bytes, GltfJson view) {
+  const std::size_t index = take_slot(free_views_, views_.size());
+  views_.resize(std::max(views_.size(), index + 1));
+  views_[index] = std::move(bytes);
+  document_["bufferViews"][index] = std::move(view);
+  return index;
+}
+
+std::size_t GlbWriter::add_accessor(std::string bytes, GltfJson accessor, int target) {
+  accessor["bufferView"] = add_view(std::move(bytes), {{"target", target}});
+  const std::size_t index = take_slot(free_accessors_, document_["accessors"].size());
+  document_["accessors"][index] = std::move(accessor);
+  return index;
+}
+
+std::size_t GlbWriter::add_attribute(std::string_view name, std::string_view values, std::size_t components) {
+  const bool joints = name.starts_with("JOINTS_");
+  const std::size_t count = values.size() / sizeof(float) / components;
+  GltfJson accessor{{"componentType", joints ? kUnsignedShort : kFloat},
+                    {"count", count},
+                    {"type", components == 1 ? "SCALAR" : "VEC" + std::to_string(components)}};
+  if (name == "POSITION") {
+    Box box;
+    for (std::size_t i = 0; i < values.size() / sizeof(Vec3); ++i) box.grow(value_at<Vec3>(values, i));
+    accessor["min"] = {box.min.x, box.min.y, box.min.z};
+    accessor["max"] = {box.max.x, box.max.y, box.max.z};
+  }
+  return add_accessor(joints ? narrowed_to_16_bits<float>(values) : std::string(values), std::move(accessor),
+                      kVertexData);
+}
+
+std::size_t GlbWriter::add_indices(const Triangles& triangles, bool as_16_bits) {
+  const std::string_view bytes = bytes_of(triangles);
+  return add_accessor(as_16_bits ? narrowed_to_16_bits<std::uint32_t>(bytes) : std::string(bytes),
+                      {{"componentType", as_16_bits ? kUnsignedShort : kUnsignedInt},
+                       {"count", 3 * triangles.size()},
+                       {"type", "SCALAR"}},
+                      kIndexData);
+}
+
+GltfJson GlbWriter::make_primitive(const std::vector<Vec3>& vertices, const Triangles& triangles) {
+  GltfJson primitive;
+  primitive["attributes"]["POSITION"] = add_attribute("POSITION", bytes_of(vertices), 3);
+  primitive["indices"] = add_indices(triangles);
+  return primitive;
+}
+
+void GlbWriter::release(const std::function<void()>& edit) {
+  const std::set<std::size_t> accessors = numbers_in(document_, names_accessors),
+                              views = numbers_in(document_, names_views);
+  edit();
+  free_accessors_ = no_longer_used(accessors, numbers_in(document_, names_accessors), document_["accessors"].size());
+  for (const std::size_t i : free_accessors_)
+    document_["accessors"][i] = {{"componentType", kFloat}, {"count", 1}, {"type", "SCALAR"}};
+  free_views_ = no_longer_used(views, numbers_in(document_, names_views), views_.size());
+  for (const std::size_t i : free_views_) {
+    document_["bufferViews"][i] = GltfJson::object();
+    views_[i].assign(4, '\0');
+  }
+}
+
+std::string GlbWriter::finish(std::string_view more_members) {
+  std::string binary;
+  for (std::size_t i = 0; i < views_.size(); ++i) {
+    const std::string bytes = std::move(views_[i]);
+    binary.resize((binary.size() + 3) / 4 * 4);
+    document_["bufferViews"][i].update({{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", bytes.size()}});
+    binary += bytes;
+  }
+  document_["buffers"] = GltfJson::array();
+  if (!binary.empty()) append("buffers", {{"byteLength", binary.size()}});
+  document_["asset"]["generator"] = "Groundwork";
+  // glTF forbids empty lists.
+  std::erase_if(document_.get_ref<GltfJson::object_t&>(),
+                [](const auto& member) { return member.second.empty() && !member.second.is_object(); });
+  std::string json = document_.dump(-1, ' ', false, GltfJson::error_handler_t::replace);
+  return join_glb({json.insert(json.size() - 1, more_members), binary});
+}
+
+}  // namespace groundwork

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <functional>
+
+#include "groundwork/containers/gltf.h"
+
+namespace groundwork {
+
+using GltfJson = nlohmann::json;
+
+// The bytes of each of its buffer views.
+std::vector<std::string> view_bytes_of(GltfFile& gltf);
+
+// Builds a .glb, anew or from another's document. No index ever changes, since unknown extensions may hold some.
+class GlbWriter {
+ public:
+  using Triangles = std::vector<std::array<std::uint32_t, 3>>;
+
+  GlbWriter() = default;
+  // `views` are the bytes of each of the document's buffer views.
+  GlbWriter(GltfJson document, std::vector<std::string> views)
+      : document_(std::move(document)), views_(std::move(views)) {}
+
+  GltfJson& document() { return document_; }
+
+  // These return the new item's index.
+  std::size_t append(const char* list, GltfJson item);
+  std::size_t add_view(std::string bytes, GltfJson view);
+  // `values` are the bytes of floats, `components` a vertex. They are stored as glTF asks of the attribute `name`.
+  std::size_t add_attribute(std::string_view name, std::string_view values, std::size_t components);
+  std::size_t add_indices(const Triangles& triangles, bool as_16_bits = false);
+
+  // A primitive of positions and indices, for a mesh's list.
+  GltfJson make_primitive(const std::vector<Vec3>& vertices, const Triangles& triangles);
+
+  // Runs `edit` on the document. Data that is added later takes the places of the data that it left unused.
+  void release(const std::function<void()>& edit);
+
+  // Uses up the writer. `more_members` is JSON text, starting with a comma, for lists too long to hold as values.
+  std::string finish(std::string_view more_members = {});
+
+ private:
+  std::size_t add_accessor(std::string bytes, GltfJson accessor, int target);
+
+  GltfJson document_{{"asset", {{"version", "2.0"}}}};
+  std::vector<std::string> views_;
+  std::vector<std::size_t> free_accessors_, free_views_;  // highest first
+};
+
+}  // namespace groundwork

@@ -1,5 +1,7 @@
 #include "groundwork/image/draw.h"
 
+#include "blend.h"
+
 namespace groundwork::draw {
 namespace {
 
@@ -62,8 +64,7 @@ void draw_strokes(Image& image, const std::vector<Segment>& segments, float widt
   std::sort(covered.begin(), covered.end());
   for (std::size_t i = 0; i < covered.size(); ++i) {
     if (i + 1 < covered.size() && covered[i + 1].first == covered[i].first) continue;
-    Rgba& pixel = image.pixels[covered[i].first];
-    pixel = to_rgba(mix({pixel.r / 255.0f, pixel.g / 255.0f, pixel.b / 255.0f}, colour, covered[i].second));
+    blend(image.pixels[covered[i].first], colour, covered[i].second);
   }
 }
 

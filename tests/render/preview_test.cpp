@@ -86,5 +86,21 @@ TEST(Font, EveryLetterAndDigitHasItsOwnShape) {
   }
 }
 
+TEST(Font, CapitalsHaveTheGivenHeightAndTextIsUtf8) {
+  const Image blank(40, 40, {0, 0, 0});
+  const auto drawn = [&](std::string_view text, draw::Point start = {4, 30}) {
+    Image image = blank;
+    EXPECT_FLOAT_EQ(draw_text(image, start, text, 20, {1, 1, 1}), start.x + draw::text_width(text, 20));
+    return image;
+  };
+  const Image capital = drawn("H");
+  for (int y = 0; y < 40; ++y) EXPECT_EQ(capital.at(8, y).r > 128, y >= 10 && y < 30) << y;
+  EXPECT_EQ(draw::text_width("\u00e9", 20), draw::text_width("e", 20));
+  EXPECT_NE(drawn("\u00e9"), drawn("e"));
+  EXPECT_NE(drawn("\u00e9"), drawn("\u00e8"));
+  EXPECT_NE(drawn("H\xff\xe2\x82", {-8, 8}), blank);
+  EXPECT_EQ(drawn("H", {1e30f, 30}), blank);
+}
+
 }  // namespace
 }  // namespace groundwork::test

@@ -1,7 +1,6 @@
 #include "names.h"
 
-#include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 #include "groundwork/mesh/engine.h"
 #include "groundwork/physics/files.h"
 
@@ -10,12 +9,7 @@ namespace {
 constexpr std::array<std::string_view, 4> kDialects{"khr", "omi", "godot", "unreal"};
 }
 
-PhysicsDialect parse_physics_dialect(std::string_view name) {
-  const auto* found = std::find(kDialects.begin(), kDialects.end(), to_lower(name));
-  if (found == kDialects.end())
-    throw Error(ErrorKind::kUsage, "expected khr, omi, godot or unreal, not " + quote(name));
-  return static_cast<PhysicsDialect>(found - kDialects.begin());
-}
+PhysicsDialect parse_physics_dialect(std::string_view name) { return parse_name<PhysicsDialect>(kDialects, name); }
 
 std::string_view name_of(PhysicsDialect dialect) { return kDialects[static_cast<int>(dialect)]; }
 

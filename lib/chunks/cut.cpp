@@ -10,7 +10,7 @@ namespace groundwork {
 namespace chunks {
 namespace {
 
-constexpr std::size_t kBlockTriangles = 1 << 16;
+constexpr std::size_t kBatchTriangles = 1 << 16;
 constexpr double kMostTrianglesAdded = 50e6;
 constexpr std::uint32_t kIsPiece = 1U << 31;
 
@@ -55,30 +55,30 @@ bool repeats_a_corner(const Corners& c) { return c[0] == c[1] || c[1] == c[2] ||
 
 double area_of(const Corners& c) { return 0.5 * length(cross(c[1] - c[0], c[2] - c[0])); }
 
-// What becomes of one block of the mesh's triangles.
-struct Block {
+// What becomes of one batch of the mesh's triangles.
+struct Batch {
   struct Entry {
     std::uint32_t cell_key;  // row, then column, in 16 bits each
-    std::uint32_t item;      // a whole triangle of the block, or with kIsPiece one of `pieces`
+    std::uint32_t item;      // a whole triangle of the batch, or with kIsPiece one of `pieces`
   };
   std::vector<Entry> entries;  // by cell
   std::vector<Corners> pieces;
   double area_m2 = 0, outside_m2 = 0;
 };
 
-// One block's entries for one cell.
+// One batch's entries for one cell.
 struct Share {
-  std::uint32_t cell_key, block, begin, end;
+  std::uint32_t cell_key, batch, begin, end;
 };
 
 class Cutter {
  public:
   explicit Cutter(const ChunkGrid& grid) : grid_(grid), last_{grid.count(0) - 1, grid.count(1) - 1} {}
 
-  Block cut_block(const Mesh& mesh, std::size_t first) {
-    Block block;
-    const std::size_t count = std::min(kBlockTriangles, mesh.triangles.size() - first);
-    block.entries.reserve(count + count / 4);
+  Batch cut_batch(const Mesh& mesh, std::size_t first) {
+    Batch batch;
+    const std::size_t count = std::min(kBatchTriangles, mesh.triangles.size() - first);
+    batch.entries.reserve(count + count / 4);
     for (std::uint32_t item = 0; item < count; ++item) {
       const Corners corners = corners_of(mesh, first + item);
       if (repeats_a_corner(corners)) continue;
@@ -86,17 +86,17 @@ class Cutter {
       const bool is_inside = grid_.bounds.contains(box.min) && grid_.bounds.contains(box.max);
       const std::uint32_t x = index_at(0, box.min.x), y = index_at(1, box.min.y);
       if (is_inside && box.max.x <= grid_.border(0, x + 1) && box.max.y <= grid_.border(1, y + 1)) {
-        block.entries.push_back({y << 16 | x, item});
-        block.area_m2 += area_of(corners);
+        batch.entries.push_back({y << 16 | x, item});
+        batch.area_m2 += area_of(corners);
       } else {
-        const double kept_m2 = cut_triangle(corners, block);
-        block.area_m2 += kept_m2;
-        if (!is_inside) block.outside_m2 += std::max(area_of(corners) - kept_m2, 0.0);
+        const double kept_m2 = cut_triangle(corners, batch);
+        batch.area_m2 += kept_m2;
+        if (!is_inside) batch.outside_m2 += std::max(area_of(corners) - kept_m2, 0.0);
       }
     }
-    std::stable_sort(block.entries.begin(), block.entries.end(),
-                     [](Block::Entry a, Block::Entry b) { return a.cell_key < b.cell_key; });
-    return block;
+    std::stable_sort(batch.entries.begin(), batch.entries.end(),
+                     [](Batch::Entry a, Batch::Entry b) { return a.cell_key < b.cell_key; });
+    return batch;
   }
 
  private:
@@ -119,7 +119,7 @@ class Cutter {
   }
 
   // Returns the area that it kept.
-  double cut_triangle(const Corners& corners, Block& block) {
+  double cut_triangle(const Corners& corners, Batch& batch) {
     double area_m2 = 0;
     std::copy(corners.begin(), corners.end(), triangle_.corners.begin());
     slice<2>(triangle_, grid_.bounds.min.z, grid_.bounds.max.z, slices_[2]);
@@ -128,8 +128,8 @@ class Cutter {
         for (int i = 2; i < cell.size; ++i) {
           const Corners piece{cell.corners[0], cell.corners[i - 1], cell.corners[i]};
           if (repeats_a_corner(piece)) continue;
-          block.entries.push_back({y << 16 | x, kIsPiece | static_cast<std::uint32_t>(block.pieces.size())});
-          block.pieces.push_back(piece);
+          batch.entries.push_back({y << 16 | x, kIsPiece | static_cast<std::uint32_t>(batch.pieces.size())});
+          batch.pieces.push_back(piece);
           area_m2 += area_of(piece);
         }
       });
@@ -146,18 +146,19 @@ class Cutter {
 
 // The mesh's triangles, sorted into cells.
 struct Bins {
-  std::vector<Block> blocks;
-  std::vector<Share> shares;        // by cell, then by block
+  std::vector<Batch> batches;
+  std::vector<Share> shares;        // by cell, then by batch
   std::vector<std::size_t> starts;  // in `shares`, of each cell, and their end
 
   Bins(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for_each)
-      : blocks((mesh.triangles.size() + kBlockTriangles - 1) / kBlockTriangles) {
-    run(for_each, blocks.size(), [&](std::size_t i) { blocks[i] = Cutter(grid).cut_block(mesh, i * kBlockTriangles); });
-    for (std::uint32_t block = 0; block < blocks.size(); ++block) {
-      const std::vector<Block::Entry>& entries = blocks[block].entries;
+      : batches((mesh.triangles.size() + kBatchTriangles - 1) / kBatchTriangles) {
+    run(for_each, batches.size(),
+        [&](std::size_t i) { batches[i] = Cutter(grid).cut_batch(mesh, i * kBatchTriangles); });
+    for (std::uint32_t batch = 0; batch < batches.size(); ++batch) {
+      const std::vector<Batch::Entry>& entries = batches[batch].entries;
       for (std::uint32_t i = 0; i < entries.size(); ++i) {
         if (i == 0 || entries[i].cell_key != entries[i - 1].cell_key)
-          shares.push_back({entries[i].cell_key, block, i, i});
+          shares.push_back({entries[i].cell_key, batch, i, i});
         ++shares.back().end;
       }
     }
@@ -182,11 +183,11 @@ struct Bins {
     std::vector<Corners> triangles;
     triangles.reserve(triangle_count(cell));
     for (const Share& share : shares_of(cell)) {
-      const Block& block = blocks[share.block];
+      const Batch& batch = batches[share.batch];
       for (std::uint32_t i = share.begin; i < share.end; ++i) {
-        const std::uint32_t item = block.entries[i].item;
-        triangles.push_back(item & kIsPiece ? block.pieces[item & ~kIsPiece]
-                                            : corners_of(mesh, share.block * kBlockTriangles + item));
+        const std::uint32_t item = batch.entries[i].item;
+        triangles.push_back(item & kIsPiece ? batch.pieces[item & ~kIsPiece]
+                                            : corners_of(mesh, share.batch * kBatchTriangles + item));
       }
     }
     const std::uint32_t key = shares[starts[cell]].cell_key;
@@ -245,9 +246,9 @@ SplitMesh split_mesh(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for
   split.grid = grid;
   split.chunks.resize(bins.cell_count());
   run(for_each, bins.cell_count(), [&](std::size_t cell) { split.chunks[cell] = bins.chunk(mesh, cell); });
-  for (const Block& block : bins.blocks) {
-    split.area_m2 += block.area_m2;
-    split.outside_m2 += block.outside_m2;
+  for (const Batch& batch : bins.batches) {
+    split.area_m2 += batch.area_m2;
+    split.outside_m2 += batch.outside_m2;
   }
   return split;
 }

@@ -2,8 +2,7 @@
 
 #include <numbers>
 
-#include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 
 namespace groundwork {
 namespace {
@@ -43,12 +42,7 @@ Vec3 editor_angles(Engine engine, const std::array<Vec3, 3>& columns) {
 
 }  // namespace
 
-Engine parse_engine(std::string_view name) {
-  const auto* found = std::find(kNames.begin(), kNames.end(), to_lower(name));
-  if (found == kNames.end())
-    throw Error(ErrorKind::kUsage, "expected godot, unreal, unity or three, not " + quote(name));
-  return static_cast<Engine>(found - kNames.begin());
-}
+Engine parse_engine(std::string_view name) { return parse_name<Engine>(kNames, name); }
 
 std::string_view name_of(Engine engine) { return kNames[static_cast<int>(engine)]; }
 

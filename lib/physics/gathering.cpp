@@ -5,7 +5,7 @@
 #include "groundwork/mesh/closest.h"
 
 namespace groundwork {
-using physics::Solid;
+using physics::ImplicitShape;
 namespace {
 
 bool is_wanted(const Body& body, const GatherSettings& settings) {
@@ -36,7 +36,7 @@ class GroundRay {
  public:
   GroundRay(Vec3 origin, Vec3 down, float reach) : origin_(origin), down_(down), depth_(reach) {}
 
-  void meet(const Solid& solid) {
+  void meet(const ImplicitShape& solid) {
     const physics::Interval crossing = solid.crossing(origin_, down_);
     if (crossing.empty()) return;
     const auto depth = static_cast<float>(crossing.from);
@@ -119,7 +119,7 @@ bool Gathering::update(std::span<const PlacedBody> world, Vec3 centre, double ti
     GatheredShape& shape = state.shapes[i];
     if (world[shape.body].placement == state.world[shape.body].placement) continue;
     shape.geometry = as_it_acts(world[shape.body], shape.shape, state.settings);
-    state.solids[i] = Solid(shape.geometry);
+    state.solids[i] = ImplicitShape(shape.geometry);
   }
   state.world.assign(world.begin(), world.end());
   return false;
@@ -144,10 +144,10 @@ void Gathering::gather(std::span<const PlacedBody> world, Vec3 centre, double ti
       }
       const Box box = bounds(geometry);
       if (length(box.centre() - local_centre) > local_radius + length(box.size()) / 2) continue;
-      if (casts_ray) ray.meet(Solid(transformed(geometry, placed.placement)));
+      if (casts_ray) ray.meet(ImplicitShape(transformed(geometry, placed.placement)));
       if (settings.hulls == HullMode::kNone && std::holds_alternative<HullShape>(geometry)) continue;
       ShapeGeometry acting = as_it_acts(placed, shape, settings);
-      Solid solid(acting);
+      ImplicitShape solid(acting);
       if (std::max(solid.nearness(centre).distance, distance_to(solid.bounds(), centre)) > settings.radius_m) continue;
       state.shapes.push_back({body, shape, std::move(acting)});
       state.solids.push_back(std::move(solid));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "groundwork/physics/probe.h"
-#include "solid.h"
+#include "implicit_shape.h"
 
 namespace groundwork {
 
@@ -11,7 +11,7 @@ struct Gathering::State {
   std::vector<PlacedBody> world;  // as of the last update
   std::vector<GatheredShape> shapes;
   std::optional<BoxShape> ground;
-  std::vector<physics::Solid> solids;  // of the shapes, then of the ground
+  std::vector<physics::ImplicitShape> solids;  // of the shapes, then of the ground
 };
 
 }  // namespace groundwork

@@ -1,8 +1,8 @@
 #include "groundwork/physics/mass.h"
 
 #include "groundwork/mesh/repair.h"
+#include "implicit_shape.h"
 #include "moments.h"
-#include "solid.h"
 
 namespace groundwork {
 using namespace physics;
@@ -14,7 +14,7 @@ constexpr double kColumnsInAll = 1e6;  // over all overlaps
 struct Part {
   Moments moments;
   double density = 0;
-  std::optional<Solid> solid;           // none for a mesh
+  std::optional<ImplicitShape> solid;   // none for a mesh
   std::array<Vec3, 3> axes;             // along which its bounds are tight
   std::vector<const Part*> overlapped;  // those before it that it may overlap
 };
@@ -41,10 +41,10 @@ Part part_of(const ShapeGeometry& geometry, double density) {
   return part;
 }
 
-bool may_overlap(const Solid& a, const Solid& b) {
+bool may_overlap(const ImplicitShape& a, const ImplicitShape& b) {
   const Box common{max(a.bounds().min, b.bounds().min), min(a.bounds().max, b.bounds().max)};
   if (common.empty()) return false;
-  const auto parts = [](const Solid& one, const Solid& other) {
+  const auto parts = [](const ImplicitShape& one, const ImplicitShape& other) {
     return std::any_of(one.planes().begin(), one.planes().end(),
                        [&](const HullPlane& plane) { return -other.support(-plane.normal) >= plane.offset; });
   };

@@ -3,8 +3,8 @@
 #include "groundwork/core/error.h"
 
 namespace groundwork {
+using physics::ImplicitShape;
 using physics::Nearness;
-using physics::Solid;
 namespace {
 
 constexpr int kMostPushes = 32, kMostSweepSteps = 100'000;
@@ -16,7 +16,7 @@ float skin_of(const Probe& probe) { return 1e-4f * probe.radius + 4e-7f * length
 
 // The least distance along the probe's axis. Where that is at a ridge, the normal is the blend of both sides that is
 // square to the axis, and so shorter than 1.
-Nearness nearness_of_axis(const Solid& solid, const Probe& probe) {
+Nearness nearness_of_axis(const ImplicitShape& solid, const Probe& probe) {
   const Vec3 axis = probe.to - probe.from;
   Nearness before = solid.nearness(probe.from);
   if (dot(before.normal, axis) >= 0) return before;
@@ -35,13 +35,13 @@ Nearness nearness_of_axis(const Solid& solid, const Probe& probe) {
 }
 
 // Beside a sharp edge, a hull's planes reach far beyond it; its bounds cut that short.
-float gap_to_bounds(const Solid& solid, const Probe& probe) {
+float gap_to_bounds(const ImplicitShape& solid, const Probe& probe) {
   const Box& box = solid.bounds();
   return length(max({}, max(box.min - max(probe.from, probe.to), min(probe.from, probe.to) - box.max))) - probe.radius;
 }
 
 // A short move that takes the probe out of the solid; none if it is outside.
-std::optional<Vec3> way_out(const Solid& solid, const Probe& probe) {
+std::optional<Vec3> way_out(const ImplicitShape& solid, const Probe& probe) {
   if (gap_to_bounds(solid, probe) >= 0) return std::nullopt;
   const Nearness near = nearness_of_axis(solid, probe);
   if (near.distance >= probe.radius) return std::nullopt;
@@ -62,16 +62,16 @@ std::optional<Vec3> way_out(const Solid& solid, const Probe& probe) {
   return best.normal * (best.distance + skin_of(probe));
 }
 
-std::optional<Vec3> deepest_way_out(const std::vector<Solid>& solids, const Probe& probe) {
+std::optional<Vec3> deepest_way_out(const std::vector<ImplicitShape>& solids, const Probe& probe) {
   std::optional<Vec3> deepest;
-  for (const Solid& solid : solids) {
+  for (const ImplicitShape& solid : solids) {
     const std::optional<Vec3> way = way_out(solid, probe);
     if (way && (!deepest || length(*way) > length(*deepest))) deepest = way;
   }
   return deepest;
 }
 
-PushedProbe push_in_turn(const std::vector<Solid>& solids, Probe probe) {
+PushedProbe push_in_turn(const std::vector<ImplicitShape>& solids, Probe probe) {
   for (int push = 0; push < kMostPushes; ++push) {
     const std::optional<Vec3> way = deepest_way_out(solids, probe);
     if (!way) return {probe, push > 0, true};
@@ -81,7 +81,7 @@ PushedProbe push_in_turn(const std::vector<Solid>& solids, Probe probe) {
 }
 
 // For a probe that shapes hand back and forth: the nearest free place in any of 26 directions.
-std::optional<Probe> nearest_free(const std::vector<Solid>& solids, const Probe& probe, float reach) {
+std::optional<Probe> nearest_free(const std::vector<ImplicitShape>& solids, const Probe& probe, float reach) {
   for (float distance = std::max(probe.radius / 8, reach * 1e-5f); distance <= reach; distance *= 1.15f) {
     for (int i = 0; i < 27; ++i) {
       const int x = i % 3 - 1, y = i / 3 % 3 - 1, z = i / 9 - 1;
@@ -102,7 +102,7 @@ void check(const Probe& probe, Vec3 motion = {}) {
 
 float Gathering::clearance(const Probe& probe) const {
   float least = kInfinity;
-  for (const Solid& solid : state_->solids) {
+  for (const ImplicitShape& solid : state_->solids) {
     const float gap = gap_to_bounds(solid, probe);
     if (gap >= std::max(least, 0.f)) continue;
     const float distance = nearness_of_axis(solid, probe).distance - probe.radius;

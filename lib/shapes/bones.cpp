@@ -72,7 +72,7 @@ FittedShapes fit_bones(const Model& model, double metres_per_unit, const ShapeSe
   const auto unit_m = static_cast<float>(metres_per_unit);
   const Mesh posed = transformed(model.posed(model.geometry()), make_transform({}, {}, {unit_m, unit_m, unit_m}));
   const Subject subject(posed);
-  const Clearance clearance = clearance_of(subject);
+  const SignedDistanceField sdf = distance_field_of(subject);
   std::vector<Share> shares = shares_of_bones(transformed(posed, subject.to_original.inverse()), skeleton);
   reduce_to(settings.max_shapes.value_or(shares.size()), skeleton, shares);
 
@@ -83,7 +83,7 @@ FittedShapes fit_bones(const Model& model, double metres_per_unit, const ShapeSe
     if (settings.kind == ShapeKind::kSphere) return smallest_sphere(points, subject.thickness);
     if (settings.kind != ShapeKind::kHull) {
       const CapsuleShape capsule = smallest_capsule(points, subject.thickness);
-      if (settings.kind == ShapeKind::kCapsule || misfit_of(capsule, clearance).worst_bulge <= fitted.tolerance_m)
+      if (settings.kind == ShapeKind::kCapsule || misfit_of(capsule, sdf).worst_bulge <= fitted.tolerance_m)
         return capsule;
     }
     return solid_hull(points, settings.hull, subject.thickness);
@@ -93,7 +93,7 @@ FittedShapes fit_bones(const Model& model, double metres_per_unit, const ShapeSe
       fitted.shapes.push_back(
           {shape_around(shares[bone].points), bone < skeleton.bones.size() ? skeleton.bones[bone].name : ""});
   }
-  measure_errors(fitted, clearance, sample_surface(subject.mesh, 8000));
+  measure_errors(fitted, sdf, sample_surface(subject.mesh, 8000));
   fitted = restored(std::move(fitted), subject.to_original);
   fitted.tolerance_m = settings.tolerance_m.value_or(fitted.tolerance_m);
   return fitted;

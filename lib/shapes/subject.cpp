@@ -120,10 +120,10 @@ Subject::Subject(const Mesh& original) : mesh(cleaned(original)) {
   mesh = transformed(std::move(mesh), to_original.inverse());
 }
 
-Clearance clearance_of(const Subject& subject, std::optional<Vec3> up) {
+SignedDistanceField distance_field_of(const Subject& subject, std::optional<Vec3> up) {
   Mesh mesh = subject.mesh;
   if (up) close_base(mesh, normalized(subject.to_original.inverse().vector(*up)));
-  return {mesh, Clearance::Solid::kEnclosed, 0.003f, 600'000};
+  return {mesh, SignedDistanceField::Inside::kEnclosed, 0.003f, 600'000};
 }
 
 Mesh coarsened(const Mesh& mesh, std::size_t most_vertices) {

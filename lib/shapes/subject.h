@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clearance.h"
+#include "distance_field.h"
 #include "groundwork/shapes/fit.h"
 
 namespace groundwork::shapes {
@@ -34,7 +34,7 @@ struct Subject {
 };
 
 // An opening with raw edges at the very bottom is taken for a base that was left out, if `up` is known.
-Clearance clearance_of(const Subject& subject, std::optional<Vec3> up = {});
+SignedDistanceField distance_field_of(const Subject& subject, std::optional<Vec3> up = {});
 
 // At most about `most_vertices`, by merging those that share a cell of a grid. Thin parts survive as lines.
 Mesh coarsened(const Mesh& mesh, std::size_t most_vertices);

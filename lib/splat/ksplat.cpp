@@ -1,6 +1,7 @@
 // The formats of the early web viewers: .splat, and .ksplat, which grew out of it. Neither has a signature.
 #include "decode.h"
 #include "formats.h"
+#include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::splat_io {
@@ -149,9 +150,8 @@ void refuse_unless_records(const InputFile& file) {
   for (std::size_t i = 0; i < count; i += stride, ++tried) {
     const char* record = &file.bytes()[i * kDotSplatRecordBytes];
     const Vec3 sigma = load<Vec3>(record + 12);
-    const float smallest = std::min({sigma.x, sigma.y, sigma.z}), largest = std::max({sigma.x, sigma.y, sigma.z});
     const bool is_text = std::all_of(record, record + kDotSplatRecordBytes, [](char c) { return c >= 9 && c < 127; });
-    sensible += !is_text && !(smallest < 0) && !(largest > 1e9f && largest < kInfinity);
+    sensible += !is_text && !(smallest(sigma) < 0) && !(largest(sigma) > 1e9f && largest(sigma) < kInfinity);
   }
   if (2 * sensible < tried) refuse(file.path(), "is not a .splat file: its records are not Gaussians");
 }

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "set/blocks.h"
 #include "set/orientation.h"
+#include "set/rasters.h"
 #include "solve/rules.h"
 
 namespace groundwork::tiles {
@@ -22,7 +22,7 @@ Int3 as_drawn(const TileSet& set, TileId tile, Int3 voxel) {
 std::optional<NearMiss> nearest_miss(const TileSet& set, TileId tile, int side) {
   if (volume(set.tile_size) == 0) return std::nullopt;
   std::optional<NearMiss> nearest;
-  const Block& look = set.oriented[tile].look;
+  const Raster& look = set.oriented[tile].look;
   for (std::size_t other = 0; other < set.oriented.size(); ++other) {
     if (set.oriented[other].inner_sides >> (side ^ 1) & 1) continue;
     NearMiss miss{.tile = static_cast<TileId>(other)};

@@ -11,7 +11,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/text.h"
 #include "groundwork/geometry/vectors.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -77,7 +77,7 @@ class VoxReader {
     if (sizes_.empty() || sizes_.size() != voxels_.size()) file_.fail("has no complete model");
   }
 
-  Block read() {
+  Raster read() {
     if (nodes_.empty()) {
       placed_.emplace_back(0, Transform{});
     } else {
@@ -96,7 +96,7 @@ class VoxReader {
         std::max(length(box.min), length(box.max)) > 4e6f) {
       file_.fail("its scene spans over " + with_commas(kMostVoxels) + " voxels, or lies too far out");
     }
-    Block block({static_cast<int>(size.x), static_cast<int>(size.y), static_cast<int>(size.z)});
+    Raster raster({static_cast<int>(size.x), static_cast<int>(size.y), static_cast<int>(size.z)});
     for (const auto& model : placed_) {
       const std::string_view bytes = voxels_[model.first];
       for (std::size_t at = 0; at < bytes.size(); at += 4) {
@@ -105,10 +105,10 @@ class VoxReader {
         if (!Region{{}, sizes_[model.first]}.contains(voxel)) file_.fail("a voxel lies outside its model");
         const Vec3 p = world_point(model, voxel, 0.5f) - box.min;
         if (byte(3) != 0)
-          block[{static_cast<int>(p.x), static_cast<int>(p.y), static_cast<int>(p.z)}] = palette_[byte(3)];
+          raster[{static_cast<int>(p.x), static_cast<int>(p.y), static_cast<int>(p.z)}] = palette_[byte(3)];
       }
     }
-    return block;
+    return raster;
   }
 
  private:
@@ -203,13 +203,13 @@ std::unordered_map<Colour, char> palette_indices(const std::vector<Colour>& colo
 
 }  // namespace
 
-Block read_vox(const std::filesystem::path& path) {
+Raster read_vox(const std::filesystem::path& path) {
   const InputFile input(path);
   return VoxReader(input).read();
 }
 
 void write_vox(const std::filesystem::path& path, Int3 size, const std::vector<Colour>& colours,
-               const std::function<Block(const Region&)>& voxels_of) {
+               const std::function<Raster(const Region&)>& voxels_of) {
   const std::unordered_map<Colour, char> indices = palette_indices(colours);
   Int3 models{};
   for (int axis = 0; axis < 3; ++axis) models[axis] = (size[axis] + kLargestModel - 1) / kLargestModel;
@@ -224,16 +224,16 @@ void write_vox(const std::filesystem::path& path, Int3 size, const std::vector<C
       // The editor's world is centred on the origin.
       centre[axis] = region.low[axis] + region.size()[axis] / 2 - (axis < 2 ? size[axis] / 2 : 0);
     }
-    const Block block = voxels_of(region);
+    const Raster raster = voxels_of(region);
     std::vector<std::array<char, 4>> voxels;
     Colour last = 0;
     char index = 0;
-    for_each_cell({{}, block.size}, [&](Int3 at) {
-      if (block[at] == 0) return;
-      if (block[at] != last) index = indices.at(last = block[at]);
+    for_each_cell({{}, raster.size}, [&](Int3 at) {
+      if (raster[at] == 0) return;
+      if (raster[at] != last) index = indices.at(last = raster[at]);
       voxels.push_back({static_cast<char>(at[0]), static_cast<char>(at[1]), static_cast<char>(at[2]), index});
     });
-    add_chunk(chunks, "SIZE", numbers({block.size.begin(), block.size.end()}));
+    add_chunk(chunks, "SIZE", numbers({raster.size.begin(), raster.size.end()}));
     add_chunk(chunks, "XYZI", numbers({static_cast<int>(voxels.size())}).append(bytes_of(voxels)));
     const int number = static_cast<int>(index_of(model, models)), node = 2 + 2 * number;
     group.push_back(node);

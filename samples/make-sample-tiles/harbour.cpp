@@ -99,12 +99,12 @@ std::set<Corners> all_corners(std::string_view letters) {
 void write_harbour(const std::filesystem::path& folder) {
   std::string list;
   const auto add = [&](const std::string& name, double weight, const std::function<Colour(Int3)>& voxel) {
-    Block block({kLast + 1, kLast + 1, kLast + 1});
-    for_each_cell({{}, block.size}, [&](Int3 at) { block[at] = voxel(at); });
-    std::set<Colour> colours(block.colours.begin(), block.colours.end());
+    Raster raster({kLast + 1, kLast + 1, kLast + 1});
+    for_each_cell({{}, raster.size}, [&](Int3 at) { raster[at] = voxel(at); });
+    std::set<Colour> colours(raster.colours.begin(), raster.colours.end());
     colours.erase(0);
-    write_vox(folder / (name + ".vox"), block.size, {colours.begin(), colours.end()},
-              [&](const Region&) { return block; });
+    write_vox(folder / (name + ".vox"), raster.size, {colours.begin(), colours.end()},
+              [&](const Region&) { return raster; });
     list.append(list.empty() ? "" : ",")
         .append("\n    {\"name\": \"")
         .append(name)

@@ -1,6 +1,6 @@
 #include "groundwork/samples/rooms.h"
 
-#include "blocks.h"
+#include "brushes.h"
 #include "groundwork/samples/cover.h"
 #include "lighting.h"
 
@@ -25,15 +25,15 @@ constexpr Vec3 kOak{0.80f, 0.60f, 0.38f}, kWalnut{0.50f, 0.32f, 0.20f}, kStone{0
 constexpr Vec3 kTeal{0.18f, 0.52f, 0.56f}, kClay{0.84f, 0.42f, 0.28f}, kMustard{0.93f, 0.73f, 0.28f};
 constexpr Vec3 kNavy{0.20f, 0.28f, 0.46f};
 
-std::vector<Block> floor_plan() {
-  std::vector<Block> blocks{
+std::vector<Brush> floor_plan() {
+  std::vector<Brush> brushes{
       {kLivingRoom, Fill::kAir, kCream},
       {kHall, Fill::kAir, kMist},
       {kDoor, Fill::kAir, kWhite},
       {kWindow, Fill::kAir, kWhite},
       {{{kWindow.min.x, -1, kWindow.min.z}, {kWindow.max.x, kWindow.min.y, kWindow.max.z}}, Fill::kOpen, {}},
       {kRamp, Fill::kOpen, {}}};
-  const auto add = [&](Box box, Vec3 colour) { blocks.push_back({box, Fill::kSolid, colour}); };
+  const auto add = [&](Box box, Vec3 colour) { brushes.push_back({box, Fill::kSolid, colour}); };
   add(kThinWall, kClay);
   add(kPlatform, kStone);
   add(kLanding, kOak);
@@ -57,7 +57,7 @@ std::vector<Block> floor_plan() {
   add({{5.55f, 3.5f, 0}, {6, 5, 0.85f}}, kMustard);
   add({{12.3f, 2.4f, 0}, {13, 3.1f, 0.7f}}, kNavy);
   add({{12.5f, 3.1f, 0}, {13, 3.6f, 0.45f}}, kMustard);
-  return blocks;
+  return brushes;
 }
 
 // A number from 0 to 1 that is fixed for each cell of a pattern.
@@ -106,7 +106,7 @@ Vec3 surface_colour(Vec3 p, Vec3 normal, Vec3 plain) {
 Coating coating_for(const Face& face, float coarseness) {
   const Vec3 normal = normalized(cross(face.quad.u, face.quad.v));
   float spacing_m = normal.z > 0.5f ? 0.047f : normal.z < -0.5f ? 0.085f : 0.058f;
-  if (face.block->fill == Fill::kSolid) spacing_m = 0.04f;
+  if (face.brush->fill == Fill::kSolid) spacing_m = 0.04f;
   return {.spacing_m = spacing_m * coarseness};
 }
 
@@ -121,10 +121,10 @@ void add_ramp(Rooms& rooms, float coarseness, Random& random) {
   append(rooms.truth, sides);
 }
 
-void paint(Splats& splats, const std::vector<Block>& blocks, const std::vector<Vec3>& plain_colours, Random& random) {
+void paint(Splats& splats, const std::vector<Brush>& brushes, const std::vector<Vec3>& plain_colours, Random& random) {
   const std::vector<Vec3> lamps{{3.3f, 2.5f, 1.9f}, {8.82f, 2.5f, 3.2f}};  // the wall is halfway between them
   for (std::size_t i = 0; i < splats.size(); ++i) {
-    const Vec3 normal = rotated_axes(splats.rotations[i])[2], light = light_at(splats.means[i], normal, blocks, lamps);
+    const Vec3 normal = rotated_axes(splats.rotations[i])[2], light = light_at(splats.means[i], normal, brushes, lamps);
     const Vec3 colour = surface_colour(splats.means[i], normal, plain_colours[i]) * random.uniform(0.985f, 1.015f);
     for (int channel = 0; channel < 3; ++channel) {
       splats.dc[i][channel] = (colour[channel] * light[channel] - 0.5f) / kShDegree0;
@@ -168,16 +168,16 @@ Rooms make_rooms(std::uint64_t seed, float coarseness) {
   Random random(seed);
   Rooms rooms;
   rooms.landmarks = landmarks();
-  const std::vector<Block> blocks = floor_plan();
+  const std::vector<Brush> brushes = floor_plan();
   std::vector<Vec3> plain_colours;
-  for (const Face& face : visible_faces(blocks)) {
+  for (const Face& face : visible_faces(brushes)) {
     cover(rooms.splats, face.quad, coating_for(face, coarseness), random);
     append(rooms.truth, mesh_of(face.quad));
-    plain_colours.resize(rooms.splats.size(), face.block->colour);
+    plain_colours.resize(rooms.splats.size(), face.brush->colour);
   }
   add_ramp(rooms, coarseness, random);
   plain_colours.resize(rooms.splats.size(), kTeal);
-  paint(rooms.splats, blocks, plain_colours, random);
+  paint(rooms.splats, brushes, plain_colours, random);
   for (const Vec3 centre : rooms.landmarks.floaters) add_floater(rooms.splats, centre, random);
   add_sky_dome(rooms.splats, {6, 2.5f, 0}, 200, random);
   return rooms;

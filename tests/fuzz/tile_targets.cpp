@@ -14,10 +14,10 @@ using namespace tiles;
 std::string vox_of(Int3 size) {
   return written("a.vox", [&](const Path& path) {
     write_vox(path, size, {0xff0000ff, 0xff00ff00}, [](const Region& region) {
-      Block block(region.size());
-      block.colours.front() = 0xff0000ff;
-      block.colours.back() = 0xff00ff00;
-      return block;
+      Raster raster(region.size());
+      raster.colours.front() = 0xff0000ff;
+      raster.colours.back() = 0xff00ff00;
+      return raster;
     });
   });
 }
@@ -91,8 +91,8 @@ Samples tile_set_samples() {
 
 Samples vox_samples() {
   const auto read = [](const Path& folder) {
-    const Block block = read_vox(folder / "a.vox");
-    require(block.colours.size() == volume(block.size), "a block is whole");
+    const Raster raster = read_vox(folder / "a.vox");
+    require(raster.colours.size() == volume(raster.size), "a raster is whole");
   };
   return {{{{"a.vox", vox_of({2, 3, 4})}}, read},
           {{{"a.vox", vox_of({258, 2, 1})}}, read},

@@ -12,7 +12,7 @@
 
 namespace groundwork::test {
 
-inline Mesh block(Vec3 centre, Vec3 size) { return mesh_of(BoxShape{centre, size, {}}); }
+inline Mesh cuboid(Vec3 centre, Vec3 size) { return mesh_of(BoxShape{centre, size, {}}); }
 
 // Turns an outline of (radius, height) about +z.
 inline Mesh lathe(const std::vector<std::array<float, 2>>& outline, std::uint32_t segments = 32) {

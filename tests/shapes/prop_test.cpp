@@ -6,9 +6,9 @@ namespace groundwork::test {
 namespace {
 
 Mesh table() {
-  Mesh mesh = block({0, 0, 0.72f}, {1.6f, 0.9f, 0.06f});
+  Mesh mesh = cuboid({0, 0, 0.72f}, {1.6f, 0.9f, 0.06f});
   for (const float x : {-0.7f, 0.7f}) {
-    for (const float y : {-0.35f, 0.35f}) append(mesh, block({x, y, 0.35f}, {0.07f, 0.07f, 0.7f}));
+    for (const float y : {-0.35f, 0.35f}) append(mesh, cuboid({x, y, 0.35f}, {0.07f, 0.07f, 0.7f}));
   }
   return mesh;
 }
@@ -18,7 +18,7 @@ const Mesh kPot = lathe({{0, 0}, {0.4f, 0}, {0.5f, 0.6f}, {0.46f, 0.6f}, {0.37f,
 TEST(FitProp, ACrateIsOneBoxHoweverItIsTurned) {
   for (int seed = 0; seed < 5; ++seed) {
     Random random(seed);
-    const Mesh crate = transformed(block({}, {0.5f, 0.5f + 0.2f * seed, 0.5f}), random_pose(random));
+    const Mesh crate = transformed(cuboid({}, {0.5f, 0.5f + 0.2f * seed, 0.5f}), random_pose(random));
     const FittedShapes fitted = fit_prop(crate);
     ASSERT_EQ(kinds_of(fitted), "box");
     EXPECT_NEAR(volume_of(mesh_of_all(fitted)), volume_of(crate), 1e-3);
@@ -125,7 +125,7 @@ TEST(FitProp, AnyHeapOfPartsGivesValidShapesThatCoverIt) {
     Random random(seed);
     Mesh heap;
     for (std::uint32_t part = 0, parts = 1 + random.below(5); part < parts; ++part) {
-      Mesh piece = part % 2 == 0 ? block({}, {random.uniform(0, 4), random.uniform(0, 4), random.uniform(1, 4)})
+      Mesh piece = part % 2 == 0 ? cuboid({}, {random.uniform(0, 4), random.uniform(0, 4), random.uniform(1, 4)})
                                  : lathe({{0, 0}, {1, 0}, {2, 2}}, 7);
       if (random.below(2) == 0) piece.triangles.resize(7);
       remove_degenerate_triangles(piece);
@@ -160,9 +160,9 @@ TEST(FitProp, RefusesWhatCannotBeFitted) {
   const Mesh line{{{0, 0, 0}, {1, 0, 0}, {2, 0, 0}}, {{0, 1, 2}}};
   EXPECT_TRUE(throws(ErrorKind::kBadInput, "area", [&] { fit_prop(line); }));
   EXPECT_TRUE(throws(ErrorKind::kBadInput, "area", [&] { fit_prop({}); }));
-  EXPECT_TRUE(throws(ErrorKind::kBadInput, "finite", [&] { fit_prop(block({}, {1, 1, kInfinity})); }));
-  EXPECT_TRUE(throws(ErrorKind::kBadInput, "unit", [&] { fit_prop(block({}, {1e12f, 1, 1})); }));
-  EXPECT_TRUE(throws(ErrorKind::kBadInput, "origin", [&] { fit_prop(block({4e6f, 0, 0}, {1, 1, 1})); }));
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "finite", [&] { fit_prop(cuboid({}, {1, 1, kInfinity})); }));
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "unit", [&] { fit_prop(cuboid({}, {1e12f, 1, 1})); }));
+  EXPECT_TRUE(throws(ErrorKind::kBadInput, "origin", [&] { fit_prop(cuboid({4e6f, 0, 0}, {1, 1, 1})); }));
   EXPECT_TRUE(throws(ErrorKind::kUsage, "one shape", [&] { fit_prop(kPot, settings_of(ShapeKind::kAuto, 0)); }));
   EXPECT_TRUE(throws(ErrorKind::kCancelled, "",
                      [&] { fit_prop(kPot, {}, [](std::string_view, float done) { return done < 0.2f; }); }));

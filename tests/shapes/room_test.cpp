@@ -79,7 +79,7 @@ TEST(FitRoom, AFloorAloneIsOneBox) {
 
 TEST(FitRoom, TellsRoomsFromProps) {
   EXPECT_TRUE(looks_like_room(samples::make_rooms(1, 4).truth, kUp));
-  EXPECT_FALSE(looks_like_room(block({}, {50, 50, 20}), kUp));
+  EXPECT_FALSE(looks_like_room(cuboid({}, {50, 50, 20}), kUp));
   EXPECT_FALSE(looks_like_room(lathe({{5, 0}, {5, 3}, {0, 3}}), kUp));
   EXPECT_FALSE(looks_like_room(lathe({{0.5f, 0.6f}, {0.4f, 0}, {0, 0}}), kUp));
 }

@@ -216,9 +216,9 @@ TEST(Vox, ReadsRealScenes) {
                                            {"deer", {26, 9, 27}, 355},
                                            {"axes", {260, 287, 199}, 12452},
                                            {"test_multiple_model_scene", {106, 106, 16}, 12926}}) {
-    const Block block = read_vox(shared_dir() / "data/tiles/vox-files" / (std::string(name) + ".vox"));
-    EXPECT_EQ(block.size, size);
-    EXPECT_EQ(block.colours.size() - std::count(block.colours.begin(), block.colours.end(), 0), filled);
+    const Raster raster = read_vox(shared_dir() / "data/tiles/vox-files" / (std::string(name) + ".vox"));
+    EXPECT_EQ(raster.size, size);
+    EXPECT_EQ(raster.colours.size() - std::count(raster.colours.begin(), raster.colours.end(), 0), filled);
   }
 }
 
@@ -242,7 +242,7 @@ TEST(Export, VoxelsJsonAndCollisionShowTheSameWorld) {
   EXPECT_EQ(read_world(dir / "w.json", set), world);
 
   write_world(dir / "w.VOX", set, world);
-  const Block voxels = read_vox(dir / "w.VOX");
+  const Raster voxels = read_vox(dir / "w.VOX");
   ASSERT_EQ(voxels.size, (Int3{271, 21, 31}));
   std::size_t wrong = 0;
   for_each_cell({{}, world.size}, [&](Int3 cell) {

@@ -1,7 +1,7 @@
 #include <optional>
 
 #include "groundwork/lod/splat_chain.h"
-#include "splats/merger.h"
+#include "splats/clustering.h"
 
 namespace groundwork {
 
@@ -12,18 +12,19 @@ SplatChain build_splat_chain(const Splats& input, const LodTargets& targets, con
   const std::vector<std::size_t> budgets =
       by_error ? std::vector<std::size_t>(targets.values.size(), 1) : budgets_for(targets, input.size());
   SplatChain chain;
-  std::optional<lod::Merger> merger;
+  std::optional<lod::Clustering> clustering;
   for (std::size_t level = 0; level < budgets.size(); ++level) {
     const float largest_error = by_error ? static_cast<float>(std::min(targets.values[level], 1e30)) : kInfinity;
-    if (!merger && budgets[level] < input.size() && largest_error > 0) merger.emplace(input);
-    while (merger && merger->count() > budgets[level]) {
-      report_progress(progress, "merging", 1 - static_cast<float>(merger->count()) / static_cast<float>(input.size()));
-      const std::size_t merges = merger->merge_some(budgets[level], largest_error);
+    if (!clustering && budgets[level] < input.size() && largest_error > 0) clustering.emplace(input);
+    while (clustering && clustering->count() > budgets[level]) {
+      report_progress(progress, "merging",
+                      1 - static_cast<float>(clustering->count()) / static_cast<float>(input.size()));
+      const std::size_t merges = clustering->merge_some(budgets[level], largest_error);
       // Under a limit on the error, merges only peter out.
-      if (by_error && merges <= merger->count() / 200) break;
+      if (by_error && merges <= clustering->count() / 200) break;
     }
-    chain.levels.push_back(merger ? merger->splats() : input);
-    chain.errors.push_back(merger ? merger->error() : 0);
+    chain.levels.push_back(clustering ? clustering->splats() : input);
+    chain.errors.push_back(clustering ? clustering->error() : 0);
   }
   return chain;
 }

@@ -25,7 +25,11 @@ class Partition {
 
   std::vector<Part> run(Patches surface) {
     Piece whole = pieces_.measured(std::move(surface));
-    if (whole.fits || goal_.max_pieces == 1) return {std::move(whole)};
+    std::vector<Part> found;
+    if (whole.fits || goal_.max_pieces == 1) {
+      found.push_back(std::move(whole));
+      return found;
+    }
     add_parts(std::move(whole.patches), kMostLooseParts);
     cut_finely();
     report_progress(progress_, "join", 0.4f);
@@ -36,16 +40,20 @@ class Partition {
                       0.5f + 0.3f * std::min(1.f, static_cast<float>(work_) / static_cast<float>(budget)));
       join_while_possible();
     }
-    std::vector<Part> found;
-    for (const auto& [id, piece] : pieces_.all()) found.push_back(piece);
+    while (pieces_.size() > 0) found.push_back(pieces_.take(pieces_.all().begin()->first));
     return found;
   }
 
  private:
   void add_parts(Patches patches, std::size_t most) {
     const Wire wire(patches);
-    for (Patches& part :
-         wire.parts > most ? std::vector{std::move(patches)} : patches.grouped(wire.part_of_polygon, wire.parts)) {
+    std::vector<Patches> parts;
+    if (wire.parts > most) {
+      parts.push_back(std::move(patches));
+    } else {
+      parts = patches.grouped(wire.part_of_polygon, wire.parts);
+    }
+    for (Patches& part : parts) {
       const Id id = pieces_.add(pieces_.measured(std::move(part)));
       if (!pieces_[id].fits) worst_first_.emplace(pieces_[id].misfit.cost, id);
     }

@@ -15,11 +15,11 @@ constexpr std::size_t kNeighbours = 12;
 float gap_between(const Box& a, const Box& b) { return length(max(max(a.min - b.max, b.min - a.max), {})); }
 
 std::pair<Misfit, bool> Pieces::judge(std::span<const Vec3> points) const {
-  const Misfit misfit = misfit_of_hull(points, search_.max_vertices, kSlack, search_.clearance,
-                                       goal_.in_haste ? Care::kFair : Care::kThorough);
+  const Misfit misfit =
+      misfit_of_hull(points, search_.max_vertices, kSlack, search_.sdf, goal_.in_haste ? Care::kFair : Care::kThorough);
   if (misfit.worst() <= goal_.tolerance) return {misfit, true};
   return {misfit, goal_.primitives && misfit.worst_bulge <= goal_.tolerance &&
-                      primitive_within(goal_.tolerance, points, kSlack, search_.clearance)};
+                      primitive_within(goal_.tolerance, points, kSlack, search_.sdf)};
 }
 
 Piece Pieces::measured(Patches patches) const {

@@ -170,7 +170,7 @@ class Splitter {
     const Vec3 middle = cut.empty() ? halves[0][0] : cut.centre();
     trial.pivot = middle - trial.plane.normal * (dot(trial.plane.normal, middle) - trial.plane.offset);
     const auto cost = [&](int half) {
-      return misfit_of_hull(halves[half], search_.max_vertices, kSlack, search_.clearance, Care::kQuick).cost;
+      return misfit_of_hull(halves[half], search_.max_vertices, kSlack, search_.sdf, Care::kQuick).cost;
     };
     const float below = cost(0), above = cost(1);
     trial.score = goal_ == SplitGoal::kBestFit ? below + above : std::hypot(below, above);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clearance.h"
+#include "distance_field.h"
 #include "patches.h"
 
 namespace groundwork::shapes {
@@ -8,7 +8,7 @@ namespace groundwork::shapes {
 // What the search for pieces works with. Its unit of length is the size of a prop.
 struct Search {
   const Mesh& mesh;
-  const Clearance& clearance;
+  const SignedDistanceField& sdf;
   std::size_t max_vertices;
 };
 

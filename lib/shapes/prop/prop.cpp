@@ -28,7 +28,7 @@ class PropFitter {
         asked_tolerance_(subject.tolerance_of(settings)),
         least_tolerance_(std::max(kExact, subject.thickness * 0.6f)),
         tolerance_(std::max(0.95f * asked_tolerance_, least_tolerance_)),
-        clearance_(clearance_of(subject, settings.up)),
+        sdf_(distance_field_of(subject, settings.up)),
         samples_(sample_surface(subject.mesh, kSurfaceSamples)) {}
 
   // The search only estimates errors, so it may have to aim lower to really meet the tolerance.
@@ -50,7 +50,7 @@ class PropFitter {
     FittedShapes fitted;
     for (ShapeGeometry& geometry : shapes()) fitted.shapes.push_back({std::move(geometry), {}});
     fitted.tolerance_m = asked_tolerance_;
-    measure_errors(fitted, clearance_, samples_);
+    measure_errors(fitted, sdf_, samples_);
     return fitted;
   }
 
@@ -67,14 +67,13 @@ class PropFitter {
         return shapes_for({extreme_points(points, 0)});
       default:
         return without_needless(shapes_for(pieces()),
-                                asked_tolerance_ > 0 ? std::min(tolerance_, kSheetSink + subject_.thickness) : 0,
-                                clearance_);
+                                asked_tolerance_ > 0 ? std::min(tolerance_, kSheetSink + subject_.thickness) : 0, sdf_);
     }
   }
 
   std::vector<std::vector<Vec3>> pieces() const {
     const Mesh coarse = coarsened(subject_.mesh, kMostSearchedVertices);
-    const Search search{coarse, clearance_, std::min<std::size_t>(vertices_within(settings_.hull), 48)};
+    const Search search{coarse, sdf_, std::min<std::size_t>(vertices_within(settings_.hull), 48)};
     const PartitionGoal goal{settings_.max_shapes.value_or(kDefaultMaxShapes), tolerance_,
                              settings_.kind == ShapeKind::kAuto};
     std::vector<std::vector<Vec3>> pieces;
@@ -87,8 +86,8 @@ class PropFitter {
 
   // A hull that let go of a thin sheet would leave a crack in it.
   bool is_on_sheet(Vec3 point) const {
-    const Vec3 across = clearance_.read(point).gradient * (2 * kDeepestSink);
-    return std::min(clearance_.at(point + across), clearance_.at(point - across)) > 0;
+    const Vec3 across = sdf_.read(point).gradient * (2 * kDeepestSink);
+    return std::min(sdf_.at(point + across), sdf_.at(point - across)) > 0;
   }
 
   std::vector<float> deepest_sinks() const {
@@ -107,12 +106,11 @@ class PropFitter {
     std::vector<std::optional<Misfit>> rough(pieces.size());  // of the hulls that polishing can improve
     tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t i) {
       if (settings_.kind == ShapeKind::kAuto) {
-        if (auto primitive = primitive_within(tolerance_, pieces[i], subject_.thickness, clearance_))
+        if (auto primitive = primitive_within(tolerance_, pieces[i], subject_.thickness, sdf_))
           return static_cast<void>(shapes[i] = *std::move(primitive));
       }
       const HullShape hull = solid_hull(pieces[i], settings_.hull, subject_.thickness);
-      const Misfit misfit =
-          misfit_of_hull(pieces[i], hull.mesh.vertices.size(), kExact / 4, clearance_, Care::kThorough);
+      const Misfit misfit = misfit_of_hull(pieces[i], hull.mesh.vertices.size(), kExact / 4, sdf_, Care::kThorough);
       // One hull that holds the whole prop is what was asked for.
       const bool is_final = settings_.kind == ShapeKind::kHull ? misfit.shortfall <= kExact : misfit.worst() <= kExact;
       shapes[i] =
@@ -121,10 +119,10 @@ class PropFitter {
     });
 
     PolishGoal goal{max_vertices, kFirstStep, true, deepest_sinks(), {}};
-    std::vector<Solid> solids;
+    std::vector<Polytope> polytopes;
     for (std::size_t i = 0; i < shapes.size(); ++i) {
       if (!rough[i]) continue;
-      solids.emplace_back(mesh_of(shapes[i]));
+      polytopes.emplace_back(mesh_of(shapes[i]));
       std::vector<Vec3>& pinned = goal.pinned.emplace_back();
       // Where the vertices fall far short, pinning would only hold the hull inside the surface.
       if (rough[i]->shortfall < kDeepestSink)
@@ -132,13 +130,13 @@ class PropFitter {
                      [&](Vec3 point) { return is_on_sheet(point); });
       goal.first_step = std::max(goal.first_step, rough[i]->shortfall / 5);
     }
-    const std::size_t movable = solids.size();
+    const std::size_t movable = polytopes.size();
     for (std::size_t i = 0; i < shapes.size(); ++i) {
-      if (!rough[i]) solids.emplace_back(mesh_of(shapes[i], kNoHullLimits));
+      if (!rough[i]) polytopes.emplace_back(mesh_of(shapes[i], kNoHullLimits));
     }
-    polish(solids, movable, samples_, clearance_, goal);
+    polish(polytopes, movable, samples_, sdf_, goal);
     for (std::size_t i = 0, next = 0; i < shapes.size(); ++i) {
-      if (rough[i]) shapes[i] = solid_hull(solids[next++].mesh().vertices, settings_.hull, subject_.thickness);
+      if (rough[i]) shapes[i] = solid_hull(polytopes[next++].mesh().vertices, settings_.hull, subject_.thickness);
     }
     return shapes;
   }
@@ -147,7 +145,7 @@ class PropFitter {
   const ShapeSettings& settings_;
   const Progress& progress_;
   float asked_tolerance_, least_tolerance_, tolerance_;
-  Clearance clearance_;
+  SignedDistanceField sdf_;
   std::vector<SurfaceSample> samples_;
 };
 

@@ -28,7 +28,7 @@ void normalise(std::vector<float>& values, const std::vector<float>& shares_by, 
 
 }  // namespace
 
-Attention::Attention(const Mesh& mesh, const Clearance& clearance, float metres_per_unit) {
+Attention::Attention(const Mesh& mesh, const SignedDistanceField& sdf, float metres_per_unit) {
   const Box box = bounds(mesh);
   const Vec3 size = box.size();
   origin_ = box.min;
@@ -44,7 +44,7 @@ Attention::Attention(const Mesh& mesh, const Clearance& clearance, float metres_
     sample_evenly(mesh.vertices[triangle[0]], mesh.vertices[triangle[1]], mesh.vertices[triangle[2]], cell_ * cell_ / 4,
                   [&](Vec3 point, float area) {
                     const auto is_clear = [&](float height_m) {
-                      return clearance.at(point + metre_up * height_m) > kShoulderM / metres_per_unit;
+                      return sdf.at(point + metre_up * height_m) > kShoulderM / metres_per_unit;
                     };
                     areas[index_of(point)] += area;
                     if (is_level && is_clear(kChestM / 2) && is_clear(kChestM) && is_clear(kHeadM))

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clearance.h"
+#include "distance_field.h"
 
 namespace groundwork::shapes {
 
@@ -8,7 +8,7 @@ namespace groundwork::shapes {
 // where the mesh is finest. The room has +z up.
 class Attention {
  public:
-  Attention(const Mesh& mesh, const Clearance& clearance, float metres_per_unit);
+  Attention(const Mesh& mesh, const SignedDistanceField& sdf, float metres_per_unit);
 
   float at(Vec3 point) const { return weights_[index_of(point)]; }
 

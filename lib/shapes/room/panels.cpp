@@ -56,18 +56,18 @@ class Sheet {
     flat_ = {middle - around.size / (2 * cell_), middle + around.size / (2 * cell_)};
   }
 
-  void classify(const Clearance& clearance, const Patches& rest) {
+  void classify(const SignedDistanceField& sdf, const Patches& rest) {
     const float band = kBand * settings_.tolerance;
     cells_.assign(width_ * height_, Cell::kBlocked);
     for (int y = 0; y < height_; ++y) {
       for (int x = 0; x < width_; ++x) {
         const Vec3 point = at(static_cast<float>(x), static_cast<float>(y));
-        const auto [distance, gradient] = clearance.read(point);
+        const auto [distance, gradient] = sdf.read(point);
 
         const float allowed = std::abs(dot(gradient, axes_[2])) > 0.8f
                                   ? (faces_up(axes_[2]) ? kFloorDip : kWallRecess) * settings_.tolerance
                                   : kOverhang * settings_.tolerance;
-        if (distance <= allowed && clearance.at(point - axes_[2] * settings_.thickness) <= settings_.tolerance)
+        if (distance <= allowed && sdf.at(point - axes_[2] * settings_.thickness) <= settings_.tolerance)
           cells_[y * width_ + x] = Cell::kAllowed;
       }
     }
@@ -140,15 +140,15 @@ std::vector<HullPlane> reach_of(const BoxShape& box, float tolerance) {
 
 }  // namespace
 
-Panels find_panels(const Mesh& mesh, const Clearance& clearance, const PanelSettings& settings) {
+Panels find_panels(const Mesh& mesh, const SignedDistanceField& sdf, const PanelSettings& settings) {
   Panels panels{{}, Patches(mesh)};
   for (const Flat& flat : find_flats(mesh, 0.8f * kBand * settings.tolerance, settings.least_area)) {
     if (panels.boxes.size() >= settings.most) break;
     Sheet sheet(flat, settings);
-    sheet.classify(clearance, panels.rest);
+    sheet.classify(sdf, panels.rest);
     while (panels.boxes.size() < settings.most) {
       const auto [area, box] = sheet.next_box();
-      if (area * std::sqrt(clearance.weight(box.centre)) < std::max(settings.least_area, flat.area / 200)) break;
+      if (area * std::sqrt(sdf.weight(box.centre)) < std::max(settings.least_area, flat.area / 200)) break;
       panels.boxes.push_back(box);
       panels.rest = panels.rest.outside(reach_of(box, settings.tolerance), kLeastCosine);
     }

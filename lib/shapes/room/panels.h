@@ -1,6 +1,6 @@
 #pragma once
 
-#include "clearance.h"
+#include "distance_field.h"
 #include "pieces/patches.h"
 
 namespace groundwork::shapes {
@@ -19,6 +19,6 @@ struct Panels {
 
 // Covers the large flat parts of a room, +z up, with thin boxes that lie behind the surface. A box may run on under
 // furniture and into walls, but never across free space.
-Panels find_panels(const Mesh& mesh, const Clearance& clearance, const PanelSettings& settings);
+Panels find_panels(const Mesh& mesh, const SignedDistanceField& sdf, const PanelSettings& settings);
 
 }  // namespace groundwork::shapes

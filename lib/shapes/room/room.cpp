@@ -35,36 +35,36 @@ Transform to_room_frame(const Mesh& mesh, Vec3 up) {
 }
 
 // The outline of the ground in a piece, which its hull has to keep hold of, or holes would open.
-std::vector<Vec3> ground_of(const Patches& patches, const Clearance& clearance) {
+std::vector<Vec3> ground_of(const Patches& patches, const SignedDistanceField& sdf) {
   std::vector<Vec3> corners;
   for (std::size_t i = 0; i < patches.size(); ++i) {
     const std::span<const Vec3> polygon = patches.polygon(i);
-    const auto clearance_at = [&](float height_m) { return clearance.at(polygon[0] + Vec3{0, 0, height_m / kUnitM}); };
-    if (normalized(area_normal(polygon)).z < kLevelCosine || clearance_at(-0.2f) > 0 || clearance_at(-0.4f) > 0)
-      continue;
+    const auto distance_at = [&](float height_m) { return sdf.at(polygon[0] + Vec3{0, 0, height_m / kUnitM}); };
+    if (normalized(area_normal(polygon)).z < kLevelCosine || distance_at(-0.2f) > 0 || distance_at(-0.4f) > 0) continue;
     for (const Vec3 corner : polygon) corners.push_back(corner - Vec3{0, 0, kGroundSinkM / kUnitM});
   }
   return corners.empty() ? corners : extreme_points(corners, 0.002f / kUnitM);
 }
 
-std::vector<HullShape> polished_hulls(const std::vector<Part>& pieces, const Panels& panels, const Clearance& clearance,
-                                      HullLimits limits, float thickness, float deepest_sink, bool meets_tolerance) {
+std::vector<HullShape> polished_hulls(const std::vector<Part>& pieces, const Panels& panels,
+                                      const SignedDistanceField& sdf, HullLimits limits, float thickness,
+                                      float deepest_sink, bool meets_tolerance) {
   const std::vector<SurfaceSample> samples = sample_surface(panels.rest.triangles(), 100'000);
   PolishGoal goal{vertices_within(limits), kFirstStepM / kUnitM, false, {}, {}};
   for (const SurfaceSample& sample : samples)
     goal.deepest_sinks.push_back(sample.normal.z > kLevelCosine ? kGroundSinkM / kUnitM : deepest_sink);
   // Hulls let go of the surface only where that is the lesser evil.
   for (const Part& piece : pieces)
-    goal.pinned.push_back(meets_tolerance ? piece.extremes : ground_of(piece.patches, clearance));
-  std::vector<Solid> solids;
-  solids.reserve(pieces.size() + panels.boxes.size());
+    goal.pinned.push_back(meets_tolerance ? piece.extremes : ground_of(piece.patches, sdf));
+  std::vector<Polytope> polytopes;
+  polytopes.reserve(pieces.size() + panels.boxes.size());
   for (const Part& piece : pieces)
-    solids.emplace_back(solid_hull(piece.extremes, {goal.max_vertices, limits.max_planes}, thickness).mesh);
-  for (const BoxShape& box : panels.boxes) solids.emplace_back(mesh_of(box));
-  polish(solids, pieces.size(), samples, clearance, goal);
+    polytopes.emplace_back(solid_hull(piece.extremes, {goal.max_vertices, limits.max_planes}, thickness).mesh);
+  for (const BoxShape& box : panels.boxes) polytopes.emplace_back(mesh_of(box));
+  polish(polytopes, pieces.size(), samples, sdf, goal);
   std::vector<HullShape> hulls;
   for (std::size_t i = 0; i < pieces.size(); ++i)
-    hulls.push_back(solid_hull(solids[i].mesh().vertices, limits, thickness));
+    hulls.push_back(solid_hull(polytopes[i].mesh().vertices, limits, thickness));
   return hulls;
 }
 
@@ -82,19 +82,19 @@ FittedShapes fit_room(const Mesh& original, Vec3 up, const ShapeSettings& settin
   mesh = transformed(std::move(mesh), to_room);
   const float tolerance_m = settings.tolerance_m.value_or(kDefaultToleranceM);
   const std::size_t max_shapes = settings.max_shapes.value_or(kDefaultMaxShapes);
-  Clearance clearance(mesh, Clearance::Solid::kBehindFaces, 0.04f / kUnitM, kMostNodes);
-  const Attention attention(mesh, clearance, kUnitM);
-  clearance.weigh([&](Vec3 point) { return attention.at(point); });
+  SignedDistanceField sdf(mesh, SignedDistanceField::Inside::kBehindFaces, 0.04f / kUnitM, kMostNodes);
+  const Attention attention(mesh, sdf, kUnitM);
+  sdf.weigh([&](Vec3 point) { return attention.at(point); });
 
   report_progress(progress, "panels", 0.05f);
   const float panel_tolerance_m = tolerance_m > 0 ? std::clamp(tolerance_m, kLeastToleranceM, 1.f) : kDefaultToleranceM;
   Panels panels =
-      find_panels(mesh, clearance,
+      find_panels(mesh, sdf,
                   {panel_tolerance_m / kUnitM, std::max(kPanelThicknessM, least_thickness_m) / kUnitM,
                    kLeastPanelM2 / (kUnitM * kUnitM), max_shapes - std::max<std::size_t>(1, max_shapes / 2)});
   std::vector<Part> pieces;
   if (panels.rest.size() > 0) {
-    const Search search{mesh, clearance, std::min<std::size_t>(vertices_within(settings.hull), 48)};
+    const Search search{mesh, sdf, std::min<std::size_t>(vertices_within(settings.hull), 48)};
     // Half of the tolerance, since a doorway narrows from both sides.
     pieces =
         partition(panels.rest, search,
@@ -110,10 +110,10 @@ FittedShapes fit_room(const Mesh& original, Vec3 up, const ShapeSettings& settin
          {}});
   }
   for (HullShape& hull :
-       polished_hulls(pieces, panels, clearance, settings.hull, std::max(kHullThicknessM, least_thickness_m) / kUnitM,
+       polished_hulls(pieces, panels, sdf, settings.hull, std::max(kHullThicknessM, least_thickness_m) / kUnitM,
                       panel_tolerance_m / kUnitM, panels.boxes.size() + pieces.size() < max_shapes))
     fitted.shapes.push_back({std::move(hull), {}});
-  measure_errors(fitted, clearance, sample_surface(mesh, 20'000));
+  measure_errors(fitted, sdf, sample_surface(mesh, 20'000));
   fitted = restored(std::move(fitted), to_room.inverse());
   fitted.tolerance_m = tolerance_m;
   return fitted;

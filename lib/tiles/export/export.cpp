@@ -8,7 +8,7 @@
 #include "groundwork/image/png.h"
 #include "groundwork/mesh/repair.h"
 #include "groundwork/tiles/vox.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/constraints.h"
 #include "solve/regions.h"
 
@@ -32,13 +32,13 @@ double voxels_in(const Looks& looks, Int3 cells) {
 }
 
 void write_flat_png(const std::filesystem::path& path, const Looks& looks, const World& world) {
-  const auto is_opaque = [](const Block& look) {
+  const auto is_opaque = [](const Raster& look) {
     return *std::min_element(look.colours.begin(), look.colours.end()) >= kOpaque;
   };
   const Int3 extent = looks.extent(world.size);
   write_png_rows(path, extent[0], extent[1], std::all_of(looks.of_tile.begin(), looks.of_tile.end(), is_opaque),
                  [&](int y, Rgba* row) {
-                   const Block pixels = looks.voxels_of(world, {{0, y, 0}, {extent[0], y + 1, 1}});
+                   const Raster pixels = looks.voxels_of(world, {{0, y, 0}, {extent[0], y + 1, 1}});
                    std::transform(pixels.colours.begin(), pixels.colours.end(), row, rgba_of);
                  });
 }
@@ -55,7 +55,7 @@ void check_triangles(const TileSet& set, const Mesh& mesh) {
 }
 
 Mesh voxel_faces(const TileSet& set, const World& world) {
-  constexpr int kBlock = 128;
+  constexpr int kRaster = 128;
   Looks looks = upright_looks(set);
   if (voxels_in(looks, world.size) > kMostVoxels)
     throw Error(ErrorKind::kResource, "the world has too many voxels", set.file);
@@ -65,13 +65,13 @@ Mesh voxel_faces(const TileSet& set, const World& world) {
   }
   const Int3 extent = looks.extent(world.size);
   const Vec3 origin = corner_of(set, world, {});
-  const auto blocks = [&](int axis) { return (extent[axis] + kBlock - 1) / kBlock; };
+  const auto rasters = [&](int axis) { return (extent[axis] + kRaster - 1) / kRaster; };
   Mesh mesh;
-  for_each_cell({{}, {blocks(0), blocks(1), blocks(2)}}, [&](Int3 index) {
-    const Int3 low{index[0] * kBlock, index[1] * kBlock, index[2] * kBlock}, one{1, 1, 1};
-    const Region region = overlap({low, sum(low, {kBlock, kBlock, kBlock})}, {{}, extent});
-    const Block block = looks.voxels_of(world, {difference(low, one), sum(region.end, one)});
-    for (const Quad& quad : merged_faces(block, {one, sum(region.size(), one)})) {
+  for_each_cell({{}, {rasters(0), rasters(1), rasters(2)}}, [&](Int3 index) {
+    const Int3 low{index[0] * kRaster, index[1] * kRaster, index[2] * kRaster}, one{1, 1, 1};
+    const Region region = overlap({low, sum(low, {kRaster, kRaster, kRaster})}, {{}, extent});
+    const Raster raster = looks.voxels_of(world, {difference(low, one), sum(region.end, one)});
+    for (const Quad& quad : merged_faces(raster, {one, sum(region.size(), one)})) {
       const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
       for (const Int3 corner : quad.corners) {
         Vec3& point = mesh.vertices.emplace_back();

@@ -5,7 +5,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/frame.h"
 #include "groundwork/core/text.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {

@@ -1,5 +1,5 @@
 #include "export/looks.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/regions.h"
 
 namespace groundwork::tiles {
@@ -59,7 +59,7 @@ std::vector<Dot> voxel_dots(int half_width) {
   return dots;
 }
 
-std::vector<Dot> tile_dots(const Block& look, int half_width) {
+std::vector<Dot> tile_dots(const Raster& look, int half_width) {
   Canvas canvas(look.size, half_width);
   const std::vector<Dot> faces = voxel_dots(half_width);
   for_each_cell({{}, look.size}, [&](Int3 at) {

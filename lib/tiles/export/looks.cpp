@@ -1,8 +1,8 @@
 #include "export/looks.h"
 
 #include "groundwork/core/random.h"
-#include "set/blocks.h"
 #include "set/orientation.h"
+#include "set/rasters.h"
 #include "solve/regions.h"
 
 namespace groundwork::tiles {
@@ -12,7 +12,7 @@ constexpr int kStandInSide = 16;
 
 Colour colour_for(int tile) { return kOpaque | 0x606060 | (static_cast<Colour>(Random(tile).next()) & 0x7f7f7f); }
 
-Block voxels_of_mesh(const TileSet& set, const OrientedTile& oriented) {
+Raster voxels_of_mesh(const TileSet& set, const OrientedTile& oriented) {
   const Tile& tile = set.tiles[oriented.tile];
   const Int3 part = place_of(oriented.part, oriented_size(tile.cells, oriented.orientation));
   Mesh mesh = transformed(tile.mesh, orienting_transform(set, tile, oriented.orientation));
@@ -20,7 +20,7 @@ Block voxels_of_mesh(const TileSet& set, const OrientedTile& oriented) {
     for (int axis = 0; axis < 3; ++axis)
       vertex[axis] = (vertex[axis] / set.cell_size_m[axis] - part[axis]) * kStandInSide;
   }
-  Block block({kStandInSide, kStandInSide, kStandInSide});
+  Raster raster({kStandInSide, kStandInSide, kStandInSide});
   for (const Triangle& triangle : mesh.triangles) {
     const Vec3 a = mesh.vertices[triangle[0]], u = mesh.vertices[triangle[1]] - a, v = mesh.vertices[triangle[2]] - a;
     const Vec3 inward = normalized(cross(u, v)) * -0.01f;
@@ -30,11 +30,11 @@ Block voxels_of_mesh(const TileSet& set, const OrientedTile& oriented) {
         const Vec3 p = a + inward + (u * (i + 0.01f) + v * (j + 0.01f)) / (steps + 0.03f);
         if (!Box{{-0.1f, -0.1f, -0.1f}, Vec3{1, 1, 1} * (kStandInSide + 0.1f)}.contains(p)) continue;
         const auto voxel = [&](int axis) { return std::min(static_cast<int>(p[axis]), kStandInSide - 1); };
-        block[{voxel(0), voxel(1), voxel(2)}] = colour_for(oriented.tile);
+        raster[{voxel(0), voxel(1), voxel(2)}] = colour_for(oriented.tile);
       }
     }
   }
-  return block;
+  return raster;
 }
 
 // The voxel that a slice's mask has at (u, v).
@@ -73,8 +73,8 @@ Int3 Looks::extent(Int3 cells) const {
   return cells;
 }
 
-Block Looks::voxels_of(const World& world, const Region& region) const {
-  Block block(region.size());
+Raster Looks::voxels_of(const World& world, const Region& region) const {
+  Raster raster(region.size());
   Region cells;
   for (int axis = 0; axis < 3; ++axis) {
     cells.low[axis] = std::max((region.low[axis] - 1) / pitch[axis], 0);
@@ -86,12 +86,12 @@ Block Looks::voxels_of(const World& world, const Region& region) const {
     const int length = part.size()[0];
     if (length <= 0) return;
     part.end[0] = part.low[0] + 1;
-    const Block& look = of_tile[world[cell]];
+    const Raster& look = of_tile[world[cell]];
     for_each_cell(part, [&](Int3 at) {
-      std::copy_n(&look.colours[index_of(difference(at, low), size)], length, &block[difference(at, region.low)]);
+      std::copy_n(&look.colours[index_of(difference(at, low), size)], length, &raster[difference(at, region.low)]);
     });
   });
-  return block;
+  return raster;
 }
 
 Looks looks_of(const TileSet& set) {
@@ -116,8 +116,8 @@ Looks looks_of(const TileSet& set) {
 Looks upright_looks(const TileSet& set) {
   constexpr int kFlipY = 6;
   Looks looks = looks_of(set);
-  for (Block& look : looks.of_tile) {
-    if (set.dimensions == 2) look = oriented_block(look, kFlipY, 2);
+  for (Raster& look : looks.of_tile) {
+    if (set.dimensions == 2) look = oriented_raster(look, kFlipY, 2);
   }
   return looks;
 }
@@ -150,23 +150,23 @@ bool starts_mesh(const TileSet& set, TileId tile) {
   return (set.oriented[tile].inner_sides & low_sides) == 0;
 }
 
-std::vector<Quad> merged_faces(const Block& block, const Region& region) {
+std::vector<Quad> merged_faces(const Raster& raster, const Region& region) {
   std::vector<Quad> quads;
   for (int side = 0; side < 6; ++side) {
     const int axis = side / 2, u_axis = axis == 0 ? 1 : 0, v_axis = axis == 2 ? 1 : 2;
     const int width = region.size()[u_axis], height = region.size()[v_axis], step = side % 2 == 0 ? -1 : 1;
     const auto stride = [&](int along) {
-      return static_cast<std::ptrdiff_t>(index_of(beside({}, 2 * along + 1), block.size));
+      return static_cast<std::ptrdiff_t>(index_of(beside({}, 2 * along + 1), raster.size));
     };
     const std::ptrdiff_t to_next = step * stride(axis), u_stride = stride(u_axis);
     std::vector<Colour> mask(static_cast<std::size_t>(width) * height);
     for (int layer = region.low[axis]; layer < region.end[axis]; ++layer) {
-      const bool at_edge = layer + step < 0 || layer + step == block.size[axis];
+      const bool at_edge = layer + step < 0 || layer + step == raster.size[axis];
       const auto at = [&](int depth, int u, int v) {
         return in_slice(axis, depth, region.low[u_axis] + u, region.low[v_axis] + v);
       };
       for (int v = 0; v < height; ++v) {
-        const Colour* row = &block.colours[index_of(at(layer, 0, v), block.size)];
+        const Colour* row = &raster.colours[index_of(at(layer, 0, v), raster.size)];
         for (int u = 0; u < width; ++u)
           mask[v * width + u] = at_edge || row[u * u_stride + to_next] == 0 ? row[u * u_stride] : 0;
       }

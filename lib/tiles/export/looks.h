@@ -7,13 +7,13 @@
 namespace groundwork::tiles {
 
 struct Looks {
-  std::vector<Block> of_tile;
+  std::vector<Raster> of_tile;
   Int3 size{}, pitch{};
 
   // In voxels.
   Int3 extent(Int3 cells) const;
   // The part of the world's voxels, which may reach outside it.
-  Block voxels_of(const World& world, const Region& region) const;
+  Raster voxels_of(const World& world, const Region& region) const;
 };
 
 // A set without images or voxels gets stand-ins: its meshes as voxels, or else a colour for each tile.
@@ -36,8 +36,8 @@ struct Quad {
   Colour colour;
 };
 
-// Merges the faces of the voxels in `region` that no other voxel of the block hides. Equal colours merge.
-std::vector<Quad> merged_faces(const Block& block, const Region& region);
+// Merges the faces of the voxels in `region` that no other voxel of the raster hides. Equal colours merge.
+std::vector<Quad> merged_faces(const Raster& raster, const Region& region);
 
 // Seen from -x, -y and above, on nothing. A voxel is `2 * half_width` pixels wide; `half_width` must be even.
 Image draw_isometric(const Looks& looks, const World& world, int half_width);

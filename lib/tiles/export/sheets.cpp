@@ -2,7 +2,7 @@
 #include "export/looks.h"
 #include "groundwork/image/draw.h"
 #include "groundwork/tiles/diagnose.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/rules.h"
 
 namespace groundwork::tiles {

@@ -2,8 +2,8 @@
 #include "groundwork/containers/json.h"
 #include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
-#include "set/blocks.h"
 #include "set/paths.h"
+#include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {

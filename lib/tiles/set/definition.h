@@ -17,7 +17,7 @@ struct TileDefinition {
   double weight = 1;
   std::vector<int> orientations{};
   const Variants* symmetry = nullptr;  // if set, this decides which orientations are the same, and looks don't
-  std::vector<Block> looks{};          // none, one to turn, or one for each variant of the symmetry
+  std::vector<Raster> looks{};         // none, one to turn, or one for each variant of the symmetry
   std::array<std::vector<std::string>, 6> sockets{};
   std::uint8_t walkable_sides = 0;
 };

@@ -4,9 +4,9 @@
 
 #include "groundwork/core/hash.h"
 #include "groundwork/core/text.h"
-#include "set/blocks.h"
 #include "set/definition.h"
 #include "set/orientation.h"
+#include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -77,20 +77,20 @@ class Expander {
     return oriented_size(set_.tiles[set_.oriented[id].tile].cells, set_.oriented[id].orientation);
   }
 
-  Block look_of(const Tile& tile, const TileDefinition& definition, int orientation) const {
+  Raster look_of(const Tile& tile, const TileDefinition& definition, int orientation) const {
     const bool has_mesh = !tile.mesh.triangles.empty();
     if (orientation % 2 == 1 &&
         (set_.tile_size[0] != set_.tile_size[1] || (has_mesh && set_.cell_size_m.x != set_.cell_size_m.y))) {
       definition.json.fail("only square tiles can rotate");
     }
     if (definition.looks.size() > 1) return definition.looks[(*definition.symmetry)[orientation]];
-    if (!definition.looks.empty()) return oriented_block(definition.looks[0], orientation, set_.dimensions);
+    if (!definition.looks.empty()) return oriented_raster(definition.looks[0], orientation, set_.dimensions);
     const Int3 cells = oriented_size(tile.cells, orientation), side = set_.tile_size;
     if (volume(cells) * volume(side) > 1 << 24) definition.json.fail("the tile is too large");
-    return Block({cells[0] * side[0], cells[1] * side[1], cells[2] * side[2]});
+    return Raster({cells[0] * side[0], cells[1] * side[1], cells[2] * side[2]});
   }
 
-  Block part_of(const Block& whole, Int3 cells, Int3 cell) const {
+  Raster part_of(const Raster& whole, Int3 cells, Int3 cell) const {
     Region region;
     for (int axis = 0; axis < 3; ++axis) {
       const int side = set_.tile_size[axis];
@@ -103,7 +103,7 @@ class Expander {
   void add(int index, int orientation) {
     Tile& tile = set_.tiles[index];
     const TileDefinition& definition = definition_.tiles[index];
-    const Block whole = look_of(tile, definition, orientation);
+    const Raster whole = look_of(tile, definition, orientation);
     const Int3 cells = oriented_size(tile.cells, orientation);
     Faces faces;
     if (set_.adjacency == Adjacency::kSockets) faces = oriented_sockets(definition, orientation, set_.dimensions);

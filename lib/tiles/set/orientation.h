@@ -37,15 +37,15 @@ constexpr int oriented_side(int side, int orientation, int dimensions) {
   return 2 * axis + (v[axis] > 0);
 }
 
-inline Block oriented_block(const Block& block, int orientation, int dimensions) {
-  Block result(oriented_size(block.size, orientation));
+inline Raster oriented_raster(const Raster& raster, int orientation, int dimensions) {
+  Raster result(oriented_size(raster.size, orientation));
   const Int3 x_axis = oriented_vector(Int3{1, 0, 0}, orientation, dimensions);
   const Int3 y_axis = oriented_vector(Int3{0, 1, 0}, orientation, dimensions);
   const auto start = [&](int axis) { return x_axis[axis] + y_axis[axis] < 0 ? result.size[axis] - 1 : 0; };
   const int start_x = start(0), start_y = start(1);
-  for_each_cell({{}, block.size}, [&](Int3 at) {
+  for_each_cell({{}, raster.size}, [&](Int3 at) {
     result[{start_x + at[0] * x_axis[0] + at[1] * y_axis[0], start_y + at[0] * x_axis[1] + at[1] * y_axis[1], at[2]}] =
-        block[at];
+        raster[at];
   });
   return result;
 }

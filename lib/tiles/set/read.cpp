@@ -6,9 +6,9 @@
 #include "groundwork/core/text.h"
 #include "groundwork/image/png.h"
 #include "groundwork/tiles/vox.h"
-#include "set/blocks.h"
 #include "set/definition.h"
 #include "set/piece.h"
+#include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -113,10 +113,10 @@ class Reader {
     }
   }
 
-  Block read_image(const JsonValue& json, const std::optional<JsonValue>& rect) {
+  Raster read_image(const JsonValue& json, const std::optional<JsonValue>& rect) {
     if (set_.dimensions != 2) json.fail("a 3D set takes \"voxels\", not images");
     if (json.string() != sheet_name_ || sheet_.colours.empty()) {
-      sheet_ = block_of(load(json, read_png));
+      sheet_ = raster_of(load(json, read_png));
       sheet_name_ = json.string();
     }
     if (!rect) return sheet_;
@@ -130,7 +130,7 @@ class Reader {
   }
 
   // A tile of several cells may repeat the layers that its cells share, or hold them once.
-  void check_size(const JsonValue& json, const Block& look, const Tile& tile) {
+  void check_size(const JsonValue& json, const Raster& look, const Tile& tile) {
     const auto size_text = [&](Int3 size) { return text_of(size, set_.dimensions, " x "); };
     if (volume(set_.tile_size) == 0) {
       first_look_ = tile.name;
@@ -155,7 +155,7 @@ class Reader {
     if (json.has("image") + json.has("images") + json.has("voxels") > 1) {
       json.fail("give only one of \"image\", \"images\" and \"voxels\"");
     }
-    const auto add = [&](const JsonValue& file, Block look) {
+    const auto add = [&](const JsonValue& file, Raster look) {
       check_size(file, look, tile);
       definition.looks.push_back(std::move(look));
     };
@@ -284,7 +284,7 @@ class Reader {
   Definition definition_;
   std::map<std::string, int, std::less<>> index_;
   std::string first_look_, sheet_name_;
-  Block sheet_;  // the last image, from which the next tile may be cut too
+  Raster sheet_;  // the last image, from which the next tile may be cut too
   std::size_t voxels_ = 0;
 };
 

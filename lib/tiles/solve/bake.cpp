@@ -6,7 +6,7 @@
 #include "groundwork/core/text.h"
 #include "groundwork/tiles/bake_file.h"
 #include "groundwork/tiles/neighbourhoods.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/regions.h"
 #include "solve/wave.h"
 

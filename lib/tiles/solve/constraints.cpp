@@ -4,7 +4,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/filler.h"
 
 namespace groundwork::tiles {

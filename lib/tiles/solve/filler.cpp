@@ -2,7 +2,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/live.h"
 #include "solve/scan.h"
 

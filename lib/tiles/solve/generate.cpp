@@ -66,9 +66,9 @@ Generated redo(const TileSet& set, const World& from, const Region& region, Prob
   return finish(set, *filler, std::move(failure), settings);
 }
 
-// An endless world has three layers. The base repeats. Over it lie blocks, one centred on each corner of a chunk,
-// that keep their rim from the base. Over those lie the chunks, which keep their rim from the blocks. Every layer is
-// valid whatever is done inside those rims, and the seams between chunks don't repeat.
+// An endless world has three layers. The base repeats. Over it lie corner pieces, one centred on each corner of a
+// chunk, that keep their rim from the base. Over those lie the chunks, which keep their rim from the corner pieces.
+// Every layer is valid whatever is done inside those rims, and the seams between chunks don't repeat.
 class Chunker {
  public:
   Chunker(const TileSet& set, const GenerateSettings& settings) : set_(set), settings_(settings), size_(settings.size) {
@@ -84,9 +84,9 @@ class Chunker {
     World world{.size = size_, .chunk = chunk, .cells = std::vector<TileId>(volume(size_))};
     for (int corner = 0; corner < 4; ++corner) {
       const Int3 low{corner % 2 * size_[0] - half[0], corner / 2 * size_[1] - half[1], 0};
-      const World block = make_block(left + low[0], top + low[1]);
+      const World corner_piece = make_corner(left + low[0], top + low[1]);
       for_each_cell(overlap({low, sum(low, size_)}, {{}, size_}),
-                    [&](Int3 at) { world.cells[index_of(at, size_)] = block[difference(at, low)]; });
+                    [&](Int3 at) { world.cells[index_of(at, size_)] = corner_piece[difference(at, low)]; });
     }
     Generated result = redo_inside(world, left, top, 2);
     result.world.chunk = chunk;
@@ -114,16 +114,16 @@ class Chunker {
     return failure;
   }
 
-  World make_block(std::int64_t left, std::int64_t top) const {
-    World block{.size = size_, .chunk = std::array{0, 0}};
+  World make_corner(std::int64_t left, std::int64_t top) const {
+    World corner_piece{.size = size_, .chunk = std::array{0, 0}};
     const auto in_base = [&](std::int64_t at, int axis) {
       return wrapped(static_cast<int>(at % base_.size[axis]), base_.size[axis]);
     };
     for_each_cell({{}, size_}, [&](Int3 at) {
-      block.cells.push_back(base_[{in_base(left + at[0], 0), in_base(top + at[1], 1), at[2]}]);
+      corner_piece.cells.push_back(base_[{in_base(left + at[0], 0), in_base(top + at[1], 1), at[2]}]);
     });
-    Generated result = redo_inside(block, left, top, 1);
-    return result.failure ? block : result.world;
+    Generated result = redo_inside(corner_piece, left, top, 1);
+    return result.failure ? corner_piece : result.world;
   }
 
   Generated redo_inside(const World& world, std::int64_t left, std::int64_t top, int layer) const {
@@ -135,7 +135,7 @@ class Chunker {
     for (Pin pin : settings_.constraints.pins) {
       for (int* x : {&pin.region.low[0], &pin.region.end[0]}) *x = std::clamp<std::int64_t>(*x - left, 0, size_[0]);
       for (int* y : {&pin.region.low[1], &pin.region.end[1]}) *y = std::clamp<std::int64_t>(*y - top, 0, size_[1]);
-      // A block leaves the pins near its rim to the chunk, in whose middle they are.
+      // A corner piece leaves the pins near its rim to the chunk, in whose middle they are.
       const Region core{{size_[0] / 8, size_[1] / 8, 0}, {size_[0] - size_[0] / 8, size_[1] - size_[1] / 8, size_[2]}};
       if (layer == 1) pin.region = overlap(overlap(pin.region, inside), core);
       problem.pins.push_back(std::move(pin));

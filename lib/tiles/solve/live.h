@@ -43,7 +43,7 @@ template <int W>
 bool fill_live(Board<W>& board, Order order, std::uint64_t work_limit, int favourite = -1) {
   const World& world = board.world;
   board.open_base({{}, world.size}, order);
-  std::unordered_map<std::size_t, int> dead_ends;  // by block of cells: the more there were, the more is erased
+  std::unordered_map<std::size_t, int> dead_ends;  // by group of cells: the more there were, the more is erased
   const SearchLimits limits{.backtracks = 4, .work = work_limit, .local = true, .favourite = favourite};
   while (search(board.rules, board.wave, board.agenda, board.random, limits) != Outcome::kFilled) {
     if (board.work() > work_limit) return false;

@@ -1,5 +1,5 @@
 #include "groundwork/core/text.h"
-#include "set/blocks.h"
+#include "set/rasters.h"
 #include "solve/constraints.h"
 #include "solve/filler.h"
 

@@ -55,16 +55,17 @@ void for_each_cell(const Region& region, const Visit& visit) {
 using Colour = std::uint32_t;
 
 // Voxels, or one layer of pixels.
-struct Block {
+struct Raster {
   Int3 size{};
   std::vector<Colour> colours;
 
-  Block() = default;
-  explicit Block(Int3 size) : size(size), colours(volume(size)) {}
+  Raster() = default;
+  explicit Raster(Int3 size) : size(size), colours(volume(size)) {}
 
   Colour& operator[](Int3 at) { return colours[index_of(at, size)]; }
   Colour operator[](Int3 at) const { return colours[index_of(at, size)]; }
-  friend bool operator==(const Block&, const Block&) = default;
+  friend bool operator==(const Raster&, const Raster&) = default;
 };
+using Block = Raster;  // its name in release 0.1
 
 }  // namespace groundwork::tiles

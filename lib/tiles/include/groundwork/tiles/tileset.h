@@ -35,7 +35,7 @@ struct OrientedTile {
   int orientation = 0;              // `orientation % 4` quarter turns anticlockwise; then, from 4 on, a mirror in x
   int part = 0;                     // which cell of a tile of several, by index_of in the turned tile
   double weight = 1;                // 0: placed only where a constraint names it
-  Block look;                       // of TileSet::tile_size; without voxels if the set has no images or models
+  Raster look;                      // of TileSet::tile_size; without voxels if the set has no images or models
   std::uint8_t walkable_sides = 0;  // a bit for each side
   std::uint8_t inner_sides = 0;     // where another part of the same tile must follow
 };

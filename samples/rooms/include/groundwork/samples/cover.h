@@ -1,4 +1,4 @@
-// Building blocks for splat scenes whose true surface is known.
+// Parts for splat scenes whose true surface is known.
 #pragma once
 
 #include "groundwork/core/random.h"

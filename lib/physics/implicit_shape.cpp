@@ -1,4 +1,4 @@
-#include "solid.h"
+#include "implicit_shape.h"
 
 namespace groundwork::physics {
 namespace {
@@ -37,7 +37,7 @@ Interval crossing_of_capsule(Vec3 from, Vec3 to, float radius, Vec3 origin, Vec3
 
 }  // namespace
 
-Solid::Solid(const ShapeGeometry& geometry) : bounds_(groundwork::bounds(geometry)) {
+ImplicitShape::ImplicitShape(const ShapeGeometry& geometry) : bounds_(groundwork::bounds(geometry)) {
   if (const auto* sphere = std::get_if<SphereShape>(&geometry)) {
     points_ = {sphere->centre, sphere->centre};
     radius_ = sphere->radius;
@@ -59,7 +59,7 @@ Solid::Solid(const ShapeGeometry& geometry) : bounds_(groundwork::bounds(geometr
   }
 }
 
-Nearness Solid::nearness(Vec3 point) const {
+Nearness ImplicitShape::nearness(Vec3 point) const {
   if (planes_.empty()) {
     const Vec3 axis = points_[1] - points_[0], offset = point - points_[0];
     const float span = dot(axis, axis);
@@ -77,7 +77,7 @@ Nearness Solid::nearness(Vec3 point) const {
   return length(beyond) > 0 ? Nearness{length(beyond), normalized(beyond)} : highest;
 }
 
-Interval Solid::crossing(Vec3 origin, Vec3 direction) const {
+Interval ImplicitShape::crossing(Vec3 origin, Vec3 direction) const {
   if (planes_.empty()) return crossing_of_capsule(points_[0], points_[1], radius_, origin, direction);
   Interval interval{-kInfinity, kInfinity};
   for (const HullPlane& plane : planes_) {
@@ -87,7 +87,7 @@ Interval Solid::crossing(Vec3 origin, Vec3 direction) const {
   return interval;
 }
 
-float Solid::support(Vec3 direction) const {
+float ImplicitShape::support(Vec3 direction) const {
   float farthest = -kInfinity;
   for (const Vec3 point : points_) farthest = std::max(farthest, dot(point, direction));
   return farthest + radius_;

@@ -1,4 +1,4 @@
-#include "clearance.h"
+#include "distance_field.h"
 
 #include <tbb/parallel_for.h>
 
@@ -13,13 +13,13 @@ constexpr int kMarginCells = 3;
 
 }  // namespace
 
-struct Clearance::Closest {
+struct SignedDistanceField::Closest {
   Vec3 point{1e15f, 1e15f, 1e15f};
   float distance_squared = kInfinity;
   Vec3 facing;  // the sum of the normals of the triangles that meet there: at a crease, one alone misleads
 };
 
-Clearance::Clearance(const Mesh& mesh, Solid solid, float smallest_cell, std::size_t most_nodes) {
+SignedDistanceField::SignedDistanceField(const Mesh& mesh, Inside inside, float smallest_cell, std::size_t most_nodes) {
   const Box box = bounds(mesh);
   for (cell_ = smallest_cell;; cell_ *= 1.03f) {
     for (int axis = 0; axis < 3; ++axis) last_[axis] = std::ceil(box.size()[axis] / cell_) + 2 * kMarginCells;
@@ -43,10 +43,10 @@ Clearance::Clearance(const Mesh& mesh, Solid solid, float smallest_cell, std::si
     const float cosine = dot(normal, normalized(facing));
     sides_[node] = (cosine > -0.3f ? kFreeInFront : 0) | (cosine < 0.3f ? kFreeBehind : 0);
   });
-  if (solid == Solid::kEnclosed) mark_enclosed(distances);
+  if (inside == Inside::kEnclosed) mark_enclosed(distances);
 }
 
-Vec3 Clearance::position(std::size_t node) const {
+Vec3 SignedDistanceField::position(std::size_t node) const {
   const std::size_t row = node / counts_[0], layer = row / counts_[1];
   return origin_ +
          Vec3{static_cast<float>(node % counts_[0]), static_cast<float>(row % counts_[1]), static_cast<float>(layer)} *
@@ -54,7 +54,7 @@ Vec3 Clearance::position(std::size_t node) const {
 }
 
 // Exact next to the surface; further out, nodes take over their neighbours' points.
-std::vector<Clearance::Closest> Clearance::find_closest(const Mesh& mesh) const {
+std::vector<SignedDistanceField::Closest> SignedDistanceField::find_closest(const Mesh& mesh) const {
   const std::array<std::size_t, 3> strides{1, std::size_t{1} * counts_[0], std::size_t{1} * counts_[0] * counts_[1]};
   std::vector<Closest> closest(strides[2] * counts_[2]);
   const auto corners_of = [&](std::uint32_t triangle) {
@@ -122,7 +122,7 @@ std::vector<Clearance::Closest> Clearance::find_closest(const Mesh& mesh) const 
   return closest;
 }
 
-void Clearance::mark_enclosed(const std::vector<float>& distances) {
+void SignedDistanceField::mark_enclosed(const std::vector<float>& distances) {
   const std::vector<std::uint8_t> outside = find_outside(distances, counts_, cell_);
   tbb::parallel_for(std::size_t{0}, distances.size(), [&](std::size_t node) {
     // A step that reaches a node which is clear of the surface, however it is rounded.
@@ -133,14 +133,14 @@ void Clearance::mark_enclosed(const std::vector<float>& distances) {
   });
 }
 
-void Clearance::weigh(const std::function<float(Vec3)>& weight_at) {
+void SignedDistanceField::weigh(const std::function<float(Vec3)>& weight_at) {
   weights_.resize(sides_.size());
   tbb::parallel_for(std::size_t{0}, weights_.size(), [&](std::size_t node) {
     weights_[node] = static_cast<std::uint8_t>(std::ceil(255 * weight_at(position(node))));
   });
 }
 
-float Clearance::at_least(Vec3 point) const {
+float SignedDistanceField::at_least(Vec3 point) const {
   float least = at(point);
   if (least > 2 * cell_) return least;
   for (int corner = 0; corner < 8; ++corner) {
@@ -150,7 +150,7 @@ float Clearance::at_least(Vec3 point) const {
   return least;
 }
 
-std::vector<Vec3> Clearance::nodes_below(float depth) const {
+std::vector<Vec3> SignedDistanceField::nodes_below(float depth) const {
   std::vector<Vec3> nodes;
   for (std::size_t node = 0; node < sides_.size(); ++node) {
     if ((sides_[node] & kFreeInFront) == 0 && read_from(node, position(node)).distance < -depth)

@@ -10,15 +10,15 @@ namespace groundwork::shapes {
 
 // How far any point is from a surface: positive in free space, negative in the solid.
 // Each node of a grid keeps the tangent plane at its closest point, so flat faces and thin sheets come out exact.
-class Clearance {
+class SignedDistanceField {
  public:
-  enum class Solid {
+  enum class Inside {
     kEnclosed,     // whatever the surface seals off from the outside, whichever way it faces
     kBehindFaces,  // whatever is nearest to the back of a triangle
   };
 
   // `mesh` needs some area.
-  Clearance(const Mesh& mesh, Solid solid, float smallest_cell, std::size_t most_nodes);
+  SignedDistanceField(const Mesh& mesh, Inside inside, float smallest_cell, std::size_t most_nodes);
 
   struct Reading {
     float distance;

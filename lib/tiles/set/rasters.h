@@ -13,19 +13,19 @@ inline constexpr Colour kOpaque = 0xff000000;
 inline Rgba rgba_of(Colour colour) { return std::bit_cast<Rgba>(colour); }
 
 // All invisible pixels are the same colour.
-inline Block block_of(const Image& image) {
-  Block block({image.width, image.height, 1});
+inline Raster raster_of(const Image& image) {
+  Raster raster({image.width, image.height, 1});
   for (std::size_t i = 0; i < image.pixels.size(); ++i) {
-    block.colours[i] = image.pixels[i].a == 0 ? 0 : std::bit_cast<Colour>(image.pixels[i]);
+    raster.colours[i] = image.pixels[i].a == 0 ? 0 : std::bit_cast<Colour>(image.pixels[i]);
   }
-  return block;
+  return raster;
 }
 
-inline Block cut(const Block& block, const Region& region) {
-  Block part;
+inline Raster cut(const Raster& raster, const Region& region) {
+  Raster part;
   part.size = region.size();
   part.colours.reserve(volume(part.size));
-  for_each_cell(region, [&](Int3 at) { part.colours.push_back(block[at]); });
+  for_each_cell(region, [&](Int3 at) { part.colours.push_back(raster[at]); });
   return part;
 }
 

@@ -1,4 +1,4 @@
-#include "splats/merger.h"
+#include "splats/clustering.h"
 
 #include <tbb/parallel_for.h>
 
@@ -11,7 +11,7 @@
 namespace groundwork::lod {
 namespace {
 
-constexpr std::size_t kBlockSize = 4096;
+constexpr std::size_t kBatchSize = 4096;
 // Of the pairs found in a round. The others wait for better partners.
 constexpr double kShareMerged = 0.45;
 
@@ -50,39 +50,39 @@ std::vector<std::size_t> starts_of(const std::vector<List>& lists) {
 
 }  // namespace
 
-Merger::Merger(const Splats& input)
+Clustering::Clustering(const Splats& input)
     : input_(input),
       unit_(std::exp2(std::round(std::log2(typical_sigma(input))))),
       count_(input.size()),
-      blocks_((count_ + kBlockSize - 1) / kBlockSize),
+      batches_((count_ + kBatchSize - 1) / kBatchSize),
       harmonics_(input.sh) {
   const std::vector<std::uint32_t> order = morton_order(input.means);
   const Viewers viewers(input, order, unit_);
-  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
-    Block& block = blocks_[index];
-    block.resize(std::min(kBlockSize, count_ - index * kBlockSize));
+  tbb::parallel_for(std::size_t{0}, batches_.size(), [&](std::size_t index) {
+    Batch& batch = batches_[index];
+    batch.resize(std::min(kBatchSize, count_ - index * kBatchSize));
     float prominence = 0;
-    for (std::size_t i = 0; i < block.size(); ++i) {
-      block[i] = cluster_of(input, order[index * kBlockSize + i], unit_);
-      if (i % 16 == 0) prominence = viewers.prominence_at(block[i].mean);
-      block[i].prominence = prominence;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      batch[i] = cluster_of(input, order[index * kBatchSize + i], unit_);
+      if (i % 16 == 0) prominence = viewers.prominence_at(batch[i].mean);
+      batch[i].prominence = prominence;
     }
   });
 }
 
-void Merger::join_small_blocks() {
-  std::vector<Block> joined;
-  for (Block& block : blocks_) {
-    if (joined.empty() || joined.back().size() + block.size() > kBlockSize) {
-      joined.push_back(std::move(block));
+void Clustering::join_small_batches() {
+  std::vector<Batch> joined;
+  for (Batch& batch : batches_) {
+    if (joined.empty() || joined.back().size() + batch.size() > kBatchSize) {
+      joined.push_back(std::move(batch));
     } else {
-      joined.back().insert(joined.back().end(), block.begin(), block.end());
+      joined.back().insert(joined.back().end(), batch.begin(), batch.end());
     }
   }
-  blocks_ = std::move(joined);
+  batches_ = std::move(joined);
 }
 
-void Merger::merge(Cluster& into, Cluster& other) {
+void Clustering::merge(Cluster& into, Cluster& other) {
   into = merged(into, other);
   other.members = 0;
   const std::size_t per_splat = input_.sh_per_splat();
@@ -92,15 +92,15 @@ void Merger::merge(Cluster& into, Cluster& other) {
   }
 }
 
-std::size_t Merger::merge_some(std::size_t fewest, float largest_error) {
-  join_small_blocks();
-  std::vector<std::vector<Pair>> pairs(blocks_.size());
-  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
-    const Block& block = blocks_[index];
-    pairs[index] = find_pairs(block, round_);
+std::size_t Clustering::merge_some(std::size_t fewest, float largest_error) {
+  join_small_batches();
+  std::vector<std::vector<Pair>> pairs(batches_.size());
+  tbb::parallel_for(std::size_t{0}, batches_.size(), [&](std::size_t index) {
+    const Batch& batch = batches_[index];
+    pairs[index] = find_pairs(batch, round_);
     if (largest_error == kInfinity) return;
     std::erase_if(pairs[index], [&](const Pair& pair) {
-      return unit_ * std::sqrt(merged(block[pair.first], block[pair.second]).moved_squared) > largest_error;
+      return unit_ * std::sqrt(merged(batch[pair.first], batch[pair.second]).moved_squared) > largest_error;
     });
   });
   ++round_;
@@ -116,19 +116,19 @@ std::size_t Merger::merge_some(std::size_t fewest, float largest_error) {
   if (merges == 0) return 0;
   std::nth_element(ranks.begin(), ranks.begin() + static_cast<std::ptrdiff_t>(merges - 1), ranks.end());
 
-  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
-    Block& block = blocks_[index];
+  tbb::parallel_for(std::size_t{0}, batches_.size(), [&](std::size_t index) {
+    Batch& batch = batches_[index];
     std::size_t place = starts[index];
     for (const Pair& pair : pairs[index]) {
-      if (rank_of(pair, place++) <= ranks[merges - 1]) merge(block[pair.first], block[pair.second]);
+      if (rank_of(pair, place++) <= ranks[merges - 1]) merge(batch[pair.first], batch[pair.second]);
     }
-    std::erase_if(block, [](const Cluster& cluster) { return cluster.members == 0; });
+    std::erase_if(batch, [](const Cluster& cluster) { return cluster.members == 0; });
   });
   count_ -= merges;
   return merges;
 }
 
-Splats Merger::splats() const {
+Splats Clustering::splats() const {
   const std::size_t per_splat = input_.sh_per_splat();
   Splats splats{std::vector<Vec3>(count_),
                 std::vector<Vec3>(count_),
@@ -137,10 +137,10 @@ Splats Merger::splats() const {
                 std::vector<Vec3>(input_.dc.empty() ? 0 : count_),
                 input_.sh_degree,
                 std::vector<Vec3>(count_ * per_splat)};
-  const std::vector<std::size_t> starts = starts_of(blocks_);
-  tbb::parallel_for(std::size_t{0}, blocks_.size(), [&](std::size_t index) {
+  const std::vector<std::size_t> starts = starts_of(batches_);
+  tbb::parallel_for(std::size_t{0}, batches_.size(), [&](std::size_t index) {
     std::size_t i = starts[index];
-    for (const Cluster& cluster : blocks_[index]) {
+    for (const Cluster& cluster : batches_[index]) {
       if (cluster.members > 1) {
         store(cluster, unit_, splats, i);
       } else {
@@ -157,12 +157,12 @@ Splats Merger::splats() const {
   return splats;
 }
 
-float Merger::error() const {
+float Clustering::error() const {
   std::vector<float> moved;
   const std::size_t stride = input_.size() / 65536 + 1;
   std::size_t passed = 0;
-  for (const Block& block : blocks_) {
-    for (const Cluster& cluster : block) {
+  for (const Batch& batch : batches_) {
+    for (const Cluster& cluster : batch) {
       for (passed += cluster.members; passed >= stride; passed -= stride) moved.push_back(cluster.moved_squared);
     }
   }

@@ -17,10 +17,10 @@ struct Nearness {
   Vec3 normal;         // the way out
 };
 
-class Solid {
+class ImplicitShape {
  public:
   // Of any geometry but a mesh.
-  explicit Solid(const ShapeGeometry& geometry);
+  explicit ImplicitShape(const ShapeGeometry& geometry);
 
   // For a hull, the height over its highest plane, which is less than the distance beside an edge.
   Nearness nearness(Vec3 point) const;

@@ -1,4 +1,4 @@
-#include "solid.h"
+#include "polytope.h"
 
 #include "groundwork/core/components.h"
 #include "groundwork/mesh/closest.h"
@@ -10,7 +10,7 @@ constexpr std::size_t kLanes = 8;
 
 }  // namespace
 
-Solid::Solid(Mesh convex) : mesh_(std::move(convex)), box_(bounds(mesh_)) {
+Polytope::Polytope(Mesh convex) : mesh_(std::move(convex)), box_(bounds(mesh_)) {
   for (const Triangle& triangle : mesh_.triangles) {
     const Vec3 normal = normalized(area_normal(mesh_, triangle));
     float offset = normal == Vec3{} ? kInfinity : -kInfinity;
@@ -25,7 +25,7 @@ Solid::Solid(Mesh convex) : mesh_(std::move(convex)), box_(bounds(mesh_)) {
   offsets_.resize(padded, kInfinity);
 }
 
-float Solid::height(Vec3 point, float enough) const {
+float Polytope::height(Vec3 point, float enough) const {
   const float over_box = largest(max(box_.min - point, point - box_.max));
   if (over_box >= enough) return over_box;
   std::array<float, kLanes> heights;
@@ -41,7 +41,7 @@ float Solid::height(Vec3 point, float enough) const {
   return *std::max_element(heights.begin(), heights.end());
 }
 
-Solid::Nearest Solid::nearest(Vec3 point) const {
+Polytope::Nearest Polytope::nearest(Vec3 point) const {
   Nearest best;
   for (std::size_t i = 0; i < mesh_.triangles.size(); ++i) {
     if (dot(normal(i), point) - offsets_[i] < -1e-4f) continue;
@@ -53,16 +53,17 @@ Solid::Nearest Solid::nearest(Vec3 point) const {
   return best;
 }
 
-SolidIndex::SolidIndex(std::span<const Solid> solids, float reach)
-    : solids_(solids), side_(static_cast<int>(4 * std::cbrt(solids.size()))) {
+PolytopeIndex::PolytopeIndex(std::span<const Polytope> polytopes, float reach)
+    : polytopes_(polytopes), side_(static_cast<int>(4 * std::cbrt(polytopes.size()))) {
   const Vec3 margin{reach, reach, reach};
-  for (const Solid& solid : solids) box_.grow(solid.box().min - margin), box_.grow(solid.box().max + margin);
+  for (const Polytope& polytope : polytopes)
+    box_.grow(polytope.box().min - margin), box_.grow(polytope.box().max + margin);
   for (int axis = 0; axis < 3; ++axis)
     cells_per_unit_[axis] = static_cast<float>(side_) / std::max(box_.size()[axis], 1e-9f);
   in_cell_ = Groups(side_ * side_ * side_, [&](const auto& add) {
-    for (std::uint32_t i = 0; i < solids.size(); ++i) {
-      const std::array<int, 3> low = cell_of(solids[i].box().min - margin),
-                               high = cell_of(solids[i].box().max + margin);
+    for (std::uint32_t i = 0; i < polytopes.size(); ++i) {
+      const std::array<int, 3> low = cell_of(polytopes[i].box().min - margin),
+                               high = cell_of(polytopes[i].box().max + margin);
       for (int z = low[2]; z <= high[2]; ++z) {
         for (int y = low[1]; y <= high[1]; ++y) {
           for (int x = low[0]; x <= high[0]; ++x) add(x + side_ * (y + side_ * z), i);
@@ -72,7 +73,7 @@ SolidIndex::SolidIndex(std::span<const Solid> solids, float reach)
   });
 }
 
-std::array<int, 3> SolidIndex::cell_of(Vec3 point) const {
+std::array<int, 3> PolytopeIndex::cell_of(Vec3 point) const {
   std::array<int, 3> cell{};
   for (int axis = 0; axis < 3; ++axis)
     cell[axis] = static_cast<int>(
@@ -80,15 +81,16 @@ std::array<int, 3> SolidIndex::cell_of(Vec3 point) const {
   return cell;
 }
 
-std::span<const std::uint32_t> SolidIndex::near(Vec3 point) const {
+std::span<const std::uint32_t> PolytopeIndex::near(Vec3 point) const {
   const auto [x, y, z] = cell_of(point);
   return in_cell_[x + side_ * (y + side_ * z)];
 }
 
-bool SolidIndex::covers(Vec3 point, float margin, const Solid* own) const {
+bool PolytopeIndex::covers(Vec3 point, float margin, const Polytope* own) const {
   const std::span<const std::uint32_t> found = near(point);
-  return std::any_of(found.begin(), found.end(),
-                     [&](std::uint32_t i) { return &solids_[i] != own && solids_[i].height(point, margin) < margin; });
+  return std::any_of(found.begin(), found.end(), [&](std::uint32_t i) {
+    return &polytopes_[i] != own && polytopes_[i].height(point, margin) < margin;
+  });
 }
 
 }  // namespace groundwork::shapes

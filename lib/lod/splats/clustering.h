@@ -7,10 +7,10 @@
 namespace groundwork::lod {
 
 // Merges pairs of neighbours in rounds, the cheapest of the whole scene first.
-class Merger {
+class Clustering {
  public:
   // `input` is not empty, and outlives this.
-  explicit Merger(const Splats& input);
+  explicit Clustering(const Splats& input);
 
   std::size_t count() const { return count_; }
   // One round. It leaves at least `fewest`, and makes no splat whose members lie further than `largest_error` from it,
@@ -23,16 +23,16 @@ class Merger {
   float error() const;
 
  private:
-  using Block = std::vector<Cluster>;  // of neighbours; one thread's work
+  using Batch = std::vector<Cluster>;  // of neighbours; one thread's work
 
-  void join_small_blocks();
+  void join_small_batches();
   void merge(Cluster& into, Cluster& other);
 
   const Splats& input_;
   float unit_;
   std::size_t count_;
   std::uint32_t round_ = 0;
-  std::vector<Block> blocks_;
+  std::vector<Batch> batches_;
   std::vector<Vec3> harmonics_;
 };
 

@@ -6,9 +6,9 @@
 namespace groundwork::shapes {
 
 // A convex shape as planes, for quick tests of many points.
-class Solid {
+class Polytope {
  public:
-  explicit Solid(Mesh convex);
+  explicit Polytope(Mesh convex);
 
   const Mesh& mesh() const { return mesh_; }
   const Box& box() const { return box_; }
@@ -32,21 +32,21 @@ class Solid {
   std::vector<float> x_, y_, z_, offsets_;  // padded to a whole number of lanes
 };
 
-// Finds the solids near a point. They must outlive it.
-class SolidIndex {
+// Finds the polytopes near a point. They must outlive it.
+class PolytopeIndex {
  public:
   // `reach` is the largest margin that will be asked for.
-  SolidIndex(std::span<const Solid> solids, float reach);
+  PolytopeIndex(std::span<const Polytope> polytopes, float reach);
 
   // Their numbers. Includes all that are within reach.
   std::span<const std::uint32_t> near(Vec3 point) const;
   // Whether any but `own` is within `margin` of the point.
-  bool covers(Vec3 point, float margin, const Solid* own = nullptr) const;
+  bool covers(Vec3 point, float margin, const Polytope* own = nullptr) const;
 
  private:
   std::array<int, 3> cell_of(Vec3 point) const;
 
-  std::span<const Solid> solids_;
+  std::span<const Polytope> polytopes_;
   Box box_;
   Vec3 cells_per_unit_;
   int side_;

@@ -1,0 +1,1 @@
+groundwork_tests(solid Groundwork::convex Groundwork::solid)

@@ -19,7 +19,7 @@ Box used_bounds(const Mesh& mesh) {
 std::string name_of(GridCell cell) { return "cell (" + std::to_string(cell.x) + ", " + std::to_string(cell.y) + ")"; }
 
 std::uint32_t ChunkGrid::index_at(int axis, double coordinate) const {
-  const double cells = (coordinate - bounds.min[axis]) / cell_m[axis];
+  const double cells = (coordinate - bounds.min[axis]) / cell_m.at(axis);
   if (!(cells > 0)) return 0;
   if (cells >= kLastIndex) return kLastIndex;
   // Borders are rounded to float, which can move one past the coordinate.

@@ -69,7 +69,7 @@ LodManifest read_manifest(const std::filesystem::path& path) {
     json.fail("is not a manifest of lodchain, which is named <Name>.lod.json");
   if (json["version"].whole() != kVersion) json["version"].fail("only version 1 is read; this needs a newer lodchain");
   LodManifest manifest;
-  const std::string& kind = json["kind"].string();
+  const std::string kind = json["kind"].string();
   if (kind != "mesh" && kind != "splats") json["kind"].fail("expected mesh or splats");
   manifest.kind = kind == "mesh" ? LodKind::kMesh : LodKind::kSplats;
   manifest.layout = json["layout"].string();

@@ -143,7 +143,7 @@ MeshShape triangles_of(const JsonValue& json) {
 }
 
 ShapeGeometry geometry_of(const JsonValue& json) {
-  const std::string& type = json["type"].string();
+  const std::string type = json["type"].string();
   if (type == "box") {
     json.allow_only({"type", "bone", "material", "centre", "size", "rotation_xyzw"});
     const JsonValue size = json["size"];

@@ -16,7 +16,7 @@ std::vector<TileId> read_palette(const JsonValue& list, const TileSet& set, std:
   std::vector<TileId> palette;
   for (const JsonValue& entry : list.items()) {
     entry.allow_only({"name", "orientation", "part"});
-    const std::string& name = entry["name"].string();
+    const std::string name = entry["name"].string();
     const auto found = named.find(name);
     const int first = found == named.end()
                           ? -1

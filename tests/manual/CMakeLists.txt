@@ -1,0 +1,6 @@
+file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(page IN LISTS pages)
+  cmake_path(GET page STEM name)
+  add_test(NAME Manual.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.py ${PROJECT_BINARY_DIR}/bin ${page})
+  set_tests_properties(Manual.${name} PROPERTIES TIMEOUT 600)
+endforeach()

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# gscollide generate on copies of flat.sog, side by side and in one place; and the three scans, forced into blocks.
+# gscollide generate on copies of flat.sog, side by side and in one place; and the three scans, in shards.
 # LARGE_COPIES=68 adds a district of 100 million splats, which takes 11 GB of disk.
 set -euo pipefail
 scenes=$GROUNDWORK_SHARED/data/scenes

@@ -102,8 +102,7 @@ void Stage::drop_old_physics() {
   for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
     Json names = Json::array();
     for (const Json& name : document()[list]) {
-      if (std::count(kPhysicsExtensions.begin(), kPhysicsExtensions.end(), name.get<std::string>()) == 0)
-        names.push_back(name);
+      if (std::ranges::count(kPhysicsExtensions, name.get<std::string>()) == 0) names.push_back(name);
     }
     document()[list] = names;
   }

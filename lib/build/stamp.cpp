@@ -2,10 +2,12 @@
 
 #include <set>
 
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/json.h"
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/hash.h"
+#include "groundwork/core/paths.h"
 
 namespace groundwork::build {
 namespace fs = std::filesystem;
@@ -26,28 +28,13 @@ std::string hash_of(const fs::path& path, const Paths& outputs) {
   Hasher hasher;
   std::error_code failure;
   if (fs::is_regular_file(path, failure)) return hasher.add_file(path).hex();
-  if (!fs::is_directory(path, failure)) return "missing";
-  std::set<fs::path> names;
-  for (fs::directory_iterator entry(path, failure), end; !failure && entry != end; entry.increment(failure)) {
-    std::error_code ignored;
-    const auto is_it = [&](const fs::path& output) { return fs::equivalent(output, entry->path(), ignored); };
-    const fs::path name = entry->path().filename();
-    const bool is_ours = name.extension() == ".baked" || std::any_of(outputs.begin(), outputs.end(), is_it);
-    if (!name.string().starts_with('.') && !entry->is_directory(ignored) && !is_ours) names.insert(name);
+  if (!is_folder(path)) return "missing";
+  for (const fs::path& entry : entries_of(path, failure)) {
+    const auto is_it = [&](const fs::path& output) { return fs::equivalent(output, entry, failure); };
+    const bool is_ours = entry.extension() == ".baked" || std::ranges::any_of(outputs, is_it);
+    if (!is_hidden(entry) && !is_folder(entry) && !is_ours) hasher.add(entry.filename().string());
   }
-  for (const fs::path& name : names) hasher.add(name.string());
   return hasher.hex();
-}
-
-// A path need not be UTF-8, but JSON must be.
-std::string percent_encoded(const std::string& bytes) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  std::string text;
-  for (const unsigned char byte : bytes) {
-    text +=
-        byte < 0x80 && byte != '%' ? std::string(1, byte) : std::string{'%', kDigits[byte >> 4], kDigits[byte & 15]};
-  }
-  return text;
 }
 
 }  // namespace
@@ -98,7 +85,9 @@ Paths Stamp::outputs_in(const fs::path& file) {
 }
 
 std::string Stamp::name_of(const fs::path& file) const {
-  return percent_encoded(resolved(file).lexically_relative(folder_).string());
+  // A path need not be UTF-8, but JSON must be.
+  const auto is_ascii = [](unsigned char byte) { return byte < 0x80; };
+  return percent_encoded(resolved(file).lexically_relative(folder_).string(), is_ascii);
 }
 
 fs::path Stamp::path_of(const std::string& name) const { return (folder_ / percent_decoded(name)).lexically_normal(); }

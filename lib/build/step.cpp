@@ -4,6 +4,8 @@
 
 #include "groundwork/build/source_hash.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/names.h"
+#include "groundwork/core/paths.h"
 
 namespace groundwork::build {
 namespace fs = std::filesystem;
@@ -102,14 +104,13 @@ bool Step::compare(const std::optional<Stamp>& old, const Stamp& now) {
 }
 
 bool Step::decide(std::string why_stale) {
-  std::error_code ignored;
   is_up_to_date_ = why_stale.empty() && !options_.force;
-  why_stale_ = fs::exists(output(), ignored) ? std::move(why_stale) : "it does not exist";
+  why_stale_ = is_present(output()) ? std::move(why_stale) : "it does not exist";
   if (!is_skipped() && !why_stale_.empty()) explain_("Building " + output().string() + ": " + why_stale_);
   if (options_.check && !is_up_to_date_) {
     // To tell a wrong name from a stale output.
     for (const fs::path& input : inputs_) {
-      if (!fs::is_directory(input, ignored)) static_cast<void>(InputFile(input));
+      if (!is_folder(input)) static_cast<void>(InputFile(input));
     }
   }
   return is_skipped();
@@ -140,13 +141,11 @@ void Step::finish(Json report) {
 void write_depfile(const BuildOptions& options, const Paths& outputs, const Paths& inputs) {
   if (options.depfile.empty() || options.check || outputs.empty()) return;
   refuse_to_overwrite(options.depfile, inputs);
-  std::string text;
-  for (const fs::path& output : outputs) text.append(text.empty() ? "" : " ").append(escaped(output));
-  text += ':';
+  std::string text = listed(outputs, " ", escaped) + ':';
   Paths once;
   add_new(once, inputs);
   for (const fs::path& input : once) {
-    if (std::error_code ignored; fs::exists(input, ignored)) text.append(" \\\n  ").append(escaped(input));
+    if (is_present(input)) text.append(" \\\n  ").append(escaped(input));
   }
   write_file(options.depfile, text + "\n");
 }

@@ -1,5 +1,6 @@
 #include "bvh.h"
 
+#include "groundwork/geometry/boxes.h"
 #include "groundwork/mesh/repair.h"
 #include "tolerance.h"
 
@@ -11,74 +12,54 @@ namespace {
 constexpr std::size_t kMostLeafTriangles = 20;
 constexpr int kVendorDepth = 25;
 
-class Builder {
- public:
-  Builder(std::span<const Corners> triangles, Chunk& chunk) : triangles_(triangles), chunk_(chunk) {}
-
-  void build() {
-    std::vector<Item> items(triangles_.size());
-    for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = {box_of(triangles_[i]).centre(), i};
-    chunk_.mesh.vertices.reserve(3 * items.size());
-    chunk_.mesh.triangles.reserve(items.size());
-    add_node(items, 1);
-  }
-
- private:
-  struct Item {
-    Vec3 centre;
-    std::uint32_t triangle;
-  };
-
-  Box add_node(std::span<Item> items, int depth) {
-    if (items.size() <= kMostLeafTriangles) return add_leaf(items);
-    Box centres;
-    for (const Item& item : items) centres.grow(item.centre);
-    const Vec3 size = centres.size();
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    const float middle = centres.centre()[axis];
-    std::size_t left = 0;
-    for (Item& item : items) {  // a partition without a branch to mispredict
-      const bool goes_left = item.centre[axis] < middle;
-      std::swap(item, items[left]);
-      left += goes_left;
-    }
-    const std::size_t room = kMostLeafTriangles << std::max(kVendorDepth - depth - 1, 0);
-    if (left == 0 || left == items.size() || std::max(left, items.size() - left) > room) {
-      std::stable_sort(items.begin(), items.end(), [axis](Item a, Item b) { return a.centre[axis] < b.centre[axis]; });
-      left = items.size() / 2;
-    }
-
-    const std::size_t index = chunk_.bvh.size();
-    chunk_.bvh.emplace_back();
-    Box box = add_node(items.first(left), depth + 1);
-    const auto link = static_cast<std::uint32_t>(chunk_.bvh.size() * BvhNode::kWords);
-    const Box right = add_node(items.subspan(left), depth + 1);
-    box = {min(box.min, right.min), max(box.max, right.max)};
-    chunk_.bvh[index] = {box, link, static_cast<std::uint16_t>(axis), 0};
-    return box;
-  }
-
-  Box add_leaf(std::span<const Item> items) {
-    Mesh& mesh = chunk_.mesh;
-    BvhNode leaf{{},
-                 static_cast<std::uint32_t>(mesh.triangles.size()),
-                 static_cast<std::uint16_t>(items.size()),
-                 BvhNode::kLeaf};
-    for (const Item& item : items) {
-      const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-      mesh.triangles.push_back({first, first + 1, first + 2});
-      for (const Vec3 corner : triangles_[item.triangle]) {
-        mesh.vertices.push_back(corner);
-        leaf.box.grow(corner);
-      }
-    }
-    chunk_.bvh.push_back(leaf);
-    return leaf.box;
-  }
-
-  std::span<const Corners> triangles_;
-  Chunk& chunk_;
+struct Item {
+  Vec3 centre;
+  std::uint32_t triangle;
 };
+
+Box add_leaf(std::span<const Item> items, std::span<const Corners> triangles, Chunk& chunk) {
+  Mesh& mesh = chunk.mesh;
+  BvhNode leaf{
+      {}, static_cast<std::uint32_t>(mesh.triangles.size()), static_cast<std::uint16_t>(items.size()), BvhNode::kLeaf};
+  for (const Item& item : items) {
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    mesh.triangles.push_back({first, first + 1, first + 2});
+    for (const Vec3 corner : triangles[item.triangle]) {
+      mesh.vertices.push_back(corner);
+      leaf.box.grow(corner);
+    }
+  }
+  chunk.bvh.push_back(leaf);
+  return leaf.box;
+}
+
+Box add_node(std::span<Item> items, int depth, std::span<const Corners> triangles, Chunk& chunk) {
+  if (items.size() <= kMostLeafTriangles) return add_leaf(items, triangles, chunk);
+  Box centres;
+  for (const Item& item : items) centres.grow(item.centre);
+  const Vec3 size = centres.size();
+  const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+  const float middle = centres.centre()[axis];
+  std::size_t left = 0;
+  for (Item& item : items) {  // a partition without a branch to mispredict
+    const bool goes_left = item.centre[axis] < middle;
+    std::swap(item, items[left]);
+    left += goes_left;
+  }
+  const std::size_t room = kMostLeafTriangles << std::max(kVendorDepth - depth - 1, 0);
+  if (left == 0 || left == items.size() || std::max(left, items.size() - left) > room) {
+    std::stable_sort(items.begin(), items.end(), [axis](Item a, Item b) { return a.centre[axis] < b.centre[axis]; });
+    left = items.size() / 2;
+  }
+
+  const std::size_t index = chunk.bvh.size();
+  chunk.bvh.emplace_back();
+  const Box left_box = add_node(items.first(left), depth + 1, triangles, chunk);
+  const auto link = static_cast<std::uint32_t>(chunk.bvh.size() * BvhNode::kWords);
+  const Box box = joined(left_box, add_node(items.subspan(left), depth + 1, triangles, chunk));
+  chunk.bvh[index] = {box, link, static_cast<std::uint16_t>(axis), 0};
+  return box;
+}
 
 }  // namespace
 
@@ -93,7 +74,11 @@ Box box_of_leaf(const Mesh& mesh, const BvhNode& leaf) {
 Chunk chunk_of(GridCell cell, std::span<const Corners> triangles) {
   Chunk chunk{cell, {}, {}};
   if (triangles.empty()) return chunk;
-  Builder(triangles, chunk).build();
+  std::vector<Item> items(triangles.size());
+  for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = {box_of(triangles[i]).centre(), i};
+  chunk.mesh.vertices.reserve(3 * items.size());
+  chunk.mesh.triangles.reserve(items.size());
+  add_node(items, 1, triangles, chunk);
   weld_vertices(chunk.mesh);
   chunk.mesh.vertices.shrink_to_fit();
   chunk.bvh.shrink_to_fit();
@@ -141,8 +126,8 @@ BvhCheck check_bvh(const Chunk& chunk) {
 }  // namespace chunks
 
 Chunk make_chunk(GridCell cell, const Mesh& mesh) {
-  std::vector<chunks::Corners> triangles(mesh.triangles.size());
-  for (std::size_t i = 0; i < triangles.size(); ++i) triangles[i] = chunks::corners_of(mesh, i);
+  std::vector<Corners> triangles(mesh.triangles.size());
+  for (std::size_t i = 0; i < triangles.size(); ++i) triangles[i] = corners_of(mesh, i);
   return chunks::chunk_of(cell, triangles);
 }
 

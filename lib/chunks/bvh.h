@@ -3,17 +3,11 @@
 #include <span>
 
 #include "groundwork/chunks/chunk.h"
+#include "groundwork/mesh/corners.h"
 
 namespace groundwork::chunks {
 
 inline constexpr int kDeepestBvh = 64;
-
-using Corners = std::array<Vec3, 3>;
-
-inline Corners corners_of(const Mesh& mesh, std::size_t triangle) {
-  const Triangle& indices = mesh.triangles[triangle];
-  return {mesh.vertices[indices[0]], mesh.vertices[indices[1]], mesh.vertices[indices[2]]};
-}
 
 inline Box box_of(const Corners& corners) {
   return {min(min(corners[0], corners[1]), corners[2]), max(max(corners[0], corners[1]), corners[2])};

@@ -4,6 +4,7 @@
 
 #include "bvh.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork {
@@ -197,10 +198,9 @@ struct Bins {
 
 void check_grid(const Mesh& mesh, const ChunkGrid& grid) {
   const Vec3 size = grid.bounds.size();
-  if (!is_finite(size) || grid.bounds.empty() || !is_finite({grid.cell_m[0], grid.cell_m[1], 0}) ||
-      grid.cell_m[0] <= 0 || grid.cell_m[1] <= 0) {
-    throw Error(ErrorKind::kUsage, "the grid needs finite bounds, and cells of a finite size above 0");
-  }
+  const bool has_cells = is_finite({grid.cell_m[0], grid.cell_m[1], 0}) && grid.cell_m[0] > 0 && grid.cell_m[1] > 0;
+  require(is_finite(size) && !grid.bounds.empty() && has_cells,
+          "the grid needs finite bounds, and cells of a finite size above 0");
   if (triangles_added(mesh, grid) <= kMostTrianglesAdded) return;
   throw Error(ErrorKind::kUsage, "cells of " + to_text(grid.cell_m[0]) + " m are too small for a mesh that spans " +
                                      to_text(size.x) + " by " + to_text(size.y) +

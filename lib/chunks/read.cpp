@@ -3,6 +3,7 @@
 #include "groundwork/chunks/lci.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
+#include "groundwork/geometry/boxes.h"
 #include "groundwork/mesh/repair.h"
 #include "layout.h"
 #include "tolerance.h"
@@ -150,10 +151,8 @@ struct LciFile::Contents {
     }
     if (needs_bvh) chunk = make_chunk(record.cell, mesh);
     // Another writer may let triangles overhang, but a chunk that lies elsewhere has a wrong offset or cell.
-    const Box box = chunk.bvh[0].box, cell = padded(header.grid.box_of(record.cell), kCellSlackM);
-    if (box.min.x > cell.max.x || box.max.x < cell.min.x || box.min.y > cell.max.y || box.max.y < cell.min.y) {
-      fail("its triangles lie elsewhere");
-    }
+    const Box cell = padded(header.grid.box_of(record.cell), kCellSlackM);
+    if (!overlap_in_plan(chunk.bvh[0].box, cell)) fail("its triangles lie elsewhere");
     return chunk;
   }
 
@@ -167,9 +166,7 @@ struct LciFile::Contents {
     Box box;
     for (const BvhNode& node : chunk.bvh) {
       if (!node.is_leaf() && (node.flag != 0 || node.count_or_axis > 2)) fail("a BVH node has a bad flag or axis");
-      if (!node.is_leaf()) continue;
-      const Box leaf = box_of_leaf(chunk.mesh, node);
-      box = {min(box.min, leaf.min), max(box.max, leaf.max)};
+      if (node.is_leaf()) box = joined(box, box_of_leaf(chunk.mesh, node));
     }
     if (!holds(header.grid.bounds, box, kCellSlackM)) fail("a triangle leaves the bounds");
     if (!holds(header.grid.box_of(record.cell), box, kCellSlackM)) fail("a triangle leaves its cell");

@@ -3,6 +3,7 @@
 
 #include "bvh.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 #include "tolerance.h"
 
 namespace groundwork {
@@ -219,17 +220,15 @@ std::vector<GridCell> cells_under(const LciFile& file, const Box& box) {
 }
 
 QueryResult search_ray(const ChunkSupply& supply, const ChunkRay& ray, bool front_faces_only) {
-  if (!is_finite(ray.origin) || !is_finite(ray.direction) || ray.direction == Vec3{} || !(ray.reach_m >= 0)) {
-    throw Error(ErrorKind::kUsage, "a ray needs a finite origin, a direction, and a reach of 0 or more");
-  }
+  require(is_finite(ray.origin) && is_finite(ray.direction) && ray.direction != Vec3{} && ray.reach_m >= 0,
+          "a ray needs a finite origin, a direction, and a reach of 0 or more");
   const RayProbe probe(ray, front_faces_only);
   return Search(probe).through(supply);
 }
 
 QueryResult search_sphere(const ChunkSupply& supply, Vec3 centre, float radius_m) {
-  if (!is_finite(centre) || !(radius_m > 0 && radius_m < kInfinity)) {
-    throw Error(ErrorKind::kUsage, "a sphere needs a finite centre, and a finite radius above 0");
-  }
+  require(is_finite(centre) && radius_m > 0 && radius_m < kInfinity,
+          "a sphere needs a finite centre, and a finite radius above 0");
   const SphereProbe probe(centre, radius_m);
   return Search(probe).through(supply);
 }

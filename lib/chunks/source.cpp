@@ -1,14 +1,14 @@
 #include "groundwork/chunks/source.h"
 
-#include <cstring>
-
 #include "groundwork/chunks/split.h"
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/gltf.h"
 #include "groundwork/containers/json.h"
 #include "groundwork/containers/ply.h"
 #include "groundwork/core/collision_path.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork {
@@ -17,25 +17,16 @@ namespace {
 
 using Kind = CollisionSource::Kind;
 
-std::string extension_of(const fs::path& path) { return to_lower(path.extension().string()); }
-
-bool is_folder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
 // What is in `folder` with this name, or with this extension if `wanted` starts with a dot. The vendor's tools differ
 // in case. Lower case comes first.
 std::vector<fs::path> entries(const fs::path& folder, std::string_view wanted) {
   std::vector<fs::path> found;
   std::error_code failure;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, failure), end; !failure && entry != end;
-       entry.increment(failure)) {
-    const std::string name = to_lower(entry->path().filename().string());
-    if (name.starts_with('.') || !(wanted[0] == '.' ? name.ends_with(wanted) : name == wanted)) continue;
-    found.push_back(folder / entry->path().filename());
+  for (const fs::path& entry : entries_of(folder.empty() ? "." : folder, failure)) {
+    const std::string name = to_lower(entry.filename().string());
+    if (is_hidden(entry) || !(wanted[0] == '.' ? name.ends_with(wanted) : name == wanted)) continue;
+    found.push_back(folder / entry.filename());
   }
-  std::sort(found.begin(), found.end());
   if (wanted[0] != '.') std::reverse(found.begin(), found.end());
   return found;
 }
@@ -56,8 +47,7 @@ bool holds_splats(const InputFile& file) {
 
 CollisionSource cache_of(const fs::path& splats) {
   const fs::path cache = collision_path_for(splats);
-  std::error_code ignored;
-  if (fs::exists(cache, ignored)) return {Kind::kMesh, {cache}, {}, {}};
+  if (is_present(cache)) return {Kind::kMesh, {cache}, {}, {}};
   return {Kind::kUngenerated,
           {cache},
           {},
@@ -93,16 +83,10 @@ std::optional<std::vector<GridCell>> splat_cells_of(const JsonValue& scene) {
   const std::size_t record_bytes = 4 + 16 * scene["totalLevel"].whole(64);
   std::vector<GridCell> cells;
   for (std::size_t at = 0; at + record_bytes <= file.bytes().size(); at += record_bytes) {
-    std::array<std::uint16_t, 2> cell{};
-    std::memcpy(cell.data(), &file.bytes()[at], sizeof cell);
-    cells.push_back({cell[0], cell[1]});
+    cells.push_back({load<std::uint16_t>(&file.bytes()[at]), load<std::uint16_t>(&file.bytes()[at + 2])});
   }
   std::sort(cells.begin(), cells.end());
   return cells;
-}
-
-void require_found(const CollisionSource& source) {
-  if (!source.found()) throw Error(ErrorKind::kBadInput, source.why_none);
 }
 
 }  // namespace
@@ -129,7 +113,7 @@ CollisionSource find_collision(const fs::path& path) {
 }
 
 MeshFile read_collision(const CollisionSource& source) {
-  require_found(source);
+  if (!source.found()) throw Error(ErrorKind::kBadInput, source.why_none);
   if (source.kind == Kind::kMesh) return read_mesh(source.files[0]);
   MeshFile all{{}, MeshFormat::kPly, Frame{}, {}, source.files};
   if (source.kind == Kind::kLci) {

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "groundwork/chunks/source.h"
+#include "groundwork/core/require.h"
 #include "residency.h"
 #include "search.h"
 
@@ -15,11 +16,10 @@ namespace {
 void check(const StreamSettings& settings) {
   for (const float value : {settings.radius_m, settings.hysteresis_m, settings.prefetch_s, settings.teleport_m,
                             settings.guard_m, settings.handover_ms}) {
-    if (!(value >= 0)) throw Error(ErrorKind::kUsage, "a streaming distance or time is negative or NaN");
+    require(value >= 0, "a streaming distance or time is negative or NaN");
   }
-  if (settings.prefetch_s == kInfinity || !(settings.cell_m > 0 && settings.cell_m < kInfinity)) {
-    throw Error(ErrorKind::kUsage, "prefetch_s must be finite, and cell_m finite and above 0");
-  }
+  require(settings.prefetch_s < kInfinity && settings.cell_m > 0 && settings.cell_m < kInfinity,
+          "prefetch_s must be finite, and cell_m finite and above 0");
   const Clips& clips = settings.edits.clips;
   for (const auto* volumes : {&clips.keep, &clips.remove, &settings.edits.additions.blockers}) {
     for (const Volume& volume : *volumes) validate(volume);
@@ -51,9 +51,7 @@ class CollisionStreamer::Impl {
   }
 
   void update(Vec3 position, Vec3 velocity, bool is_teleport) {
-    if (!is_finite(position) || !is_finite(velocity)) {
-      throw Error(ErrorKind::kUsage, "the camera's position and velocity must be finite");
-    }
+    require(is_finite(position) && is_finite(velocity), "the camera's position and velocity must be finite");
     const auto start = std::chrono::steady_clock::now();
     position_ = position;
     announce();

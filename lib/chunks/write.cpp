@@ -1,15 +1,11 @@
 #include "groundwork/chunks/lci.h"
+#include "groundwork/containers/bytes.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
 #include "layout.h"
 
 namespace groundwork {
 namespace {
-
-template <typename Item>
-std::string_view raw(const Item* items, std::size_t count) {
-  return {reinterpret_cast<const char*>(items), count * sizeof(Item)};
-}
 
 std::uint32_t in_32_bits(std::size_t value) {
   if (value > UINT32_MAX) throw Error(ErrorKind::kUsage, "too many chunks, or too large a chunk, for an .lci");
@@ -25,7 +21,7 @@ void chunks::encode(const ChunkSet& set, const std::function<void(std::string_vi
   }
   const Header header{kMagic, 2, in_32_bits(sizeof(Header) + filled.size() * sizeof(Record)), set.grid,
                       in_32_bits(filled.size())};
-  write(raw(&header, 1));
+  write(bytes_of_one(header));
   std::uint64_t offset = header.bytes_with_records;
   for (const Chunk* chunk : filled) {
     const Record record{chunk->cell,
@@ -34,15 +30,14 @@ void chunks::encode(const ChunkSet& set, const std::function<void(std::string_vi
                         in_32_bits(chunk->mesh.vertices.size()),
                         in_32_bits(chunk->mesh.triangles.size()),
                         in_32_bits(kBvhPrefixBytes + chunk->bvh.size() * sizeof(BvhNode))};
-    write(raw(&record, 1));
+    write(bytes_of_one(record));
     offset += record.bytes;
   }
-  constexpr std::array<char, kBvhPrefixBytes> kPrefix{};
   for (const Chunk* chunk : filled) {
-    write(raw(chunk->mesh.vertices.data(), chunk->mesh.vertices.size()));
-    write(raw(chunk->mesh.triangles.data(), chunk->mesh.triangles.size()));
-    write(raw(kPrefix.data(), kPrefix.size()));
-    write(raw(chunk->bvh.data(), chunk->bvh.size()));
+    write(bytes_of(chunk->mesh.vertices));
+    write(bytes_of(chunk->mesh.triangles));
+    write(bytes_of_one(std::array<char, kBvhPrefixBytes>{}));
+    write(bytes_of(chunk->bvh));
   }
 }
 

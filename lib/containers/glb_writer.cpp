@@ -1,6 +1,5 @@
 #include "groundwork/containers/glb_writer.h"
 
-#include <cstring>
 #include <set>
 
 #include "groundwork/containers/bytes.h"
@@ -11,16 +10,10 @@ namespace {
 constexpr int kUnsignedShort = 5123, kUnsignedInt = 5125, kFloat = 5126, kVertexData = 34962, kIndexData = 34963;
 
 template <typename Value>
-Value value_at(std::string_view bytes, std::size_t index) {
-  Value value;
-  std::memcpy(&value, bytes.data() + index * sizeof value, sizeof value);
-  return value;
-}
-
-template <typename Value>
 std::string narrowed_to_16_bits(std::string_view bytes) {
   std::vector<std::uint16_t> narrow(bytes.size() / sizeof(Value));
-  for (std::size_t i = 0; i < narrow.size(); ++i) narrow[i] = static_cast<std::uint16_t>(value_at<Value>(bytes, i));
+  for (std::size_t i = 0; i < narrow.size(); ++i)
+    narrow[i] = static_cast<std::uint16_t>(load<Value>(&bytes[i * sizeof(Value)]));
   return std::string(bytes_of(narrow));
 }
 
@@ -49,9 +42,8 @@ std::set<std::size_t> numbers_in(const GltfJson& json, bool (*is_wanted)(const s
 // Those of `before` that are not in `after`, highest first.
 std::vector<std::size_t> no_longer_used(const std::set<std::size_t>& before, const std::set<std::size_t>& after,
                                         std::size_t count) {
-  std::vector<std::size_t> unused;
-  std::copy_if(before.rbegin(), before.rend(), std::back_inserter(unused),
-               [&](std::size_t i) { return i < count && !after.contains(i); });
+  std::vector<std::size_t> unused(before.rbegin(), before.rend());
+  std::erase_if(unused, [&](std::size_t i) { return i >= count || after.contains(i); });
   return unused;
 }
 
@@ -98,7 +90,7 @@ std::size_t GlbWriter::add_attribute(std::string_view name, std::string_view val
                     {"type", components == 1 ? "SCALAR" : "VEC" + std::to_string(components)}};
   if (name == "POSITION") {
     Box box;
-    for (std::size_t i = 0; i < values.size() / sizeof(Vec3); ++i) box.grow(value_at<Vec3>(values, i));
+    for (std::size_t i = 0; i < values.size() / sizeof(Vec3); ++i) box.grow(load<Vec3>(&values[i * sizeof(Vec3)]));
     accessor["min"] = {box.min.x, box.min.y, box.min.z};
     accessor["max"] = {box.max.x, box.max.y, box.max.z};
   }

@@ -7,6 +7,7 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork {
@@ -160,10 +161,7 @@ std::vector<std::array<std::uint32_t, 3>> GltfFile::triangles(const JsonValue& p
   constexpr std::uint64_t kList = 4, kStrip = 5, kFan = 6;
   const std::uint64_t mode = decoded ? kList : primitive.whole_or("mode", kList);
   if (!decoded && primitive.has("indices")) decoded = indices(primitive["indices"]);
-  if (!decoded) {
-    decoded.emplace(vertices);
-    std::iota(decoded->begin(), decoded->end(), 0);
-  }
+  if (!decoded) decoded = indices_below(vertices);
   const std::vector<std::uint32_t>& corners = *decoded;
   for (const std::uint32_t index : corners) {
     if (index >= vertices) primitive.fail("index " + with_commas(index) + " is out of range");

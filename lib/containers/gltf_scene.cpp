@@ -1,8 +1,9 @@
 // The .glb wrapper, and the tree of nodes.
-#include <cstring>
 
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/gltf.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork {
@@ -12,13 +13,9 @@ constexpr std::size_t kGlbHeaderSize = 12, kChunkHeaderSize = 8;
 constexpr std::string_view kJsonChunk = "JSON", kBinaryChunk{"BIN\0", 4};
 constexpr std::size_t kMostPrimitives = 1'000'000;
 
-std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
-  std::uint32_t word = 0;
-  std::memcpy(&word, bytes.data() + offset, sizeof word);
-  return word;
-}
+std::uint32_t word_at(std::string_view bytes, std::size_t offset) { return load<std::uint32_t>(&bytes[offset]); }
 
-void append_word(std::string& bytes, std::uint32_t word) { bytes.append(reinterpret_cast<const char*>(&word), 4); }
+void append_word(std::string& bytes, std::uint32_t word) { bytes += bytes_of_one(word); }
 
 std::size_t padded(std::size_t size) { return (size + 3) / 4 * 4; }
 
@@ -37,18 +34,16 @@ Transform local_transform(const JsonValue& node) {
 }
 
 std::vector<std::uint64_t> root_nodes(const JsonValue& gltf) {
-  std::vector<std::uint64_t> roots;
   if (!gltf.items_of("scenes").empty()) {
-    for (const JsonValue& node : gltf["scenes"].at(gltf.whole_or("scene", 0)).items_of("nodes")) {
-      roots.push_back(node.whole());
-    }
-    return roots;
+    const JsonValue scene = gltf["scenes"].at(gltf.whole_or("scene", 0));
+    return mapped(scene.items_of("nodes"), [](const JsonValue& node) { return node.whole(); });
   }
   const std::vector<JsonValue> nodes = gltf.items_of("nodes");
   std::vector<bool> is_child(nodes.size());
   for (const JsonValue& node : nodes) {
     for (const JsonValue& child : node.items_of("children")) is_child[child.whole(nodes.size() - 1)] = true;
   }
+  std::vector<std::uint64_t> roots;
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     if (!is_child[node]) roots.push_back(node);
   }

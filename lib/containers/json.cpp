@@ -7,7 +7,7 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 
 namespace groundwork {
 namespace {
@@ -107,9 +107,7 @@ std::vector<std::string> JsonValue::keys() const {
 void JsonValue::allow_only(std::initializer_list<std::string_view> keys) const {
   for (const std::string& key : this->keys()) {
     if (std::find(keys.begin(), keys.end(), key) != keys.end()) continue;
-    std::string known;
-    for (const std::string_view name : keys) known.append(known.empty() ? "" : ", ").append(name);
-    fail("unknown key " + quote(key) + "; the keys here are " + known);
+    fail("unknown key " + quote(key) + "; the keys here are " + listed(keys));
   }
 }
 

@@ -10,11 +10,6 @@
 namespace groundwork {
 namespace {
 
-bool has_lists(const PlyElement& element) {
-  return std::any_of(element.properties.begin(), element.properties.end(),
-                     [](const PlyProperty& property) { return property.length_type.has_value(); });
-}
-
 std::size_t scalar_bytes_per_row(const PlyElement& element) {
   std::size_t size = 0;
   for (const PlyProperty& property : element.properties) size += property.length_type ? 0 : size_of(property.type);
@@ -40,7 +35,8 @@ class BodyReader {
     element_ = &element;
     if (element.properties.empty()) return nullptr;
     check_count();
-    if (encoding_ != PlyEncoding::kAscii && !has_lists(element)) {
+    const auto is_list = [](const PlyProperty& property) { return property.length_type.has_value(); };
+    if (encoding_ != PlyEncoding::kAscii && std::ranges::none_of(element.properties, is_list)) {
       const char* rows = rest_.data();
       rest_.remove_prefix(element.count * scalar_bytes_per_row(element));
       return rows;

@@ -5,28 +5,25 @@
 #include "groundwork/convex/shape.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/groups.h"
+#include "groundwork/mesh/corners.h"
+#include "groundwork/mesh/vec3d.h"
 
 namespace groundwork {
 namespace {
 
 // What rounding alone can do to the points' heights.
 float rounding_of(std::span<const Vec3> points) {
-  Box box;
-  for (const Vec3 point : points) box.grow(point);
+  const Box box = box_around(points);
   return 5e-6f * largest(box.size()) + 2e-7f * largest(max(box.max, -box.min));
 }
 
 // Of unit length, from double precision: a hull may be too small or too large for its area to be a float.
 std::pair<Vec3, double> normal_and_area(const Mesh& mesh, const Triangle& triangle) {
-  std::array<double, 3> u{}, v{};
-  for (int axis = 0; axis < 3; ++axis) {
-    u[axis] = double{mesh.vertices[triangle[1]][axis]} - mesh.vertices[triangle[0]][axis];
-    v[axis] = double{mesh.vertices[triangle[2]][axis]} - mesh.vertices[triangle[0]][axis];
-  }
-  const double x = u[1] * v[2] - u[2] * v[1], y = u[2] * v[0] - u[0] * v[2], z = u[0] * v[1] - u[1] * v[0];
-  const double size = std::sqrt(x * x + y * y + z * z);
+  const Vec3d a = mesh.vertices[triangle[0]], b = mesh.vertices[triangle[1]], c = mesh.vertices[triangle[2]];
+  const Vec3d normal = cross(b - a, c - a);
+  const double size = length(normal);
   if (size == 0) return {};
-  return {{static_cast<float>(x / size), static_cast<float>(y / size), static_cast<float>(z / size)}, size / 2};
+  return {Vec3d(normal.x / size, normal.y / size, normal.z / size).rounded(), size / 2};
 }
 
 struct FlatFaces {
@@ -36,17 +33,10 @@ struct FlatFaces {
 
 // Each grows from its largest triangle, since a sliver's normal is unreliable.
 FlatFaces flat_faces(const Mesh& mesh, float rounding) {
-  const Groups around(mesh.vertices.size(), [&](const auto& add) {
-    for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
-      for (const std::uint32_t vertex : mesh.triangles[i]) add(vertex, i);
-    }
-  });
-  std::vector<std::pair<Vec3, double>> sides;
-  sides.reserve(mesh.triangles.size());
-  for (const Triangle& triangle : mesh.triangles) sides.push_back(normal_and_area(mesh, triangle));
-  std::vector<std::uint32_t> order(sides.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return sides[a].second > sides[b].second; });
+  const Groups around = triangles_around(mesh);
+  const auto sides = mapped(mesh.triangles, [&](const Triangle& triangle) { return normal_and_area(mesh, triangle); });
+  std::vector<std::uint32_t> order = indices_below(sides.size());
+  std::ranges::stable_sort(order, std::greater(), [&](std::uint32_t i) { return sides[i].second; });
 
   FlatFaces faces{{}, std::vector<int>(mesh.vertices.size())};
   std::vector<bool> taken(order.size());
@@ -102,11 +92,7 @@ std::optional<HullShape> make_hull(std::span<const Vec3> points, HullLimits limi
       max_vertices = hull.mesh.vertices.size() - std::max<std::size_t>(1, (normals.size() - limits.max_planes) / 4);
       continue;
     }
-    for (const Vec3 normal : normals) {
-      float offset = -kInfinity;
-      for (const Vec3 vertex : hull.mesh.vertices) offset = std::max(offset, dot(normal, vertex));
-      hull.planes.push_back({normal, offset});
-    }
+    for (const Vec3 normal : normals) hull.planes.push_back({normal, support_of(hull.mesh.vertices, normal)});
     return hull;
   }
 }

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "groundwork/convex/hull_builder.h"
+#include "groundwork/geometry/boxes.h"
 
 namespace groundwork {
 namespace {
@@ -79,11 +80,6 @@ Mesh coarse_sphere_mesh(const SphereShape& sphere) {
   return hull_about(sphere.centre, offsets);
 }
 
-Box box_around(Vec3 from, Vec3 to, float radius) {
-  const Vec3 margin{radius, radius, radius};
-  return {min(from, to) - margin, max(from, to) + margin};
-}
-
 }  // namespace
 
 const char* kind_name(const ShapeGeometry& geometry) {
@@ -110,8 +106,12 @@ Mesh mesh_of(const ShapeGeometry& geometry, HullLimits limits) {
 
 Box bounds(const ShapeGeometry& geometry) {
   return std::visit(Overloaded{[](const BoxShape& box) { return bounds(box_mesh(box)); },
-                               [](const SphereShape& s) { return box_around(s.centre, s.centre, s.radius); },
-                               [](const CapsuleShape& c) { return box_around(c.from, c.to, c.radius); },
+                               [](const SphereShape& s) {
+                                 return widened({s.centre, s.centre}, s.radius);
+                               },
+                               [](const CapsuleShape& c) {
+                                 return widened({min(c.from, c.to), max(c.from, c.to)}, c.radius);
+                               },
                                [](const auto& shape) { return bounds(shape.mesh); }},
                     geometry);
 }

@@ -10,16 +10,18 @@
 namespace groundwork {
 namespace {
 
-XXH128_canonical_t digest(std::string_view bytes) {
-  XXH128_canonical_t result;
-  XXH128_canonicalFromHash(&result, XXH3_128bits(bytes.data(), bytes.size()));
-  return result;
+std::string bytes_of(XXH128_hash_t hash) {
+  XXH128_canonical_t canonical;
+  XXH128_canonicalFromHash(&canonical, hash);
+  return {std::begin(canonical.digest), std::end(canonical.digest)};
 }
+
+std::string digest(std::string_view bytes) { return bytes_of(XXH3_128bits(bytes.data(), bytes.size())); }
 
 }  // namespace
 
 Hasher& Hasher::add(std::string_view bytes) {
-  for (const unsigned char byte : digest(bytes).digest) part_hashes_ += static_cast<char>(byte);
+  part_hashes_ += digest(bytes);
   return *this;
 }
 
@@ -34,16 +36,14 @@ Hasher& Hasher::add_file(const std::filesystem::path& path) {
     XXH3_128bits_update(state.get(), piece.data(), piece.size());
     madvise(const_cast<char*>(piece.data()), piece.size(), MADV_DONTNEED);
   }
-  XXH128_canonical_t result;
-  XXH128_canonicalFromHash(&result, XXH3_128bits_digest(state.get()));
-  for (const unsigned char byte : result.digest) part_hashes_ += static_cast<char>(byte);
+  part_hashes_ += bytes_of(XXH3_128bits_digest(state.get()));
   return *this;
 }
 
 std::string Hasher::hex() const {
   constexpr std::string_view kDigits = "0123456789abcdef";
   std::string text;
-  for (const unsigned char byte : digest(part_hashes_).digest) text += {kDigits[byte >> 4], kDigits[byte & 15]};
+  for (const unsigned char byte : digest(part_hashes_)) text += {kDigits[byte >> 4], kDigits[byte & 15]};
   return text;
 }
 

@@ -14,6 +14,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/lists.h"
 
 namespace groundwork {
 namespace fs = std::filesystem;
@@ -158,12 +159,7 @@ OutputGroup::~OutputGroup() {
   if (open_group == this) open_group = outer_;
 }
 
-std::vector<fs::path> OutputGroup::paths() const {
-  std::vector<fs::path> all;
-  all.reserve(held_.size());
-  for (const auto& file : held_) all.push_back(file->path_);
-  return all;
-}
+std::vector<fs::path> OutputGroup::paths() const { return mapped(held_, &OutputFile::path_); }
 
 fs::path OutputGroup::readable(const fs::path& path) const {
   for (auto file = held_.rbegin(); file != held_.rend(); ++file) {

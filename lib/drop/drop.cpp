@@ -7,6 +7,8 @@
 
 #include "bullet_shapes.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
+#include "groundwork/geometry/boxes.h"
 #include "groundwork/physics/mass.h"
 
 namespace groundwork {
@@ -18,23 +20,15 @@ constexpr int kMostSubSteps = 256;
 constexpr double kMostSag = 0.005;  // in a step, of the body's size
 constexpr double kMostSteps = 1e7;
 
-// The lowest and highest dot(point, direction) over the shapes.
-std::pair<double, double> span_along(const Body& body, const Transform& placement, Vec3 direction) {
-  const Transform to_z = to_z_up_metres({direction, 1}) * placement;
-  std::pair<double, double> span{kInfinity, -kInfinity};
-  for (const Shape& shape : body.shapes) {
-    const Box box = bounds(transformed(shape.geometry, to_z));
-    span = {std::min<double>(span.first, box.min.z), std::max<double>(span.second, box.max.z)};
-  }
-  return span;
+void grow(Box& whole, const Body& body, const Transform& placement) {
+  for (const Shape& shape : body.shapes) whole = joined(whole, bounds(transformed(shape.geometry, placement)));
 }
 
-void grow(Box& whole, const Body& body, const Transform& placement) {
-  for (const Shape& shape : body.shapes) {
-    const Box box = bounds(transformed(shape.geometry, placement));
-    whole.grow(box.min);
-    whole.grow(box.max);
-  }
+// The lowest and highest dot(point, direction) over the shapes.
+std::pair<double, double> span_along(const Body& body, const Transform& placement, Vec3 direction) {
+  Box box;
+  grow(box, body, to_z_up_metres({direction, 1}) * placement);
+  return {box.min.z, box.max.z};
 }
 
 Transform upright(const Body& body, Vec3 up) {
@@ -305,19 +299,15 @@ class Simulation {
 DropResult drop_body(const Body& body, std::span<const Body> obstacles, const DropSettings& settings) {
   validate(body);
   for (const Body& obstacle : obstacles) validate(obstacle);
-  for (const Shape& shape : body.shapes) {
-    if (std::holds_alternative<MeshShape>(shape.geometry)) {
-      throw Error(ErrorKind::kUsage, "a triangle mesh can't be simulated; give the body convex shapes");
-    }
-  }
-  if (!(settings.step_s > 0 && settings.longest_s >= 0 && settings.longest_s / settings.step_s <= kMostSteps)) {
-    throw Error(ErrorKind::kUsage, "a drop has steps above 0 s, and at most 10,000,000 of them");
-  }
+  const auto is_mesh = [](const Shape& shape) { return std::holds_alternative<MeshShape>(shape.geometry); };
+  require(std::ranges::none_of(body.shapes, is_mesh),
+          "a triangle mesh can't be simulated; give the body convex shapes");
+  require(settings.step_s > 0 && settings.longest_s >= 0 && settings.longest_s / settings.step_s <= kMostSteps,
+          "a drop has steps above 0 s, and at most 10,000,000 of them");
   const float lengths =
       length(settings.start_m.value_or(Vec3{})) + length(settings.velocity_m_s) + length(settings.spin_deg_s);
-  if (!(lengths + std::abs(settings.height_m) + std::abs(settings.ground_m.value_or(0)) <= 1e9f)) {
-    throw Error(ErrorKind::kUsage, "a drop's places and speeds must be under 1e9");
-  }
+  require(lengths + std::abs(settings.height_m) + std::abs(settings.ground_m.value_or(0)) <= 1e9f,
+          "a drop's places and speeds must be under 1e9");
   return std::make_unique<Simulation>(body, obstacles, settings)->run(settings);
 }
 

@@ -12,21 +12,8 @@ float distance_to(const Segment& segment, float x, float y) {
   return std::sqrt((px - along * dx) * (px - along * dx) + (py - along * dy) * (py - along * dy));
 }
 
-// Pixels `left` to `right - 1` and `top` to `bottom - 1`.
-struct Area {
-  int left, top, right, bottom;
-};
-
-Area area_near(const Segment& segment, float margin, const Image& image) {
-  // Written so that NaN gives an empty area.
-  const auto limit = [](float value, int size) {
-    return value > 0 ? static_cast<int>(std::min<float>(value, size)) : 0;
-  };
-  return {limit(std::min(segment.from.x, segment.to.x) - margin, image.width),
-          limit(std::min(segment.from.y, segment.to.y) - margin, image.height),
-          limit(std::max(segment.from.x, segment.to.x) + margin + 1, image.width),
-          limit(std::max(segment.from.y, segment.to.y) + margin + 1, image.height)};
-}
+// Written so that NaN gives 0.
+int pixel_within(float value, int size) { return value > 0 ? static_cast<int>(std::min<float>(value, size)) : 0; }
 
 }  // namespace
 
@@ -53,9 +40,12 @@ void draw_strokes(Image& image, const std::vector<Segment>& segments, float widt
   const float reach = width / 2 + 0.5f;
   std::vector<std::pair<int, float>> covered;  // a pixel, and how much of it
   for (const Segment& segment : segments) {
-    const Area area = area_near(segment, reach, image);
-    for (int y = area.top; y < area.bottom; ++y) {
-      for (int x = area.left; x < area.right; ++x) {
+    const auto [from, to] = segment;
+    const int left = pixel_within(std::min(from.x, to.x) - reach, image.width);
+    const int right = pixel_within(std::max(from.x, to.x) + reach + 1, image.width);
+    const int bottom = pixel_within(std::max(from.y, to.y) + reach + 1, image.height);
+    for (int y = pixel_within(std::min(from.y, to.y) - reach, image.height); y < bottom; ++y) {
+      for (int x = left; x < right; ++x) {
         const float share = reach - distance_to(segment, x + 0.5f, y + 0.5f);
         if (share > 0) covered.emplace_back(y * image.width + x, share);
       }

@@ -4,13 +4,11 @@
 #include <cmath>
 
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 
 namespace groundwork {
 
 void validate(const LodTargets& targets) {
-  const auto require = [](bool holds, const char* rule) {
-    if (!holds) throw Error(ErrorKind::kUsage, rule);
-  };
   const std::vector<double>& values = targets.values;
   require(!values.empty() && values.size() <= 16, "a chain has 1 to 16 levels");
   if (targets.kind == LodTargets::kErrors) {

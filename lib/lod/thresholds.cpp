@@ -2,19 +2,19 @@
 
 #include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 #include "groundwork/core/text.h"
 #include "groundwork/lod/manifest.h"
 
 namespace groundwork {
 namespace {
 
-double longest_side(const Box& box) { return largest(box.size()); }
 double view_height_at_1(const ViewSettings& view) { return 2 * std::tan(view.fov_degrees * std::numbers::pi / 360); }
 
 }  // namespace
 
 double LodManifest::screen_height_at(double distance) const {
-  return longest_side(bounds) / (distance * view_height_at_1(view));
+  return largest(bounds.size()) / (distance * view_height_at_1(view));
 }
 
 std::vector<double> LodManifest::screen_heights() const {
@@ -28,17 +28,15 @@ std::vector<double> LodManifest::screen_heights() const {
 
 void set_distances(LodManifest& manifest, const std::vector<double>& chosen) {
   const ViewSettings& view = manifest.view;
-  if (!(view.pixel_error > 0 && view.screen_height_pixels > 0 && view.fov_degrees > 0 && view.fov_degrees < 180)) {
-    throw Error(ErrorKind::kUsage,
-                "the pixel error and the screen height must be above 0, and the field of view under 180 degrees");
-  }
+  require(view.pixel_error > 0 && view.screen_height_pixels > 0 && view.fov_degrees > 0 && view.fov_degrees < 180,
+          "the pixel error and the screen height must be above 0, and the field of view under 180 degrees");
   if (!chosen.empty() && chosen.size() + 1 != manifest.levels.size()) {
     throw Error(ErrorKind::kUsage, std::to_string(manifest.levels.size()) + " levels need " +
                                        std::to_string(manifest.levels.size() - 1) + " distances, not " +
                                        std::to_string(chosen.size()));
   }
   const double distance_per_length = view.screen_height_pixels / (view.pixel_error * view_height_at_1(view));
-  const double size = longest_side(manifest.bounds);
+  const double size = largest(manifest.bounds.size());
   manifest.cull_distance = size * distance_per_length;
   double last = 0;
   for (std::size_t i = 1; i < manifest.levels.size(); ++i) {

@@ -2,13 +2,11 @@
 
 #include <utility>
 
+#include "groundwork/mesh/corners.h"
+
 namespace groundwork {
 
-Box bounds(const Mesh& mesh) {
-  Box box;
-  for (const Vec3 vertex : mesh.vertices) box.grow(vertex);
-  return box;
-}
+Box bounds(const Mesh& mesh) { return box_around(mesh.vertices); }
 
 double surface_area(const Mesh& mesh) {
   double area = 0;

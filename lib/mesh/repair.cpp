@@ -4,7 +4,7 @@
 
 #include "edge_key.h"
 #include "groundwork/core/random.h"
-#include "vec3d.h"
+#include "groundwork/mesh/vec3d.h"
 
 namespace groundwork {
 namespace {

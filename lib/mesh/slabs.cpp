@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "vec3d.h"
+#include "groundwork/mesh/vec3d.h"
 
 namespace groundwork {
 namespace {
@@ -144,15 +144,10 @@ std::vector<Slab> best_split(const Slab& slab) {
 
   // Halving always makes headway in the end, so any other split has to be clearly better.
   constexpr double kHandicap = 1.02;
-  consider(
-      cut(*std::max_element(slab.axes.begin(), slab.axes.end(), [&](Vec3d a, Vec3d b) { return width(a) < width(b); }),
-          0.5),
-      1);
+  consider(cut(*std::ranges::max_element(slab.axes, {}, width), 0.5), 1);
   if (slab.faces.size() > kMostFacesToSearch) return best;
   for (const Vec3d axis : slab.axes) consider(cut(axis, 0.5), kHandicap);
-  const Face& largest = *std::max_element(slab.faces.begin(), slab.faces.end(), [](const Face& a, const Face& b) {
-    return length(area_normal(a)) < length(area_normal(b));
-  });
+  const Face& largest = *std::ranges::max_element(slab.faces, {}, [](const Face& f) { return length(area_normal(f)); });
   const Vec3d facing = normalized(area_normal(largest));
   for (const double least_cosine : {0.95, 0.5, -0.3})
     consider(split_by_facing(slab.faces, facing, least_cosine), kHandicap);

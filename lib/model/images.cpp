@@ -3,6 +3,7 @@
 #include "data.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 #include "groundwork/image/decode.h"
 #include "groundwork/image/png.h"
@@ -26,8 +27,7 @@ std::string bytes_of_image(const JsonValue& uri, Model::Data& data) {
   std::filesystem::path path = file_of_uri(uri);
   // Exporters often write the path that a texture had on the artist's machine.
   const std::filesystem::path beside = uri.file().parent_path() / path.filename();
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored) && std::filesystem::exists(beside, ignored))
-    path = beside;
+  if (!is_present(path) && is_present(beside)) path = beside;
   data.files.push_back(path);  // even if it is missing, since the model changes when it comes
   const InputFile file(path);
   return media_type(file.bytes()) != nullptr ? std::string(file.bytes()) : encode_png(decode_image(file.bytes(), path));

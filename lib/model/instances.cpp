@@ -2,6 +2,7 @@
 #include "data.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
+#include "groundwork/geometry/boxes.h"
 
 namespace groundwork::model_io {
 namespace {
@@ -104,12 +105,7 @@ void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Da
         data.instances.push_back({i, copy, joints});
         data.instance_nodes.push_back(place.index);
         data.joint_nodes.push_back(joint_nodes);
-        for (int corner = 0; corner < 8 && !boxes[i].empty(); ++corner) {
-          const auto end = [&](int axis) {
-            return (corner >> axis & 1) != 0 ? boxes[i].max[axis] : boxes[i].min[axis];
-          };
-          box.grow(copy.point({end(0), end(1), end(2)}));
-        }
+        if (!boxes[i].empty()) box = joined(box, moved(boxes[i], copy));
       }
     }
     if (!box.empty()) data.node_sizes[place.index] = largest(box.size());

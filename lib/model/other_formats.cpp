@@ -5,10 +5,10 @@
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
 
-#include <cstring>
 #include <span>
 
 #include "data.h"
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/ply.h"
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
@@ -43,9 +43,8 @@ class BesideTheModel : public Assimp::DefaultIOSystem {
 };
 
 bool is_stl(std::string_view bytes) {
-  std::uint32_t triangles = 0;
-  if (bytes.size() >= 84) std::memcpy(&triangles, bytes.data() + 80, sizeof triangles);
-  return bytes.size() == 84 + 50 * std::size_t{triangles} || trimmed(bytes.substr(0, 200)).starts_with("solid");
+  const std::size_t triangles = bytes.size() >= 84 ? load<std::uint32_t>(&bytes[80]) : 0;
+  return bytes.size() == 84 + 50 * triangles || trimmed(bytes.substr(0, 200)).starts_with("solid");
 }
 
 // Assimp passes over faults in an OBJ that our own reader names, and trips over how some editors save text.

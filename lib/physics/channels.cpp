@@ -4,7 +4,7 @@
 #include <array>
 
 #include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 
 namespace groundwork {
 namespace {
@@ -55,12 +55,9 @@ const std::vector<Preset>& stock_presets() {
 
 template <typename Named>
 const Named& named(const std::vector<Named>& list, std::string_view name, const std::string& key) {
-  std::string known;
-  for (const Named& item : list) {
-    if (item.name == name) return item;
-    known.append(known.empty() ? "" : ", ").append(item.name);
-  }
-  refuse(key, quote(name) + " is none of " + known);
+  const auto found = std::ranges::find(list, name, &Named::name);
+  if (found == list.end()) refuse(key, quote(name) + " is none of " + listed(list, ", ", &Named::name));
+  return *found;
 }
 
 template <typename Named>

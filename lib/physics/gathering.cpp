@@ -2,6 +2,7 @@
 
 #include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 #include "groundwork/mesh/closest.h"
 
 namespace groundwork {
@@ -83,16 +84,14 @@ void lay_ground(Gathering::State& state, const std::optional<GroundHit>& hit) {
 }
 
 void check(const GatherSettings& settings) {
-  const auto need = [](bool holds, const std::string& what) {
-    if (!holds) throw Error(ErrorKind::kUsage, "a gathering needs " + what);
-  };
-  need(settings.radius_m > 0 && settings.radius_m < kInfinity, "a radius above 0");
-  need(settings.interval_s >= 0, "an interval of 0 or more");
-  need(settings.ground_thickness_m > 0 && settings.ground_thickness_m < kInfinity, "a ground thickness above 0");
-  need(std::isnormal(length(settings.up)), "a direction for up");
+  require(settings.radius_m > 0 && settings.radius_m < kInfinity, "a gathering needs a radius above 0");
+  require(settings.interval_s >= 0, "a gathering needs an interval of 0 or more");
+  require(settings.ground_thickness_m > 0 && settings.ground_thickness_m < kInfinity,
+          "a gathering needs a ground thickness above 0");
+  require(std::isnormal(length(settings.up)), "a gathering needs a direction for up");
   const GroundHit& hit = settings.ground_hit;
-  need(settings.ground != GroundMode::kSupplied || (is_finite(hit.point) && std::isnormal(length(hit.normal))),
-       "a point and a normal for its ground");
+  require(settings.ground != GroundMode::kSupplied || (is_finite(hit.point) && std::isnormal(length(hit.normal))),
+          "a gathering needs a point and a normal for its ground");
 }
 
 }  // namespace

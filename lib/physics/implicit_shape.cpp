@@ -1,5 +1,7 @@
 #include "implicit_shape.h"
 
+#include "groundwork/mesh/corners.h"
+
 namespace groundwork::physics {
 namespace {
 
@@ -87,10 +89,6 @@ Interval ImplicitShape::crossing(Vec3 origin, Vec3 direction) const {
   return interval;
 }
 
-float ImplicitShape::support(Vec3 direction) const {
-  float farthest = -kInfinity;
-  for (const Vec3 point : points_) farthest = std::max(farthest, dot(point, direction));
-  return farthest + radius_;
-}
+float ImplicitShape::support(Vec3 direction) const { return support_of(points_, direction) + radius_; }
 
 }  // namespace groundwork::physics

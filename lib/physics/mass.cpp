@@ -1,5 +1,6 @@
 #include "groundwork/physics/mass.h"
 
+#include "groundwork/geometry/boxes.h"
 #include "groundwork/mesh/repair.h"
 #include "implicit_shape.h"
 #include "moments.h"
@@ -42,8 +43,7 @@ Part part_of(const ShapeGeometry& geometry, double density) {
 }
 
 bool may_overlap(const ImplicitShape& a, const ImplicitShape& b) {
-  const Box common{max(a.bounds().min, b.bounds().min), min(a.bounds().max, b.bounds().max)};
-  if (common.empty()) return false;
+  if (intersection(a.bounds(), b.bounds()).empty()) return false;
   const auto parts = [](const ImplicitShape& one, const ImplicitShape& other) {
     return std::any_of(one.planes().begin(), one.planes().end(),
                        [&](const HullPlane& plane) { return -other.support(-plane.normal) >= plane.offset; });

@@ -1,4 +1,5 @@
 #include "moments.h"
+#include "groundwork/mesh/vec3d.h"
 
 #include <numbers>
 
@@ -80,10 +81,7 @@ void Moments::add_spread(Vec3 direction, double amount) {
   }
 }
 
-Vec3 Moments::centre() const {
-  return {static_cast<float>(first[0] / volume), static_cast<float>(first[1] / volume),
-          static_cast<float>(first[2] / volume)};
-}
+Vec3 Moments::centre() const { return Vec3d(first[0] / volume, first[1] / volume, first[2] / volume).rounded(); }
 
 Matrix3 Moments::spread() const {
   Matrix3 result = second;

@@ -1,5 +1,6 @@
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/physics/files.h"
 #include "groundwork/physics/mass.h"
 #include "property_json.h"
@@ -16,9 +17,7 @@ std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::e
 Json quat_json(Quat q) { return {json_of(q.x), json_of(q.y), json_of(q.z), json_of(q.w)}; }
 
 Json vertices_json(const Mesh& mesh) {
-  Json json = Json::array();
-  for (const Vec3 vertex : mesh.vertices) json.push_back(json_of(vertex));
-  return json;
+  return mapped(mesh.vertices, [](Vec3 vertex) { return json_of(vertex); });
 }
 
 Json geometry_json(const BoxShape& box) {
@@ -90,11 +89,7 @@ float length_of(const JsonValue& json) {
   return value;
 }
 
-std::vector<Vec3> vertices_of(const JsonValue& shape) {
-  std::vector<Vec3> vertices;
-  for (const JsonValue& vertex : shape["vertices"].items()) vertices.push_back(point_of(vertex));
-  return vertices;
-}
+std::vector<Vec3> vertices_of(const JsonValue& shape) { return mapped(shape["vertices"].items(), point_of); }
 
 // Solvers use one form or the other, so the two must be the same solid.
 void check_planes(const HullShape& hull, const JsonValue& planes) {

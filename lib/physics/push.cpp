@@ -1,6 +1,7 @@
 // Pushing probes out of a gathering's shapes.
 #include "gathering.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 
 namespace groundwork {
 using physics::ImplicitShape;
@@ -93,9 +94,8 @@ std::optional<Probe> nearest_free(const std::vector<ImplicitShape>& solids, cons
 }
 
 void check(const Probe& probe, Vec3 motion = {}) {
-  if (!(probe.radius > 0) || !std::isfinite(probe.radius + length(probe.from) + length(probe.to) + length(motion))) {
-    throw Error(ErrorKind::kUsage, "a probe needs a finite place and a radius above 0");
-  }
+  const float sum = probe.radius + length(probe.from) + length(probe.to) + length(motion);
+  require(probe.radius > 0 && std::isfinite(sum), "a probe needs a finite place and a radius above 0");
 }
 
 }  // namespace

@@ -43,12 +43,10 @@ void reduce_to(std::size_t most, const Skeleton& skeleton, std::vector<Share>& s
   const auto is_used = [](const Share& share) { return !share.points.empty(); };
   for (auto used = static_cast<std::size_t>(std::count_if(shares.begin(), shares.end(), is_used)); used > most;
        --used) {
-    const auto smallest = std::min_element(shares.begin(), shares.end(), [&](const Share& a, const Share& b) {
-      return std::pair(!is_used(a), a.area) < std::pair(!is_used(b), b.area);
-    });
+    const auto smallest =
+        std::ranges::min_element(shares, {}, [&](const Share& s) { return std::pair(!is_used(s), s.area); });
     const Share given = std::exchange(*smallest, {});
-    auto taker =
-        std::max_element(shares.begin(), shares.end(), [](const Share& a, const Share& b) { return a.area < b.area; });
+    auto taker = std::ranges::max_element(shares, {}, &Share::area);
     std::optional<std::size_t> bone = smallest - shares.begin();
     for (std::size_t steps = 0; steps < shares.size() && bone && *bone < skeleton.bones.size(); ++steps) {
       bone = skeleton.bones[*bone].parent;

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "groundwork/core/groups.h"
+#include "groundwork/geometry/grid.h"
 #include "groundwork/mesh/closest.h"
 #include "outside.h"
 
@@ -47,22 +48,16 @@ SignedDistanceField::SignedDistanceField(const Mesh& mesh, Inside inside, float 
 }
 
 Vec3 SignedDistanceField::position(std::size_t node) const {
-  const std::size_t row = node / counts_[0], layer = row / counts_[1];
-  return origin_ +
-         Vec3{static_cast<float>(node % counts_[0]), static_cast<float>(row % counts_[1]), static_cast<float>(layer)} *
-             cell_;
+  const int x = node % counts_[0], row = node / counts_[0];
+  return origin_ + to_vec3({x, row % counts_[1], row / counts_[1]}) * cell_;
 }
 
 // Exact next to the surface; further out, nodes take over their neighbours' points.
 std::vector<SignedDistanceField::Closest> SignedDistanceField::find_closest(const Mesh& mesh) const {
   const std::array<std::size_t, 3> strides{1, std::size_t{1} * counts_[0], std::size_t{1} * counts_[0] * counts_[1]};
   std::vector<Closest> closest(strides[2] * counts_[2]);
-  const auto corners_of = [&](std::uint32_t triangle) {
-    const auto [a, b, c] = mesh.triangles[triangle];
-    return std::array{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]};
-  };
   const auto nodes_around = [&](std::uint32_t triangle, int axis) {
-    const auto [a, b, c] = corners_of(triangle);
+    const auto [a, b, c] = corners_of(mesh, triangle);
     return std::pair{static_cast<int>((std::min({a[axis], b[axis], c[axis]}) - origin_[axis]) * per_cell_),
                      static_cast<int>((std::max({a[axis], b[axis], c[axis]}) - origin_[axis]) * per_cell_) + 1};
   };
@@ -74,12 +69,12 @@ std::vector<SignedDistanceField::Closest> SignedDistanceField::find_closest(cons
   });
   tbb::parallel_for(0, counts_[2], [&](int z) {
     for (const std::uint32_t triangle : in_layer[z]) {
-      const std::array<Vec3, 3> corners = corners_of(triangle);
+      const std::array<Vec3, 3> corners = corners_of(mesh, triangle);
       const Vec3 normal = normalized(area_normal(mesh, mesh.triangles[triangle]));
       const auto [first_x, last_x] = nodes_around(triangle, 0);
       for (auto [y, last_y] = nodes_around(triangle, 1); y <= last_y; ++y) {
         for (int x = first_x; x <= last_x; ++x) {
-          const Vec3 at = origin_ + Vec3{static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)} * cell_;
+          const Vec3 at = origin_ + to_vec3({x, y, z}) * cell_;
           Closest& best = closest[x + strides[1] * y + strides[2] * z];
           const float height = dot(at - corners[0], normal);
           if (height * height >= std::min(best.distance_squared + tie, 3 * cell_ * cell_)) continue;
@@ -110,8 +105,7 @@ std::vector<SignedDistanceField::Closest> SignedDistanceField::find_closest(cons
             index[0] = step > 0 ? x : counts_[0] - 1 - x;
             const std::size_t node = index[0] + strides[1] * index[1] + strides[2] * index[2];
             const Closest& before = closest[node - step * strides[axis]];
-            const Vec3 at{static_cast<float>(index[0]), static_cast<float>(index[1]), static_cast<float>(index[2])};
-            const Vec3 apart = origin_ + at * cell_ - before.point;
+            const Vec3 apart = origin_ + to_vec3({index[0], index[1], index[2]}) * cell_ - before.point;
             if (dot(apart, apart) < closest[node].distance_squared)
               closest[node] = {before.point, dot(apart, apart), before.facing};
           }

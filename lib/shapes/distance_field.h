@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "groundwork/mesh/corners.h"
 #include "groundwork/mesh/mesh.h"
 
 namespace groundwork::shapes {

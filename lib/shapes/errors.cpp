@@ -23,14 +23,12 @@ void measure_errors(FittedShapes& fitted, const SignedDistanceField& sdf, std::s
   tbb::parallel_for(std::size_t{0}, polytopes.size(), [&](std::size_t i) {
     const Mesh& mesh = polytopes[i].mesh();
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-      const auto [a, b, c] = mesh.triangles[t];
-      sample_evenly(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c], static_cast<float>(total_area / kSamples),
-                    [&](Vec3 point, float area) {
-                      if (index.covers(point + polytopes[i].normal(t) * (sdf.cell() / 2), 0, &polytopes[i])) return;
-                      const float bulge = std::max(0.f, sdf.at_least(point)), weight = sdf.weight(point);
-                      tallies[i] = {tallies[i].area + area * weight, tallies[i].volume + bulge * area * weight,
-                                    std::max(tallies[i].worst, bulge * weight)};
-                    });
+      sample_evenly(corners_of(mesh, t), static_cast<float>(total_area / kSamples), [&](Vec3 point, float area) {
+        if (index.covers(point + polytopes[i].normal(t) * (sdf.cell() / 2), 0, &polytopes[i])) return;
+        const float bulge = std::max(0.f, sdf.at_least(point)), weight = sdf.weight(point);
+        tallies[i] = {tallies[i].area + area * weight, tallies[i].volume + bulge * area * weight,
+                      std::max(tallies[i].worst, bulge * weight)};
+      });
     }
   });
   Tally all;

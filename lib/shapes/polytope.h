@@ -2,6 +2,8 @@
 
 #include "groundwork/convex/shape.h"
 #include "groundwork/core/groups.h"
+#include "groundwork/geometry/grid.h"
+#include "groundwork/mesh/corners.h"
 
 namespace groundwork::shapes {
 
@@ -44,12 +46,13 @@ class PolytopeIndex {
   bool covers(Vec3 point, float margin, const Polytope* own = nullptr) const;
 
  private:
-  std::array<int, 3> cell_of(Vec3 point) const;
+  Coord cell_of(Vec3 point) const;
 
   std::span<const Polytope> polytopes_;
   Box box_;
   Vec3 cells_per_unit_;
   int side_;
+  Extent cells_{{side_, side_, side_}};
   Groups in_cell_;
 };
 

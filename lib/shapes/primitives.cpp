@@ -11,11 +11,6 @@ namespace {
 // Orientation and centre come from this many extreme points; the size then comes from all.
 constexpr std::size_t kGuidePoints = 128;
 
-std::array<Vec3, 3> axes_around(Vec3 normal) {
-  const Vec3 across = perpendicular(normal);
-  return {across, cross(normal, across), normal};
-}
-
 Box extents_along(const std::array<Vec3, 3>& axes, std::span<const Vec3> points) {
   Box box;
   for (const Vec3 point : points) box.grow({dot(point, axes[0]), dot(point, axes[1]), dot(point, axes[2])});
@@ -93,8 +88,7 @@ std::vector<Vec3> extreme_points(std::span<const Vec3> points, float slack, std:
     hull.vertices.push_back(points[0] + axes[2] * size);
     hull.triangles = builder.build(hull.vertices, slack, most);
     if (hull.triangles.empty()) {
-      const auto [low, high] = std::minmax_element(points.begin(), points.end(),
-                                                   [&](Vec3 a, Vec3 b) { return dot(a, axes[0]) < dot(b, axes[0]); });
+      const auto [low, high] = std::ranges::minmax_element(points, {}, [&](Vec3 point) { return dot(point, axes[0]); });
       return {*low, *high};
     }
     for (Triangle& triangle : hull.triangles)
@@ -129,18 +123,15 @@ BoxShape smallest_box(std::span<const Vec3> points, float thickness) {
   std::vector<Vec3> normals{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, principal[2], principal[0]};
   thread_local HullBuilder builder;
   const Mesh hull{guides, builder.build(guides)};
-  std::vector<Vec3> faces;
-  faces.reserve(hull.triangles.size());
-  for (const Triangle& triangle : hull.triangles) faces.push_back(area_normal(hull, triangle));
+  std::vector<Vec3> faces = mapped(hull.triangles, [&](const Triangle& t) { return area_normal(hull, t); });
   std::stable_sort(faces.begin(), faces.end(), [](Vec3 a, Vec3 b) { return dot(a, a) > dot(b, b); });
   for (std::size_t i = 0; i < faces.size() && i < 24; ++i) normals.push_back(normalized(faces[i]));
 
   for (const Vec3 normal : normals) {
     if (length(normal) < 0.5f) continue;
-    const auto [u, v, w] = axes_around(normal);
+    const Vec3 across = perpendicular(normal);
     // Gift-wraps the outline as seen along the normal.
-    Vec3 at =
-        *std::min_element(guides.begin(), guides.end(), [u = u](Vec3 a, Vec3 b) { return dot(a, u) < dot(b, u); });
+    Vec3 at = *std::ranges::min_element(guides, {}, [&](Vec3 point) { return dot(point, across); });
     const Vec3 start = at;
     for (std::size_t edges = 0; edges < guides.size(); ++edges) {
       Vec3 edge, next = at;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "groundwork/convex/shape.h"
+#include "groundwork/mesh/corners.h"
 
 namespace groundwork::shapes {
 

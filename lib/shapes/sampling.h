@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "groundwork/mesh/corners.h"
 #include "groundwork/mesh/mesh.h"
 
 namespace groundwork::shapes {
@@ -23,7 +24,8 @@ void sample_evenly(Vec3 a, Vec3 b, Vec3 c, float area, float most_area, const Vi
 }
 
 template <typename Visit>
-void sample_evenly(Vec3 a, Vec3 b, Vec3 c, float most_area, const Visit& visit) {
+void sample_evenly(const Corners& corners, float most_area, const Visit& visit) {
+  const auto [a, b, c] = corners;
   sample_evenly(a, b, c, length(cross(b - a, c - a)) / 2, most_area, visit);
 }
 
@@ -38,10 +40,9 @@ inline std::vector<SurfaceSample> sample_surface(const Mesh& mesh, std::size_t c
   const auto most_area = static_cast<float>(1.4 * surface_area(mesh) / static_cast<double>(count));
   std::vector<SurfaceSample> samples;
   float unsampled = 0;  // small triangles share a sample
-  for (const Triangle& triangle : mesh.triangles) {
-    const auto [a, b, c] = triangle;
-    const Vec3 normal = normalized(area_normal(mesh, triangle));
-    sample_evenly(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c], most_area, [&](Vec3 point, float area) {
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    const Vec3 normal = normalized(area_normal(mesh, mesh.triangles[t]));
+    sample_evenly(corners_of(mesh, t), most_area, [&](Vec3 point, float area) {
       if ((unsampled += area) >= most_area / 2) samples.push_back({point, std::exchange(unsampled, 0), normal});
     });
   }

@@ -5,6 +5,7 @@
 
 #include "groundwork/core/components.h"
 #include "groundwork/core/groups.h"
+#include "groundwork/core/require.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/repair.h"
 #include "primitives.h"
@@ -14,12 +15,9 @@ namespace {
 
 // Makes the result the same however a file orders its vertices, triangles and corners.
 void put_in_order(Mesh& mesh) {
-  std::vector<std::uint32_t> order(mesh.vertices.size()), rank(order.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::vector<std::uint32_t> order = indices_below(mesh.vertices.size()), rank(order.size());
   const std::vector<Vec3> old = mesh.vertices;
-  std::sort(order.begin(), order.end(), [&](auto a, auto b) {
-    return std::tie(old[a].x, old[a].y, old[a].z) < std::tie(old[b].x, old[b].y, old[b].z);
-  });
+  std::ranges::sort(order, {}, [&](std::uint32_t v) { return std::tie(old[v].x, old[v].y, old[v].z); });
   for (std::uint32_t i = 0; i < order.size(); ++i)
     mesh.vertices[rank[order[i]] = i] = old[order[i]] + Vec3{};  // without -0
   for (Triangle& triangle : mesh.triangles) {
@@ -67,9 +65,6 @@ void close_base(Mesh& mesh, Vec3 up) {
 }  // namespace
 
 void validate(const ShapeSettings& settings) {
-  const auto require = [](bool holds, const char* rule) {
-    if (!holds) throw Error(ErrorKind::kUsage, rule);
-  };
   require(settings.tolerance_m.value_or(0) >= 0, "the tolerance must be 0 or more");
   require(settings.max_shapes.value_or(1) >= 1, "at least one shape must be allowed");
   require(settings.hull.max_vertices >= 4 && settings.hull.max_planes >= 4,

@@ -3,13 +3,14 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <functional>
 #include <numbers>
 #include <string>
 #include <string_view>
 
+#include "groundwork/containers/bytes.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/splat/read.h"
 
 namespace groundwork::splat_io {
@@ -39,14 +40,6 @@ void for_each_splat(std::size_t count, const Body& body) {
   for_ranges(count, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
-}
-
-// A little-endian value at any alignment. The caller has checked the length.
-template <typename Value>
-Value load(const char* bytes) {
-  Value value;
-  std::memcpy(&value, bytes, sizeof value);
-  return value;
 }
 
 inline std::uint8_t byte_at(const char* bytes) { return static_cast<std::uint8_t>(*bytes); }

@@ -141,9 +141,14 @@ Splats read_scene(GltfFile& gltf, const InputFile& file, SplatDetail detail) {
 
 bool has_gltf_splats(const InputFile& file) {
   if (file.bytes().find(kExtension) == std::string_view::npos) return false;
-  const std::vector<GltfPrimitive> primitives = GltfFile(file.bytes(), file.path()).primitives();
-  return std::any_of(primitives.begin(), primitives.end(),
-                     [](const GltfPrimitive& primitive) { return holds_splats(primitive.json); });
+  return std::ranges::any_of(GltfFile(file.bytes(), file.path()).primitives(), holds_splats, &GltfPrimitive::json);
+}
+
+std::uint64_t most_gltf_splats(const InputFile& file) {
+  constexpr std::uint64_t kSmallestSplatBytes = 24;
+  std::uint64_t bytes = file.bytes().size();
+  for (const auto& path : gltf_buffer_files(file, SplatDetail::kGeometry)) bytes += InputFile(path).bytes().size();
+  return bytes / kSmallestSplatBytes;
 }
 
 Splats read_gltf_splats(const InputFile& file, SplatDetail detail) {

@@ -4,6 +4,7 @@
 
 #include "decode.h"
 #include "formats.h"
+#include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::splat_io {
@@ -17,9 +18,7 @@ constexpr int kShDegree = 3;
 fs::path data_file(const JsonValue& description, const std::string& name) {
   const fs::path folder = description.file().parent_path();
   const std::string capitalised = static_cast<char>(name[0] - 'a' + 'A') + name.substr(1);
-  std::error_code ignored;
-  return folder /
-         (!fs::exists(folder / name, ignored) && fs::exists(folder / capitalised, ignored) ? capitalised : name);
+  return folder / (!is_present(folder / name) && is_present(folder / capitalised) ? capitalised : name);
 }
 
 bool wants_harmonics(const JsonValue& description, SplatDetail detail) {

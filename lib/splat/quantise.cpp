@@ -122,8 +122,7 @@ Palette fit_palette(const Splats& splats, std::size_t kept) {
   const std::size_t rows =
       std::min<std::size_t>(splats.size(), std::clamp<std::size_t>(splats.size() / 2, 1024, 65536));
   Palette palette{std::vector<Vec3>(rows * kept), std::vector<std::uint16_t>(splats.size())};
-  std::vector<std::uint32_t> members(splats.size());
-  std::iota(members.begin(), members.end(), 0);
+  std::vector<std::uint32_t> members = indices_below(splats.size());
   PaletteFitter(splats, kept, palette).fit(members, 0, rows);
   return palette;
 }

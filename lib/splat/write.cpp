@@ -47,7 +47,7 @@ void write_splat_ply(const std::filesystem::path& path, const Splats& splats) {
   for (std::size_t first = 0; first < splats.size(); first += kRowsPerWrite) {
     values.clear();
     for (std::size_t i = first; i < std::min(first + kRowsPerWrite, splats.size()); ++i) append_row(values, splats, i);
-    file.write({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+    file.write(bytes_of(values));
   }
   file.commit();
 }

@@ -5,6 +5,7 @@
 #include "encode.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/geometry/boxes.h"
 #include "groundwork/splat/order.h"
 #include "groundwork/splat/write.h"
 
@@ -39,8 +40,7 @@ class Tree {
       for (const Members& half : halves) node["children"].push_back(add_node(half, own));
     }
     node["bound"] = {{"min", {own.min.x, own.min.y, own.min.z}}, {"max", {own.max.x, own.max.y, own.max.z}}};
-    bound.grow(own.min);
-    bound.grow(own.max);
+    bound = joined(bound, own);
     return node;
   }
 
@@ -85,9 +85,7 @@ class Tree {
           {"file", files.back()}, {"offset", in_file.size()}, {"count", members[level].size()}};
       const Splats run = subset(levels_[level], members[level]);
       for (const std::uint32_t i : morton_order(run.means)) in_file.push_back(members[level][i]);
-      const Box box = drawn_bounds(run);
-      bound.grow(box.min);
-      bound.grow(box.max);
+      bound = joined(bound, drawn_bounds(run));
     }
     return runs;
   }
@@ -103,13 +101,8 @@ void write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& lev
                         const std::vector<fs::path>& inputs) {
   if (levels.empty() || levels[0].size() == 0)
     throw Error(ErrorKind::kUsage, "a SOG needs at least one splat", lod_meta);
-  Members all;
-  std::vector<std::size_t> counts;
-  for (const Splats& level : levels) {
-    std::vector<std::uint32_t>& members = all.emplace_back(level.size());
-    std::iota(members.begin(), members.end(), 0);
-    counts.push_back(level.size());
-  }
+  const std::vector<std::size_t> counts = mapped(levels, &Splats::size);
+  const Members all = mapped(counts, indices_below);
   Tree tree(levels);
   Box bound;
   const Json root = tree.add_node(all, bound);

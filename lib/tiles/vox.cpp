@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstring>
 #include <map>
 #include <unordered_map>
 
@@ -42,11 +41,7 @@ struct Cursor {
     rest.remove_prefix(size);
     return taken;
   }
-  int number() {
-    std::int32_t value = 0;
-    std::memcpy(&value, take(4).data(), 4);
-    return value;
-  }
+  int number() { return load<std::int32_t>(take(4).data()); }
   std::map<std::string_view, std::string_view> dictionary() {
     std::map<std::string_view, std::string_view> entries;
     for (int count = number(); count > 0; --count) {

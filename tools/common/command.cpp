@@ -16,30 +16,6 @@ using jobs::Status;
 
 constexpr const char* kCommonGroup = "Common options";
 
-bool takes_path(const CLI::Option& option) { return option.get_positional() || option.get_type_name() == "FILE"; }
-
-std::vector<FlagDescription> flags_of(const CLI::App& app) {
-  std::vector<FlagDescription> flags;
-  for (const CLI::Option* option : app.get_options()) {
-    FlagDescription& flag =
-        flags.emplace_back(FlagDescription{{},
-                                           option->get_positional()         ? option->get_name()
-                                           : option->get_expected_max() > 0 ? option->get_type_name()
-                                                                            : "",
-                                           option->get_description(),
-                                           takes_path(*option)});
-    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
-    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
-  }
-  return flags;
-}
-
-CommandDescription description_of(const CLI::App& app) {
-  CommandDescription description{app.get_name(), app.get_description(), app.get_footer(), flags_of(app), {}};
-  for (const CLI::App* command : app.get_subcommands({})) description.commands.push_back(description_of(*command));
-  return description;
-}
-
 CLI::Option* add_option(CLI::App& app, const std::string& names, const std::string& value_name, const std::string& help,
                         const Command::Take& take) {
   const auto take_each = [take, name = names.substr(names.rfind(',') + 1)](const CLI::results_t& values) {
@@ -127,7 +103,7 @@ Program::Program(const std::string& name, const std::string& summary)
   app_->set_version_flag("--version", name + " " + std::string(version()));
   add_option(*app_, "--describe", "FORM", "Print the manual page (man), or completions for bash, zsh or fish",
              [this](const std::string& form) {
-               std::cout << describe_program(description_of(*app_), form) << std::flush;
+               std::cout << describe_program(*app_, form) << std::flush;
                throw CLI::Success();
              });
   app_->require_subcommand(0, 1);

@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 
+#include "groundwork/core/names.h"
 #include "groundwork/geometry/vectors.h"
 #include "groundwork/jobs/numbers.h"
 
@@ -20,12 +21,7 @@ std::filesystem::path path_of(const std::string& text);
 // `names` are in the order of the enumeration.
 template <typename Enum>
 Enum choice_of(const std::string& text, std::initializer_list<std::string_view> names) {
-  std::string known;
-  for (const std::string_view& name : names) {
-    if (to_lower(text) == name) return static_cast<Enum>(&name - names.begin());
-    known.append(known.empty() ? "" : &name + 1 == names.end() ? " or " : ", ").append(name);
-  }
-  expected(known, text);
+  return parse_name<Enum>(names, text);
 }
 
 }  // namespace groundwork::cli

@@ -13,16 +13,6 @@ const std::set<std::string> kInputExtensions{".fbx", ".glb", ".gltf",  ".ksplat"
 // Before the extension, in the names that we give.
 const std::set<std::string> kOurMarks{".clipped", ".collision", ".physics", ".unpacked"};
 
-bool is_hidden(const Path& path) { return path.filename().string().starts_with('.'); }
-
-std::set<Path> entries_of(const Path& folder, std::error_code& failure) {
-  std::set<Path> entries;
-  for (fs::directory_iterator entry(folder, failure), end; !failure && entry != end; entry.increment(failure)) {
-    entries.insert(entry->path());
-  }
-  return entries;
-}
-
 Path identity_of(const Path& path) {
   std::error_code ignored;
   return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
@@ -54,7 +44,7 @@ void list(const Path& folder, const FolderBuild& build, Listing& listing) {
     if (is_hidden(entry) || fs::equivalent(entry, build.output_folder, ignored)) continue;
     if (is_folder_of_inputs(entry)) {
       list(entry, build, listing);
-    } else if (fs::is_directory(entry, ignored)) {
+    } else if (is_folder(entry)) {
       if (!build::Stamp::read(entry / "lod-meta.json")) listing.inputs.push_back(entry);
     } else if (kInputExtensions.contains(extension_of(entry)) && !kOurMarks.contains(extension_of(entry.stem()))) {
       listing.inputs.push_back(entry);
@@ -198,11 +188,10 @@ Report run_one_step(std::string_view job, const BuildOptions& options, const Con
 }
 
 bool is_folder_build(const Path& input, const std::string& format, std::initializer_list<std::string_view> formats) {
-  const bool is_folder = is_folder_of_inputs(input);
-  if (format.empty()) return is_folder;
+  if (format.empty()) return is_folder_of_inputs(input);
   if (std::count(formats.begin(), formats.end(), format) == 0)
     throw misuse("`format` must be one of " + list_of(formats));
-  if (!is_folder) throw misuse("`format` is for a folder of inputs; `output` names one file");
+  if (!is_folder_of_inputs(input)) throw misuse("`format` is for a folder of inputs; `output` names one file");
   return true;
 }
 

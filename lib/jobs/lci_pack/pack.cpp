@@ -153,8 +153,7 @@ Result clip(const ClipChunks& request, Step& step, Log& log) {
   if (edits.empty() && edits.files.empty()) {
     throw misuse("nothing to do: give a volume, `sections` or `edit_files`");
   }
-  std::error_code ignored;
-  auto fallback = std::filesystem::is_directory(request.input, ignored) ? request.input / "collision" : request.input;
+  auto fallback = is_folder(request.input) ? request.input / "collision" : request.input;
   Packer packer(request, fallback.replace_extension(".clipped.lci"), step, log);
   step.depends_on(fingerprint(edits));
   if (packer.can_skip({request.input}, edits.files)) return {};

@@ -11,8 +11,7 @@ namespace fs = std::filesystem;
 // The manifest itself, or the one that was written for this output.
 Path manifest_for(const Path& input) {
   if (extension_of(input) == ".json" && !is_streamed_sog(input)) return input;
-  Path beside = Path(input).replace_extension(".lod.json");
-  if (fs::exists(beside)) return beside;
+  if (fs::exists(manifest_path(input))) return manifest_path(input);
   throw Error(ErrorKind::kBadInput, "has no manifest beside it; give the .lod.json that `lodchain build` wrote", input);
 }
 

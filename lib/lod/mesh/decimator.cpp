@@ -35,8 +35,7 @@ struct Witnesses {
     const auto apart = [&](const Witness& other) {
       return dot(other.point - witness.point, other.point - witness.point);
     };
-    Witness& twin = *std::min_element(all.begin(), all.end(),
-                                      [&](const Witness& a, const Witness& b) { return apart(a) < apart(b); });
+    Witness& twin = *std::ranges::min_element(all, {}, apart);
     const float area = twin.area + witness.area;
     if (witness.area > twin.area) twin = witness;
     twin.area = area;

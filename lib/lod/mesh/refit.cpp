@@ -18,8 +18,10 @@ class Refitter {
             for (const std::uint32_t point : reduced.faces[f].points()) add(point, f);
           }
         }) {
+    double total_area = 0;
+    for (const Sample& sample : samples) total_area += sample.area;
     // Eight samples a face are plenty.
-    const float least_area = total_area(samples) / (8 * reduced.faces.size() + 4000);
+    const float least_area = static_cast<float>(total_area) / (8 * reduced.faces.size() + 4000);
     float owed = 0;
     for (const Sample& sample : samples) {
       if ((owed += sample.area) < least_area) continue;
@@ -32,16 +34,12 @@ class Refitter {
   }
 
   void run() {
-    for (int round = 0; round < 2; ++round) {
-      for (Match& match : matches_) {
-        if (round == 0) break;  // they have just been matched
-        const Triangle near = reduced_.faces[match.face].points();
-        match.closest = closest_on_triangle(match.point, corners_of(match.face));
-        const Vec3 weights = match.closest.weights;
-        if (smallest(weights) <= 0) search_around(near, match);
-      }
-      move_points();
+    move_points();
+    for (Match& match : matches_) {
+      match.closest = closest_on_triangle(match.point, corners_of(match.face));
+      if (smallest(match.closest.weights) <= 0) search_around(reduced_.faces[match.face].points(), match);
     }
+    move_points();
   }
 
  private:
@@ -54,10 +52,6 @@ class Refitter {
     float gap = 0;     // along that, from the face to the sample
   };
 
-  static float total_area(std::span<const Sample> samples) {
-    return std::accumulate(samples.begin(), samples.end(), 0.0,
-                           [](double sum, const Sample& sample) { return sum + sample.area; });
-  }
   std::array<Vec3, 3> corners_of(std::uint32_t f) const {
     const auto [a, b, c] = reduced_.faces[f].points();
     return {points_[a], points_[b], points_[c]};

@@ -18,9 +18,6 @@ struct Face {
   const Triangle& points() const { return corners[kPoint]; }
 };
 
-// What besides the shape should stay in place, as a function over a face: lengths, like positions.
-inline constexpr int kMostFeatures = 11;
-
 // All that a model draws, welded, in a space where distances are those of the world divided by the model's size.
 // A primitive that is drawn several times is there once.
 struct Surface {
@@ -29,6 +26,7 @@ struct Surface {
   std::array<std::size_t, 3> counts{};  // by Sharing
   std::vector<std::uint32_t> copies;    // by primitive: how often it is drawn
   std::vector<Transform> to_surface;    // by primitive
+  // What besides the shape should stay in place, as a function over a face: lengths, like positions.
   int feature_count = 0;
   std::vector<float> features;  // by wedge
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "groundwork/core/components.h"
 #include "groundwork/splat/splats.h"
 
 namespace groundwork::lod {
@@ -20,9 +21,7 @@ inline float quantile(std::vector<float>& values, double share) {
 
 inline float typical_sigma(const Splats& splats) {
   std::vector<float> sigmas;
-  for_sample(splats, 4096, [&](std::size_t i) {
-    sigmas.push_back(std::max({splats.sigmas[i].x, splats.sigmas[i].y, splats.sigmas[i].z}));
-  });
+  for_sample(splats, 4096, [&](std::size_t i) { sigmas.push_back(largest(splats.sigmas[i])); });
   return std::clamp(quantile(sigmas, 0.5), 1e-12f, 1e12f);
 }
 

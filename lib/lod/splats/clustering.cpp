@@ -15,27 +15,6 @@ constexpr std::size_t kBatchSize = 4096;
 // Of the pairs found in a round. The others wait for better partners.
 constexpr double kShareMerged = 0.45;
 
-// Splats crowd where the cameras were, and viewers go where the cameras went. So a sky, for all its area, counts
-// little.
-class Viewers {
- public:
-  Viewers(const Splats& splats, const std::vector<std::uint32_t>& order, float unit) {
-    for_sample(splats, 128, [&](std::size_t i) { places_.push_back(cluster_of(splats, order[i], unit).mean); });
-    const float nearest = std::clamp(0.05f * length(body_of(splats).size() / unit), 1.f, 1e8f);
-    nearest_squared_ = nearest * nearest;
-  }
-
-  float prominence_at(Vec3 point) const {
-    float sum = 0;
-    for (const Vec3 place : places_) sum += nearest_squared_ / (nearest_squared_ + dot(point - place, point - place));
-    return sum;
-  }
-
- private:
-  std::vector<Vec3> places_;
-  float nearest_squared_;
-};
-
 // Orders by cost, and ties by the pair's place in the round.
 std::uint64_t rank_of(const Pair& pair, std::size_t place) {
   return std::uint64_t{std::bit_cast<std::uint32_t>(pair.cost)} << 32 | place;
@@ -57,14 +36,24 @@ Clustering::Clustering(const Splats& input)
       batches_((count_ + kBatchSize - 1) / kBatchSize),
       harmonics_(input.sh) {
   const std::vector<std::uint32_t> order = morton_order(input.means);
-  const Viewers viewers(input, order, unit_);
+  // Splats crowd where the cameras were, and viewers go where the cameras went. So a sky, for all its area, counts
+  // little.
+  std::vector<Vec3> viewers;
+  for_sample(input, 128, [&](std::size_t i) { viewers.push_back(cluster_of(input, order[i], unit_).mean); });
+  const float nearest = std::clamp(0.05f * length(body_of(input).size() / unit_), 1.f, 1e8f),
+              squared = nearest * nearest;
+  const auto prominence_at = [&](Vec3 point) {
+    float sum = 0;
+    for (const Vec3 viewer : viewers) sum += squared / (squared + dot(point - viewer, point - viewer));
+    return sum;
+  };
   tbb::parallel_for(std::size_t{0}, batches_.size(), [&](std::size_t index) {
     Batch& batch = batches_[index];
     batch.resize(std::min(kBatchSize, count_ - index * kBatchSize));
     float prominence = 0;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       batch[i] = cluster_of(input, order[index * kBatchSize + i], unit_);
-      if (i % 16 == 0) prominence = viewers.prominence_at(batch[i].mean);
+      if (i % 16 == 0) prominence = prominence_at(batch[i].mean);
       batch[i].prominence = prominence;
     }
   });

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "groundwork/core/lists.h"
 #include "groundwork/core/random.h"
 #include "groundwork/splat/order.h"
 
@@ -75,12 +76,8 @@ GROUNDWORK_WIDE_VECTORS void offer_partners(Columns& c, int count, int step) {
 std::vector<std::uint32_t> order_for(std::span<const Cluster> clusters, std::uint32_t round) {
   Random random(round);
   const Vec3 u = random.direction(), v = perpendicular(u), w = cross(u, v);
-  std::vector<Vec3> points(clusters.size());
-  for (std::size_t i = 0; i < clusters.size(); ++i) {
-    const Vec3 mean = clusters[i].mean;
-    points[i] = {dot(mean, u), dot(mean, v), dot(mean, w)};
-  }
-  return morton_order(points);
+  const auto turned = [&](const Cluster& c) { return Vec3{dot(c.mean, u), dot(c.mean, v), dot(c.mean, w)}; };
+  return morton_order(mapped(clusters, turned));
 }
 
 // The squared difference of each cluster's colour from that of its neighbours along the curve.

@@ -18,47 +18,34 @@ Vec3 likely_up(const Box& body) {
   return size.z < 0.5f * std::min(size.x, size.y) ? Vec3{0, 0, 1} : Vec3{0, -1, 0};
 }
 
-class Camera {
- public:
-  explicit Camera(const Box& body) : target_(body.centre()), size_(length(body.size())) {
-    const Vec3 up = likely_up(body), front = cross({1, 0, 0}, up);
-    back_ = normalized(Vec3{0.45f, 0, 0} + up * 0.55f + front * 0.7f);
-    right_ = normalized(cross(up, back_));
-  }
-
-  float size() const { return size_; }
-
-  // The picture spans `height` at the target. What stands well before the body, as a sky does, is cut away.
-  Image view(const SplatTracer& tracer, int pixels, float distance, float height) const {
-    Image image(pixels, pixels);
-    const Vec3 down = cross(right_, back_);
-    const auto offset = [&](int i) { return ((i + 0.5f) / pixels - 0.5f) * height; };
-    tbb::parallel_for(0, pixels, [&](int y) {
-      for (int x = 0; x < pixels; ++x) {
-        const Vec3 aside = right_ * offset(x) + down * offset(y), direction = normalized(aside - back_ * distance);
-        const SplatSight sight =
-            tracer.look({target_ + aside - direction * std::min(distance, 0.6f * size_), direction});
-        image.at(x, y) = draw::to_rgba(sight.colour + kEmptyColour * (1 - sight.opacity));
-      }
-    });
-    return image;
-  }
-
- private:
-  Vec3 target_, back_, right_;
-  float size_;
-};
+// The picture spans `height` at the body's centre. What stands well before the body, as a sky does, is cut away.
+Image view_of(const Box& body, const SplatTracer& tracer, int pixels, float distance, float height) {
+  const Vec3 up = likely_up(body), front = cross({1, 0, 0}, up), target = body.centre();
+  const Vec3 back = normalized(Vec3{0.45f, 0, 0} + up * 0.55f + front * 0.7f);
+  const Vec3 right = normalized(cross(up, back)), down = cross(right, back);
+  const float start = std::min(distance, 0.6f * length(body.size()));
+  const auto offset = [&](int i) { return ((i + 0.5f) / pixels - 0.5f) * height; };
+  Image image(pixels, pixels);
+  tbb::parallel_for(0, pixels, [&](int y) {
+    for (int x = 0; x < pixels; ++x) {
+      const Vec3 aside = right * offset(x) + down * offset(y), direction = normalized(aside - back * distance);
+      const SplatSight sight = tracer.look({target + aside - direction * start, direction});
+      image.at(x, y) = draw::to_rgba(sight.colour + kEmptyColour * (1 - sight.opacity));
+    }
+  });
+  return image;
+}
 
 }  // namespace
 
 Image preview_splat_chain(const std::vector<Splats>& levels, const LodManifest& manifest, int view_pixels) {
   lod::PreviewSheet sheet(levels.size(), view_pixels);
-  const Camera camera(lod::body_of(levels.at(0)));
-  const float size = camera.size();
+  const Box body = lod::body_of(levels.at(0));
+  const float size = length(body.size());
   for (std::size_t i = 0; i < levels.size(); ++i) {
     const SplatTracer tracer(levels[i]);
     const auto view = [&](double distance, double height) {
-      return camera.view(tracer, view_pixels, static_cast<float>(distance), static_cast<float>(height));
+      return view_of(body, tracer, view_pixels, static_cast<float>(distance), static_cast<float>(height));
     };
     sheet.put(i, 0, "LOD" + std::to_string(i) + ": " + with_commas(levels[i].size()) + " splats",
               view(2 * size, 1.15 * size));

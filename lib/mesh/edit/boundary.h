@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "groundwork/mesh/clip.h"
-#include "vec3d.h"
+#include "groundwork/mesh/vec3d.h"
 
 namespace groundwork {
 

@@ -133,11 +133,9 @@ Mesh edited(Mesh mesh, const Edits& edits, double metres_per_unit) {
 std::string fingerprint(const Edits& edits) {
   Hasher hasher;
   // Shapes are floats without padding, and each kind has its own size.
-  const auto add_shape = [&hasher](const auto& shape) {
-    hasher.add({reinterpret_cast<const char*>(&shape), sizeof shape});
-  };
   for (const auto* volumes : {&edits.clips.keep, &edits.clips.remove, &edits.additions.blockers}) {
-    for (const Volume& volume : *volumes) std::visit(add_shape, volume);
+    for (const Volume& volume : *volumes)
+      std::visit([&](const auto& shape) { hasher.add(bytes_of_one(shape)); }, volume);
     hasher.add("");
   }
   hasher.add(bytes_of(edits.clips.sections));

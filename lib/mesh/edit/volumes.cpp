@@ -1,19 +1,16 @@
 #include <numbers>
 
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 #include "groundwork/mesh/clip.h"
 #include "groundwork/mesh/repair.h"
-#include "vec3d.h"
+#include "groundwork/mesh/vec3d.h"
 
 namespace groundwork {
 namespace {
 
 constexpr int kSegments = 32;
 constexpr float kPi = std::numbers::pi_v<float>;
-
-void require(bool holds, const char* cause) {
-  if (!holds) throw Error(ErrorKind::kUsage, cause);
-}
 
 void require_radius(float radius) { require(radius > 0 && std::isfinite(radius), "the radius must be above 0"); }
 

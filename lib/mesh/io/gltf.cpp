@@ -1,5 +1,6 @@
 #include "groundwork/containers/glb_writer.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
 #include "io/formats.h"
 
@@ -34,10 +35,8 @@ Mesh read_primitive(GltfFile& gltf, const JsonValue& primitive) {
 
 HeaderLines gltf_header_lines(const InputFile& file) {
   const JsonValue asset = GltfFile(file.bytes(), file.path()).json()["asset"];
-  HeaderLines lines;
-  if (!has_within(asset, "extras", "groundwork")) return lines;
-  for (const JsonValue& line : asset["extras"]["groundwork"].items()) lines.push_back(line.string());
-  return lines;
+  if (!has_within(asset, "extras", "groundwork")) return {};
+  return mapped(asset["extras"]["groundwork"].items(), &JsonValue::string);
 }
 
 Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files) {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/hash.h"
@@ -15,18 +16,7 @@ constexpr std::string_view kNoHash = "00000000000000000000000000000000";
 constexpr std::size_t kLongestValue = 200;  // some PLY readers keep a line in a small buffer
 
 // Printable ASCII without white space, or the backslash that continues a line in OBJ.
-std::string escaped(std::string_view text) {
-  constexpr std::string_view kDigits = "0123456789ABCDEF";
-  std::string result;
-  for (const unsigned char letter : text) {
-    if (letter > ' ' && letter < 0x7f && letter != '%' && letter != '\\') {
-      result += static_cast<char>(letter);
-    } else {
-      result += {'%', kDigits[letter >> 4], kDigits[letter & 15]};
-    }
-  }
-  return result;
-}
+bool is_plain(unsigned char letter) { return letter > ' ' && letter < 0x7f && letter != '\\'; }
 
 std::string hash_around(std::string_view bytes, std::size_t at) {
   return Hasher().add(bytes.substr(0, at)).add(bytes.substr(at + kNoHash.size())).hex();
@@ -40,7 +30,7 @@ HeaderLines lines_of(const Header& header) {
     lines.push_back(std::string(kPrefix).append(name).append(" ").append(value));
   };
   const auto add_text = [&add](std::string_view name, std::string_view text) {
-    const std::string value = escaped(text);
+    const std::string value = percent_encoded(text, is_plain);
     for (std::size_t at = 0; at == 0 || at < value.size(); at += kLongestValue)
       add(name, value.substr(at, kLongestValue));
   };

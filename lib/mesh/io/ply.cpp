@@ -65,7 +65,7 @@ std::string ply_bytes(const Mesh& mesh, const HeaderLines& header) {
   bytes += bytes_of(mesh.vertices);
   for (const Triangle& triangle : mesh.triangles) {
     bytes += '\3';
-    bytes.append(reinterpret_cast<const char*>(triangle.data()), sizeof triangle);
+    bytes += bytes_of_one(triangle);
   }
   return bytes;
 }

@@ -118,9 +118,7 @@ class Partition {
     recut_.insert(*pair);
     const Piece &a = pieces_[pair->first], &b = pieces_[pair->second];
     const Vec3 apart = normalized(b.box.centre() - a.box.centre());
-    float a_reach = -kInfinity, b_reach = kInfinity;
-    for (const Vec3 point : a.extremes) a_reach = std::max(a_reach, dot(point, apart));
-    for (const Vec3 point : b.extremes) b_reach = std::min(b_reach, dot(point, apart));
+    const float a_reach = support_of(a.extremes, apart), b_reach = -support_of(b.extremes, -apart);
     auto halves = halves_of(pieces_.patches_of(*pair), std::array{HullPlane{apart, (a_reach + b_reach) / 2}});
     if (!halves) return true;
     auto& [first, second] = *halves;

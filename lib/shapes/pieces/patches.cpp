@@ -33,10 +33,7 @@ Vec3 area_normal(std::span<const Vec3> polygon) {
 }
 
 Patches::Patches(const Mesh& mesh) {
-  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
-    const auto [a, b, c] = mesh.triangles[i];
-    add(i, std::array{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]});
-  }
+  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) add(i, corners_of(mesh, i));
 }
 
 void Patches::add(std::uint32_t source, std::span<const Vec3> polygon) {
@@ -72,17 +69,14 @@ Patches Patches::outside(std::span<const HullPlane> planes, float least_cosine) 
   Rings rings;
   std::vector<Vec3> inner;
   for (std::size_t i = 0; i < size(); ++i) {
-    const auto is_beyond = [&](const HullPlane& plane) {
-      return std::all_of(polygon(i).begin(), polygon(i).end(),
-                         [&](Vec3 corner) { return dot(plane.normal, corner) > plane.offset; });
+    const auto beyond = [](const HullPlane& plane) {
+      return [&plane](Vec3 corner) { return dot(plane.normal, corner) > plane.offset; };
     };
-    const auto is_crossed = [&](const HullPlane& plane) {
-      return std::any_of(polygon(i).begin(), polygon(i).end(),
-                         [&](Vec3 corner) { return dot(plane.normal, corner) > plane.offset; });
-    };
-    if (std::any_of(planes.begin(), planes.end(), is_beyond) ||
+    const auto is_beyond = [&](const HullPlane& plane) { return std::ranges::all_of(polygon(i), beyond(plane)); };
+    const auto is_crossed = [&](const HullPlane& plane) { return std::ranges::any_of(polygon(i), beyond(plane)); };
+    if (std::ranges::any_of(planes, is_beyond) ||
         (dot(normalized(area_normal(polygon(i))), planes[0].normal) < least_cosine &&
-         std::any_of(planes.begin(), planes.end(), is_crossed))) {
+         std::ranges::any_of(planes, is_crossed))) {
       left.add(sources_[i], polygon(i));
       continue;
     }
@@ -109,8 +103,7 @@ Patches Patches::joined(const Patches& a, const Patches& b, const Mesh& mesh) {
     const std::uint32_t source = std::min(i < a.size() ? a.sources_[i] : ~0u, j < b.size() ? b.sources_[j] : ~0u);
     while (i < a.size() && a.sources_[i] == source) shards.push_back(a.polygon(i++));
     while (j < b.size() && b.sources_[j] == source) shards.push_back(b.polygon(j++));
-    const auto [p, q, r] = mesh.triangles[source];
-    const std::array whole{mesh.vertices[p], mesh.vertices[q], mesh.vertices[r]};
+    const Corners whole = corners_of(mesh, source);
     // A convex shape that holds all three corners holds the triangle.
     const auto is_held = [&](Vec3 corner) {
       return std::any_of(shards.begin(), shards.end(),

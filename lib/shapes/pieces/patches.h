@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "groundwork/convex/shape.h"
+#include "groundwork/mesh/corners.h"
 
 namespace groundwork::shapes {
 

@@ -25,7 +25,7 @@ std::pair<Misfit, bool> Pieces::judge(std::span<const Vec3> points) const {
 Piece Pieces::measured(Patches patches) const {
   Piece piece{{std::move(patches), {}}, {}, {}, false};
   piece.extremes = extreme_points(piece.patches.corners(), kSlack);
-  for (const Vec3 point : piece.extremes) piece.box.grow(point);
+  piece.box = box_around(piece.extremes);
   std::tie(piece.misfit, piece.fits) = judge(piece.extremes);
   return piece;
 }

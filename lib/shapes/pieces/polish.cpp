@@ -59,11 +59,11 @@ class Pulls {
     const Mesh& mesh = polytope_.mesh();
     const auto most_area = static_cast<float>(surface_area(mesh)) / kSamplesPerSolid;
     for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-      const Vec3 a = mesh.vertices[mesh.triangles[t][0]], b = mesh.vertices[mesh.triangles[t][1]],
-                 c = mesh.vertices[mesh.triangles[t][2]], normal = polytope_.normal(t);
-      sample_evenly(a, b, c, most_area, [&](Vec3 point, float area) {
+      const Corners corners = corners_of(mesh, t);
+      const Vec3 normal = polytope_.normal(t);
+      sample_evenly(corners, most_area, [&](Vec3 point, float area) {
         const auto [distance, gradient] = sdf.read(point);
-        const Vec3 weights = weights_on_plane(point, a, b, c);
+        const Vec3 weights = weights_on_plane(point, corners[0], corners[1], corners[2]);
         if (!index.covers(point + normal * kSeam, 0, &polytope_)) {
           // Inside a closed solid, an outer face is the side of a crack or a void, and so always moves out.
           const float slope = distance > 0 ? dot(normal, gradient)
@@ -114,9 +114,8 @@ void polish(std::vector<Polytope>& polytopes, std::size_t movable, std::span<con
       std::optional<std::uint32_t> widest;
       for (const std::uint32_t i : gaps_of[s]) {
         const auto& [distance, triangle, weights] = gaps[i].nearest;
-        const auto [a, b, c] = polytopes[s].mesh().triangles[triangle];
-        const std::vector<Vec3>& at = polytopes[s].mesh().vertices;
-        const Vec3 away = samples[i].point - (at[a] * weights.x + at[b] * weights.y + at[c] * weights.z);
+        const auto [a, b, c] = corners_of(polytopes[s].mesh(), triangle);
+        const Vec3 away = samples[i].point - (a * weights.x + b * weights.y + c * weights.z);
         const float depth = std::max(0.f, (distance / goal.deepest_sinks[i] - 0.75f) * 4);
         pulls.add(triangle, weights, away / std::max(distance, step),
                   samples[i].area * (kCoverPull + kDeepCoverPull * depth * depth));

@@ -43,9 +43,7 @@ std::vector<HullPlane> largest_face_planes(const Patches& patches) {
   }
   std::multimap<float, HullPlane, std::greater<>> by_area;
   for (const auto& [key, entry] : planes) by_area.insert(entry);
-  std::vector<HullPlane> found;
-  for (const auto& [area, plane] : by_area) found.push_back(plane);
-  return found;
+  return mapped(by_area, [](const auto& entry) { return entry.second; });
 }
 
 class Splitter {

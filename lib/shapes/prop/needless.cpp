@@ -8,9 +8,7 @@ namespace groundwork::shapes {
 std::vector<ShapeGeometry> without_needless(std::vector<ShapeGeometry> shapes, float margin,
                                             const SignedDistanceField& sdf) {
   if (margin == 0) return shapes;
-  std::vector<Polytope> polytopes;
-  polytopes.reserve(shapes.size());
-  for (const ShapeGeometry& shape : shapes) polytopes.emplace_back(mesh_of(shape, kNoHullLimits));
+  const auto polytopes = mapped(shapes, [](const auto& shape) { return Polytope(mesh_of(shape, kNoHullLimits)); });
   std::vector<bool> dropped(shapes.size());
   std::vector<ShapeGeometry> kept;
   for (std::size_t own = 0; own < shapes.size(); ++own) {

@@ -92,11 +92,8 @@ class PropFitter {
 
   std::vector<float> deepest_sinks() const {
     const float usual = asked_tolerance_ > 0 ? std::min(tolerance_, kDeepestSink) : kDeepestSink;
-    std::vector<float> sinks;
-    sinks.reserve(samples_.size());
-    for (const SurfaceSample& sample : samples_)
-      sinks.push_back(is_on_sheet(sample.point) ? std::min(usual, kSheetSink) : usual);
-    return sinks;
+    const float on_sheet = std::min(usual, kSheetSink);
+    return mapped(samples_, [&](const SurfaceSample& sample) { return is_on_sheet(sample.point) ? on_sheet : usual; });
   }
 
   std::vector<ShapeGeometry> shapes_for(const std::vector<std::vector<Vec3>>& pieces) const {

@@ -17,9 +17,7 @@ void fill_voids(std::vector<std::vector<Vec3>>& pieces, float tolerance, const S
   const auto misfit_of_points = [&](std::span<const Vec3> points) {
     return misfit_of_hull(points, search.max_vertices, kSlack, search.sdf, Care::kThorough);
   };
-  std::vector<Polytope> polytopes;
-  polytopes.reserve(pieces.size());
-  for (const std::vector<Vec3>& points : pieces) polytopes.push_back(polytope_of(points));
+  std::vector<Polytope> polytopes = mapped(pieces, polytope_of);
 
   const PolytopeIndex index(polytopes, kNarrowestVoid);
   std::vector<std::pair<float, Vec3>> empty;  // by distance from the polytopes
@@ -30,8 +28,7 @@ void fill_voids(std::vector<std::vector<Vec3>>& pieces, float tolerance, const S
     empty.emplace_back(gap, node);
   }
   for (std::size_t fill = 0; fill < kMostFills && !empty.empty(); ++fill) {
-    const auto [width, middle] =
-        *std::max_element(empty.begin(), empty.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+    const auto [width, middle] = *std::ranges::max_element(empty, {}, &std::pair<float, Vec3>::first);
     std::multimap<float, std::size_t> nearest;
     for (std::size_t i = 0; i < polytopes.size(); ++i) nearest.emplace(polytopes[i].height(middle), i);
     std::optional<std::size_t> taker;

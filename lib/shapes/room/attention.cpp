@@ -39,17 +39,16 @@ Attention::Attention(const Mesh& mesh, const SignedDistanceField& sdf, float met
 
   std::vector<float> areas(counts_[0] * counts_[1] * counts_[2]), standing = areas, vertices = areas;
   const Vec3 metre_up{0, 0, 1 / metres_per_unit};
-  for (const Triangle& triangle : mesh.triangles) {
-    const bool is_level = normalized(area_normal(mesh, triangle)).z > 0.8f;
-    sample_evenly(mesh.vertices[triangle[0]], mesh.vertices[triangle[1]], mesh.vertices[triangle[2]], cell_ * cell_ / 4,
-                  [&](Vec3 point, float area) {
-                    const auto is_clear = [&](float height_m) {
-                      return sdf.at(point + metre_up * height_m) > kShoulderM / metres_per_unit;
-                    };
-                    areas[index_of(point)] += area;
-                    if (is_level && is_clear(kChestM / 2) && is_clear(kChestM) && is_clear(kHeadM))
-                      standing[index_of(point + metre_up * kChestM)] += area;
-                  });
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    const bool is_level = normalized(area_normal(mesh, mesh.triangles[t])).z > 0.8f;
+    sample_evenly(corners_of(mesh, t), cell_ * cell_ / 4, [&](Vec3 point, float area) {
+      const auto is_clear = [&](float height_m) {
+        return sdf.at(point + metre_up * height_m) > kShoulderM / metres_per_unit;
+      };
+      areas[index_of(point)] += area;
+      if (is_level && is_clear(kChestM / 2) && is_clear(kChestM) && is_clear(kHeadM))
+        standing[index_of(point + metre_up * kChestM)] += area;
+    });
   }
   for (const Vec3 vertex : mesh.vertices) ++vertices[index_of(vertex)];
 

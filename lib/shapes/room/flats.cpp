@@ -4,23 +4,17 @@
 
 #include "groundwork/core/groups.h"
 #include "groundwork/geometry/plane_grower.h"
+#include "groundwork/mesh/corners.h"
 
 namespace groundwork::shapes {
 
 std::vector<Flat> find_flats(const Mesh& mesh, float band, float least_area) {
   constexpr float kLeastCosine = 0.8f;
-  const Groups around(mesh.vertices.size(), [&](const auto& add) {
-    for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
-      for (const std::uint32_t vertex : mesh.triangles[i]) add(vertex, i);
-    }
-  });
-  std::vector<Vec3> normals;  // as long as the area is large
-  normals.reserve(mesh.triangles.size());
-  for (const Triangle& triangle : mesh.triangles) normals.push_back(area_normal(mesh, triangle) / 2);
-  std::vector<std::uint32_t> seeds(normals.size());
-  std::iota(seeds.begin(), seeds.end(), 0);
-  std::stable_sort(seeds.begin(), seeds.end(),
-                   [&](auto a, auto b) { return dot(normals[a], normals[a]) > dot(normals[b], normals[b]); });
+  const Groups around = triangles_around(mesh);
+  // Each is as long as the area is large.
+  const auto normals = mapped(mesh.triangles, [&](const Triangle& t) { return area_normal(mesh, t) / 2; });
+  std::vector<std::uint32_t> seeds = indices_below(normals.size());
+  std::ranges::stable_sort(seeds, std::greater(), [&](std::uint32_t i) { return dot(normals[i], normals[i]); });
 
   const auto neighbours = [&](std::uint32_t i, const auto& visit) {
     for (const std::uint32_t vertex : mesh.triangles[i])
@@ -36,11 +30,11 @@ std::vector<Flat> find_flats(const Mesh& mesh, float band, float least_area) {
     Vec3 facing, middle;
     area = 0;
     for (const std::uint32_t i : members) {
-      const auto [a, b, c] = mesh.triangles[i];
+      const auto [a, b, c] = corners_of(mesh, i);
       const float own = length(normals[i]);
       if (own == 0) continue;
       facing += normals[i];
-      middle += ((mesh.vertices[a] + mesh.vertices[b] + mesh.vertices[c]) / 3 - middle) * (own / (area += own));
+      middle += ((a + b + c) / 3 - middle) * (own / (area += own));
     }
     return Plane{middle, normalized(facing)};
   };
@@ -54,9 +48,8 @@ std::vector<Flat> find_flats(const Mesh& mesh, float band, float least_area) {
     const Plane plane = fit(grower.members(), {});
     if (area < least_area) continue;
     Flat& flat = flats.emplace_back(Flat{{plane.normal, dot(plane.normal, plane.point)}, area, {}});
-    for (const std::uint32_t i : grower.members()) {
-      for (const std::uint32_t vertex : mesh.triangles[i]) flat.corners.push_back(mesh.vertices[vertex]);
-    }
+    for (const std::uint32_t i : grower.members())
+      std::ranges::copy(corners_of(mesh, i), std::back_inserter(flat.corners));
   }
   std::stable_sort(flats.begin(), flats.end(), [](const Flat& a, const Flat& b) { return a.area > b.area; });
   return flats;

@@ -90,7 +90,7 @@ class Sheet {
         continue;
       if (dot(normalized(area_normal(polygon)), axes_[2]) < kLeastCosine) continue;
       for (std::size_t k = 2; k < polygon.size(); ++k)
-        sample_evenly(polygon[0], polygon[k - 1], polygon[k], cell_ * cell_ / 3, want);
+        sample_evenly({polygon[0], polygon[k - 1], polygon[k]}, cell_ * cell_ / 3, want);
     }
   }
 

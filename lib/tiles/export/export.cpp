@@ -4,6 +4,8 @@
 
 #include "export/looks.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/lists.h"
+#include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 #include "groundwork/image/png.h"
 #include "groundwork/mesh/repair.h"
@@ -18,8 +20,6 @@ namespace {
 constexpr int kIsometricWidth = 1600;
 constexpr double kMostFlatPixels = 0x1p32, kMostIsometricPixels = 0x1p28, kMostVoxels = 0x1p33;
 constexpr std::size_t kMostTriangles = 100'000'000, kMostNodes = 1 << 22;
-
-std::string extension_of(const std::filesystem::path& path) { return to_lower(path.extension().string()); }
 
 // Safe from overflow, unlike Looks::extent. Infinite if a side is too long to count in an int.
 double voxels_in(const Looks& looks, Int3 cells) {
@@ -138,9 +138,7 @@ std::vector<Colour> colours_of(const TileSet& set, const World& world) {
       if (colour != 0 && counts[tile] > 0) uses[colour] += counts[tile];
     }
   }
-  std::vector<Colour> colours;
-  colours.reserve(uses.size());
-  for (const auto& entry : uses) colours.push_back(entry.first);
+  std::vector<Colour> colours = mapped(uses, [](const auto& entry) { return entry.first; });
   std::stable_sort(colours.begin(), colours.end(), [&](Colour a, Colour b) { return uses[a] > uses[b]; });
   return colours;
 }

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "groundwork/containers/json.h"
-#include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 #include "set/paths.h"
 
 namespace groundwork::tiles {
@@ -13,20 +12,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string joined(const std::vector<std::string>& values, const std::string& between) {
-  std::string text;
-  for (const std::string& value : values) text.append(text.empty() ? "" : between).append(value);
-  return text;
-}
-
 }  // namespace
 
-std::string json_list(const std::vector<std::string>& values) { return "[" + joined(values, ", ") + "]"; }
+std::string json_list(const std::vector<std::string>& values) { return "[" + listed(values, ", ") + "]"; }
 
 std::string json_object(const Draft::Members& members) {
-  std::vector<std::string> entries;
-  for (const auto& [key, value] : members) entries.push_back(json_string(key) + ": " + value);
-  return "{" + joined(entries, ", ") + "}";
+  const auto text_of = [](const auto& member) { return json_string(member.first) + ": " + member.second; };
+  return "{" + listed(members, ", ", text_of) + "}";
 }
 
 std::string Draft::path_to(const fs::path& file) const { return json_string(path_from(output_, file)); }
@@ -44,8 +36,8 @@ std::string Draft::text() const {
   std::string text = "{\n  \"version\": 1,\n";
   for (const auto& [key, value] : settings_)
     text.append("  ").append(json_string(key)).append(": ").append(value) += ",\n";
-  text += "  \"tiles\": [\n    " + joined(tiles_, ",\n    ") + "\n  ]";
-  if (!allowed_.empty()) text += ",\n  \"allowed\": [\n    " + joined(allowed_, ",\n    ") + "\n  ]";
+  text += "  \"tiles\": [\n    " + listed(tiles_, ",\n    ") + "\n  ]";
+  if (!allowed_.empty()) text += ",\n  \"allowed\": [\n    " + listed(allowed_, ",\n    ") + "\n  ]";
   return text + "\n}\n";
 }
 
@@ -97,7 +89,7 @@ pugi::xml_node XmlFile::named(pugi::xml_object_range<pugi::xml_named_node_iterat
     names.push_back(quote(node.attribute("name").value()));
   }
   throw Error(ErrorKind::kUsage,
-              "`subset` " + quote(name) + " is unknown; it has " + (names.empty() ? "none" : joined(names, ", ")),
+              "`subset` " + quote(name) + " is unknown; it has " + (names.empty() ? "none" : listed(names, ", ")),
               path_)
       .about({"subset"});
 }

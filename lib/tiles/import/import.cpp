@@ -3,6 +3,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 #include "groundwork/image/png.h"
 #include "groundwork/tiles/vox.h"
@@ -27,20 +28,14 @@ std::optional<double> weight_in(std::string_view name) {
 }
 
 std::vector<FolderTile> files_in(const fs::path& folder, const std::set<std::string>& extensions) {
-  std::vector<fs::path> files;
   std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
-    const bool hidden = entry.path().filename().string().starts_with('.');  // such as macOS's "._name"
-    std::error_code ignored;
-    if (!hidden && !entry.is_directory(ignored) && extensions.contains(to_lower(entry.path().extension().string()))) {
-      files.push_back(entry.path());
-    }
-  }
+  const std::set<fs::path> files = entries_of(folder, error);
   if (error) throw Error(ErrorKind::kBadInput, "cannot be read: " + error.message(), folder);
-  std::sort(files.begin(), files.end());
   std::vector<FolderTile> tiles;
   std::set<std::string> names;
   for (const fs::path& file : files) {
+    // Hidden ones are such as macOS's "._name".
+    if (is_hidden(file) || is_folder(file) || !extensions.contains(extension_of(file))) continue;
     const std::string stem = file.stem().string();
     FolderTile& tile =
         tiles.emplace_back(FolderTile{file, names.insert(stem).second ? stem : file.filename().string(), {}});
@@ -115,8 +110,7 @@ TileSet import_tileset(const fs::path& source, const fs::path& output, const Imp
     if (!(std::min({size->x, size->y, size->z}) > 0)) throw Error(ErrorKind::kUsage, "the cell size must be above 0");
     draft.set("cell_size", json_list({to_text(size->x), to_text(size->y), to_text(size->z)}));
   }
-  std::error_code ignored;
-  if (fs::is_directory(source, ignored)) {
+  if (is_folder(source)) {
     import_folder(source, settings, draft);
   } else {
     const XmlFile xml(source);
@@ -126,6 +120,7 @@ TileSet import_tileset(const fs::path& source, const fs::path& output, const Imp
   }
 
   // Paths through ".." only resolve once the output's folder is there.
+  std::error_code ignored;
   fs::create_directories(fs::absolute(output).parent_path(), ignored);
   OutputFile file(output);
   const std::string text = draft.text();

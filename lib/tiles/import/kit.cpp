@@ -65,29 +65,24 @@ Outline oriented_outline(Outline outline, int orientation) {
   return outline;
 }
 
-class SocketNames {
- public:
-  // Each stretch of the face is named after the outline as it looks from there, so turns and mirrors work out.
-  std::string socket(const Outline& outline, int side) {
-    std::vector<std::string> labels;
-    for (int turn = 0; turn < (side < 4 ? 1 : 4); ++turn) {
-      for (const int mirror : {0, 4}) labels.push_back(name(oriented_outline(outline, (4 - turn) % 4 + mirror)));
-    }
-    const bool symmetric = std::count(labels.begin(), labels.end(), labels[0]) == std::ssize(labels);
-    return symmetric ? labels[0] : json_list(labels);
-  }
+// An outline that is new joins those that are `known`.
+std::string label_of(const Outline& outline, std::vector<Outline>& known) {
+  if (outline.empty()) return "\"open\"";
+  std::size_t index = 0;
+  while (index < known.size() && !(covers(known[index], outline) && covers(outline, known[index]))) ++index;
+  if (index == known.size()) known.push_back(outline);
+  return "\"s" + std::to_string(index + 1) + "\"";
+}
 
- private:
-  std::string name(const Outline& outline) {
-    if (outline.empty()) return "\"open\"";
-    std::size_t index = 0;
-    while (index < known_.size() && !(covers(known_[index], outline) && covers(outline, known_[index]))) ++index;
-    if (index == known_.size()) known_.push_back(outline);
-    return "\"s" + std::to_string(index + 1) + "\"";
+// Each stretch of the face is named after the outline as it looks from there, so turns and mirrors work out.
+std::string socket_of(const Outline& outline, int side, std::vector<Outline>& known) {
+  std::vector<std::string> labels;
+  for (int turn = 0; turn < (side < 4 ? 1 : 4); ++turn) {
+    for (const int mirror : {0, 4})
+      labels.push_back(label_of(oriented_outline(outline, (4 - turn) % 4 + mirror), known));
   }
-
-  std::vector<Outline> known_;
-};
+  return std::ranges::count(labels, labels[0]) == std::ssize(labels) ? labels[0] : json_list(labels);
+}
 
 // Where the pieces' origin lies in the cell: at its middle or at one end of each axis, whichever holds them best.
 Vec3 find_origin(const Box& all, Vec3 cell) {
@@ -118,7 +113,7 @@ void import_kit(std::vector<FolderTile>& pieces, Vec3 cell_size_m, Draft& draft)
   draft.set("dimensions", "3");
   draft.set("adjacency", "\"sockets\"");
   draft.set("mesh_origin", json_list({to_text(origin.x), to_text(origin.y), to_text(origin.z)}));
-  SocketNames names;
+  std::vector<Outline> known;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     const Vec3 size = bounds(meshes[i]).size();
     for (Vec3& vertex : meshes[i].vertices) {
@@ -134,7 +129,7 @@ void import_kit(std::vector<FolderTile>& pieces, Vec3 cell_size_m, Draft& draft)
     }
     Draft::Members sockets;
     for (int side = 0; side < 6; ++side)
-      sockets.emplace_back(kSideNames[side], names.socket(outline_on(meshes[i], side), side));
+      sockets.emplace_back(kSideNames[side], socket_of(outline_on(meshes[i], side), side, known));
     pieces[i].members.emplace_back("mesh", draft.path_to(pieces[i].file));
     pieces[i].members.emplace_back("sockets", json_object(sockets));
   }

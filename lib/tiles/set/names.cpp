@@ -3,7 +3,7 @@
 
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 #include "set/definition.h"
 
 namespace groundwork::tiles {
@@ -51,10 +51,8 @@ void mark(const TileSet& set, std::string_view entry, bool value, std::vector<bo
     }
   }
   if (any) return;
-  std::string known;
-  for (std::size_t i = 0; i < std::min<std::size_t>(set.tiles.size(), 12); ++i) {
-    known += (i > 0 ? ", " : "") + quote(set.tiles[i].name);
-  }
+  const auto shown = std::span(set.tiles).first(std::min<std::size_t>(set.tiles.size(), 12));
+  const std::string known = listed(shown, ", ", [](const Tile& tile) { return quote(tile.name); });
   throw Error(ErrorKind::kUsage,
               "unknown tile " + quote(entry) + "; the set has " + known + (set.tiles.size() > 12 ? " and more" : ""),
               set.file);

@@ -3,6 +3,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 #include "groundwork/image/png.h"
 #include "groundwork/tiles/vox.h"
@@ -96,8 +97,7 @@ class Reader {
   fs::path path_of(const JsonValue& json) const {
     std::string text = json.string();
     const fs::path folder = set_.file.parent_path();
-    std::error_code ignored;
-    if (!fs::exists(folder / text, ignored)) std::replace(text.begin(), text.end(), '\\', '/');
+    if (!is_present(folder / text)) std::replace(text.begin(), text.end(), '\\', '/');
     return folder / text;
   }
 
@@ -295,9 +295,7 @@ TileSet parse_tileset(std::string_view json, const fs::path& path) {
 }
 
 TileSet read_tileset(const fs::path& path) {
-  std::error_code ignored;
-  const std::string extension = to_lower(path.extension().string());
-  if (fs::is_directory(path, ignored) || extension == ".xml" || extension == ".tsx") {
+  if (is_folder(path) || extension_of(path) == ".xml" || extension_of(path) == ".tsx") {
     throw Error(ErrorKind::kBadInput, "is not a tileset.json; make one from it with `tileworld import`", path);
   }
   return parse_tileset(InputFile(path).bytes(), path);

@@ -70,12 +70,7 @@ class Connector {
  private:
   bool is_stray(std::size_t cell) const { return walkable_[world_.cells[cell]] != 0 && !on_mainland_[cell]; }
 
-  bool can_be(std::size_t cell, int sides) const {
-    for (std::size_t w = 0; w < set_.words(); ++w) {
-      if (filler_.options(cell)[w] & open_on_[sides][w]) return true;
-    }
-    return false;
-  }
+  bool can_be(std::size_t cell, int sides) const { return meet(filler_.options(cell), open_on_[sides]); }
 
   // Two cells that must be walkable may have no way between them even if every cell is as open as it can be.
   std::optional<Failure> disprove() const {
@@ -235,27 +230,14 @@ class Connector {
     });
     if (!kept) return false;
 
-    std::vector<std::size_t> joined;
+    std::vector<Int3> joined;
     for (std::size_t i = 0; i < cells.size(); ++i) {
       on_mainland_[cells[i]] = after.of_cell[i] >= 0 && is_main[after.of_cell[i]];
-      if (on_mainland_[cells[i]] && is_rim[i]) joined.push_back(cells[i]);
+      if (on_mainland_[cells[i]] && is_rim[i]) joined.push_back(place_of(cells[i], world_.size));
     }
-    flood(joined);
+    flood(world_, walkable_, joined,
+          [&](std::size_t cell) { return !on_mainland_[cell] && (on_mainland_[cell] = true); });
     return true;
-  }
-
-  void flood(std::vector<std::size_t>& waiting) {
-    while (!waiting.empty()) {
-      const Int3 at = place_of(waiting.back(), world_.size);
-      waiting.pop_back();
-      for (int side = 0; side < 6; ++side) {
-        const auto next = walkable_[world_[at]] >> side & 1 ? neighbour_in(world_, at, side) : std::nullopt;
-        if (!next || !(walkable_[world_[*next]] >> (side ^ 1) & 1) || on_mainland_[index_of(*next, world_.size)])
-          continue;
-        waiting.push_back(index_of(*next, world_.size));
-        on_mainland_[waiting.back()] = true;
-      }
-    }
   }
 
   const TileSet& set_;

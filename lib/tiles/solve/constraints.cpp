@@ -118,16 +118,10 @@ Islands find_islands(const World& world, const std::vector<std::uint8_t>& walkab
   for (std::size_t start = 0; start < world.cells.size(); ++start) {
     if (walkable[world.cells[start]] == 0 || islands.of_cell[start] >= 0) continue;
     const int island = islands.of_cell[start] = static_cast<int>(islands.sizes.size());
-    islands.sizes.push_back(0);
-    for (waiting = {place_of(start, world.size)}; !waiting.empty(); ++islands.sizes.back()) {
-      const Int3 at = waiting.back();
-      waiting.pop_back();
-      for (int side = 0; side < 6; ++side) {
-        const auto next = walkable[world[at]] >> side & 1 ? neighbour_in(world, at, side) : std::nullopt;
-        if (!next || !(walkable[world[*next]] >> (side ^ 1) & 1)) continue;
-        if (std::exchange(islands.of_cell[index_of(*next, world.size)], island) < 0) waiting.push_back(*next);
-      }
-    }
+    std::size_t& size = islands.sizes.emplace_back(1);
+    waiting = {place_of(start, world.size)};
+    flood(world, walkable, waiting,
+          [&](std::size_t cell) { return std::exchange(islands.of_cell[cell], island) < 0 && ++size; });
   }
   return islands;
 }

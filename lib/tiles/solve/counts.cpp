@@ -20,20 +20,13 @@ CountMasks masks_of(const TileSet& set, const Count& count) {
   return masks;
 }
 
-bool can_be(const Filler& filler, std::size_t cell, const std::vector<Word>& mask) {
-  for (std::size_t w = 0; w < mask.size(); ++w) {
-    if (filler.options(cell)[w] & mask[w]) return true;
-  }
-  return false;
-}
-
 std::optional<Failure> disprove(const TileSet& set, Filler& filler, const Count& count) {
   const CountMasks masks = masks_of(set, count);
   const World& world = filler.world();
   std::size_t possible = 0, forced = 0, last_forced = 0;
   for (std::size_t cell = 0; cell < world.cells.size(); ++cell) {
-    possible += can_be(filler, cell, masks.counted);
-    if (can_be(filler, cell, masks.others)) continue;
+    possible += meet(filler.options(cell), masks.counted);
+    if (meet(filler.options(cell), masks.others)) continue;
     ++forced;
     last_forced = cell;
   }
@@ -105,7 +98,7 @@ std::optional<Failure> meet_counts(const TileSet& set, Filler& filler, Editor& e
       const std::vector<Word>& wanted = too_few ? masks.counted : masks.others;
       std::vector<std::size_t> cells;
       for (std::size_t cell = 0; cell < world.cells.size(); ++cell) {
-        if (!has_bit(wanted.data(), world.cells[cell]) && can_be(filler, cell, wanted)) cells.push_back(cell);
+        if (!has_bit(wanted.data(), world.cells[cell]) && meet(filler.options(cell), wanted)) cells.push_back(cell);
       }
       editor.charge(world.cells.size() / 4 + 1);
       while (!cells.empty() && !is_met(i)) {

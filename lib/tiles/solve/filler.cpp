@@ -1,7 +1,7 @@
 #include "solve/filler.h"
 
 #include "groundwork/core/error.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 #include "set/rasters.h"
 #include "solve/live.h"
 #include "solve/scan.h"
@@ -249,10 +249,8 @@ std::unique_ptr<Filler> make_filler(const TileSet& set, Problem problem) {
 
 std::string list_of(const TileSet& set, const std::vector<TileId>& tiles) {
   constexpr std::size_t kShown = 6;
-  std::string text;
-  for (std::size_t i = 0; i < std::min(tiles.size(), kShown); ++i) {
-    text += (i > 0 ? ", " : "") + quote(name_of(set, tiles[i]));
-  }
+  const auto quoted_name = [&](TileId tile) { return quote(name_of(set, tile)); };
+  std::string text = listed(std::span(tiles).first(std::min(tiles.size(), kShown)), ", ", quoted_name);
   if (tiles.size() > kShown) text += " and " + std::to_string(tiles.size() - kShown) + " more";
   return tiles.empty() ? "no tile" : text;
 }

@@ -1,6 +1,7 @@
 #include "groundwork/tiles/generate.h"
 
 #include "groundwork/core/error.h"
+#include "groundwork/core/require.h"
 #include "solve/constraints.h"
 #include "solve/goals.h"
 
@@ -8,8 +9,7 @@ namespace groundwork::tiles {
 namespace {
 
 void validate(const TileSet& set, const GenerateSettings& settings) {
-  if (!(settings.effort >= 0.001 && settings.effort <= 1e6))
-    throw Error(ErrorKind::kUsage, "the effort is out of range");
+  require(settings.effort >= 0.001 && settings.effort <= 1e6, "the effort is out of range");
   const Neighbourhoods* baked = settings.neighbourhoods;
   if (baked && (baked->tables.empty() || baked->tables[0].tiles != set.oriented.size())) {
     throw Error(ErrorKind::kUsage, "the neighbourhoods are those of another set", set.file);
@@ -189,12 +189,10 @@ Generated generate_chunk(const TileSet& set, std::array<int, 2> chunk, const Gen
   validate(set, settings);
   validate_size(set, settings.size, settings.wrap);
   const Constraints& constraints = settings.constraints;
-  if (!constraints.counts.empty() || constraints.connected) {
-    throw Error(ErrorKind::kUsage, "counts and connectivity concern a whole world, so a chunk cannot have them");
-  }
-  if (!constraints.border.empty() || settings.wrap != Wrap{}) {
-    throw Error(ErrorKind::kUsage, "an endless world has no border and does not wrap around");
-  }
+  require(constraints.counts.empty() && !constraints.connected,
+          "counts and connectivity concern a whole world, so a chunk cannot have them");
+  require(constraints.border.empty() && settings.wrap == Wrap{},
+          "an endless world has no border and does not wrap around");
   for (const Pin& pin : constraints.pins) {
     validate_region(set, {{0, 0, pin.region.low[2]}, {1, 1, pin.region.end[2]}}, settings.size);
   }

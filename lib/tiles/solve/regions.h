@@ -49,4 +49,20 @@ inline std::optional<Int3> neighbour_in(const World& world, Int3 at, int side) {
   return at[axis] == moved || world.wrap[axis] ? std::optional(at) : std::nullopt;
 }
 
+// Walks on from the cells in `waiting`, through the sides that `walkable` has for each tile, and from each cell whose
+// index `claim` accepts.
+template <typename Claim>
+void flood(const World& world, const std::vector<std::uint8_t>& walkable, std::vector<Int3>& waiting,
+           const Claim& claim) {
+  while (!waiting.empty()) {
+    const Int3 at = waiting.back();
+    waiting.pop_back();
+    for (int side = 0; side < 6; ++side) {
+      const auto next = walkable[world[at]] >> side & 1 ? neighbour_in(world, at, side) : std::nullopt;
+      if (next && (walkable[world[*next]] >> (side ^ 1) & 1) && claim(index_of(*next, world.size)))
+        waiting.push_back(*next);
+    }
+  }
+}
+
 }  // namespace groundwork::tiles

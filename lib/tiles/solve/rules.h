@@ -17,6 +17,14 @@ inline bool has_bit(const Word* set, std::size_t tile) { return set[tile / 64] >
 inline void set_bit(Word* set, std::size_t tile) { set[tile / 64] |= Word{1} << tile % 64; }
 inline void clear_bit(Word* set, std::size_t tile) { set[tile / 64] &= ~(Word{1} << tile % 64); }
 
+// Whether they have a tile in common.
+inline bool meet(const Word* set, const std::vector<Word>& mask) {
+  for (std::size_t w = 0; w < mask.size(); ++w) {
+    if (set[w] & mask[w]) return true;
+  }
+  return false;
+}
+
 inline std::vector<Word> mask_of(const TileSet& set, const std::vector<TileId>& tiles) {
   std::vector<Word> mask(set.words());
   for (const TileId tile : tiles) set_bit(mask.data(), tile);

@@ -1,6 +1,7 @@
 // What a job says while it runs, and when it ends.
 #pragma once
 
+#include "groundwork/core/paths.h"
 #include "groundwork/jobs/job.h"
 #include "groundwork/jobs/json_values.h"
 
@@ -66,9 +67,6 @@ auto naming(const Path& file, const Work& work) {
     throw error.in_file(file);
   }
 }
-
-// In lower case, with its dot.
-inline std::string extension_of(const Path& path) { return to_lower(path.extension().string()); }
 
 // Throws kUsage unless `path` is empty or a .png.
 void require_png(const Path& path);

@@ -282,7 +282,7 @@ TEST(VendorFiles, UnpackToTheirOwnTrianglesAndAreNotTakenForOurs) {
     file.verify();
     const Mesh mesh = unpack(file);
     ASSERT_EQ(mesh.triangles.size(), count);
-    for (int i = 0; i < count; ++i) ASSERT_EQ(chunks::corners_of(mesh, i), chunks::corners_of(stored, i));
+    for (int i = 0; i < count; ++i) ASSERT_EQ(corners_of(mesh, i), corners_of(stored, i));
     EXPECT_EQ(file.grid(), read_scene_grid(path.parent_path()).value().grid);
     EXPECT_FALSE(is_own_lci(path));
   }

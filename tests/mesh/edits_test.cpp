@@ -9,7 +9,7 @@ namespace {
 
 // The manual's example is the test's input, so that it stays right.
 std::string documented_edits() {
-  const std::string page = read_bytes(source_dir() / "docs/editing.md"), fence = "```json";
+  const std::string page = read_bytes(source_dir() / "docs/editing.md"), fence = "```json edits.json";
   const std::size_t start = page.find(fence) + fence.size();
   return page.substr(start, page.find("```", start) - start);
 }
@@ -24,7 +24,7 @@ Edits read_text(const TempDir& folder, const std::string& text) {
 TEST(Edits, TheManualsExampleFitsTheSchemaAndIsRead) {
   EXPECT_TRUE(fits_schema("edits", documented_edits()));
   const TempDir folder;
-  write_file(folder / "props/ramp.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  write_file(folder / "props/Ramp.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
   const Edits edits = read_text(folder, documented_edits());
   EXPECT_EQ(edits.clips.keep.size(), 1u);
   EXPECT_EQ(edits.clips.remove.size(), 2u);
@@ -35,7 +35,7 @@ TEST(Edits, TheManualsExampleFitsTheSchemaAndIsRead) {
   EXPECT_EQ(edited({}, edits).triangles.size(), 12u + 1);
 
   EXPECT_EQ(fingerprint(read_text(folder, "\xef\xbb\xbf\r\n" + documented_edits())), fingerprint(edits));
-  write_file(folder / "props/ramp.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+  write_file(folder / "props/Ramp.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
   EXPECT_NE(fingerprint(read_text(folder, documented_edits())), fingerprint(edits));
 }
 

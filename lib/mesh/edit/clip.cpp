@@ -209,6 +209,22 @@ class Cutter {
 
 }  // namespace
 
+bool contains(const Volume& volume, Vec3 point, float margin) {
+  const std::vector<Boundary> faces = boundaries_of(volume);
+  return std::all_of(faces.begin(), faces.end(), [&](const Boundary& face) { return face.distance(point) <= margin; });
+}
+
+bool keeps(const Clips& clips, Vec3 point, float margin) {
+  const auto is_in_any = [&](const std::vector<Volume>& volumes, float within) {
+    return std::any_of(volumes.begin(), volumes.end(), [&](const Volume& v) { return contains(v, point, within); });
+  };
+  const auto cuts = [&](const SectionPlane& plane) {
+    return dot(point - plane.point, normalized(plane.normal)) > -margin;
+  };
+  return (clips.keep.empty() || is_in_any(clips.keep, -margin)) && !is_in_any(clips.remove, margin) &&
+         std::none_of(clips.sections.begin(), clips.sections.end(), cuts);
+}
+
 Mesh clipped(Mesh mesh, const Clips& clips, double metres_per_unit) {
   if (clips.empty()) return mesh;
   for (const Volume& volume : clips.keep) validate(volume);

@@ -20,7 +20,8 @@ HeaderLines gltf_header_lines(const InputFile& file);
 // Adds the buffers' files to `files`.
 Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files);
 // The first is the mesh itself; the others are its stand-ins.
-std::string glb_bytes(const std::vector<NamedMesh>& meshes, const HeaderLines& header);
+std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<Spawn>& spawn,
+                      const HeaderLines& header);
 
 // Empty if the data is damaged.
 std::optional<Mesh> decode_draco(std::string_view bytes, std::uint32_t position_attribute);

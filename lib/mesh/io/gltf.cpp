@@ -65,7 +65,8 @@ Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files)
   return mesh;
 }
 
-std::string glb_bytes(const std::vector<NamedMesh>& meshes, const HeaderLines& header) {
+std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<Spawn>& spawn,
+                      const HeaderLines& header) {
   GlbWriter writer;
   GltfJson& document = writer.document();
   document["asset"]["extras"]["groundwork"] = header;
@@ -78,6 +79,14 @@ std::string glb_bytes(const std::vector<NamedMesh>& meshes, const HeaderLines& h
     const std::size_t node = writer.append("nodes", {{"name", named.name}, {"mesh", mesh}});
     document["scenes"][0]["nodes"].push_back(node);
     document["scene"] = 0;
+  }
+  if (spawn) {
+    const Vec3 at = spawn->position;
+    const float half_turn = std::atan2(-spawn->heading.x, -spawn->heading.z) / 2;
+    const std::size_t node = writer.append("nodes", {{"name", "spawn"},
+                                                     {"translation", {at.x, at.y, at.z}},
+                                                     {"rotation", {0, std::sin(half_turn), 0, std::cos(half_turn)}}});
+    document["scenes"][0]["nodes"].push_back(node);
   }
   return writer.finish();
 }

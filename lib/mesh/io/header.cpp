@@ -36,9 +36,9 @@ HeaderLines lines_of(const Header& header) {
   };
   add("mesh", kVersion);
   add("hash", kNoHash);
+  const auto text_of = [](Vec3 v) { return to_text(v.x + 0) + "," + to_text(v.y + 0) + "," + to_text(v.z + 0); };
   if (header.frame) {
-    const Vec3 up = header.frame->up + Vec3{};
-    add("up", to_text(up.x) + "," + to_text(up.y) + "," + to_text(up.z));
+    add("up", text_of(header.frame->up));
     add("metres_per_unit", to_text(header.frame->metres_per_unit));
   }
   if (header.from_scan != Transform{}) {
@@ -48,6 +48,7 @@ HeaderLines lines_of(const Header& header) {
     }
     add_text("from_scan", entries);
   }
+  if (header.spawn) add("spawn", text_of(header.spawn->position) + "," + text_of(header.spawn->heading));
   if (header.stamp) {
     add_text("key", header.stamp->key);
     add_text("note", header.stamp->note);
@@ -71,12 +72,14 @@ std::optional<Header> parse_header(const HeaderLines& lines, const std::filesyst
     if (!parsed || parsed->size() != count) throw refuse(name, "is damaged");
     return std::move(*parsed);
   };
+  const auto vector_at = [](const double* xyz) {
+    return Vec3{static_cast<float>(xyz[0]), static_cast<float>(xyz[1]), static_cast<float>(xyz[2])};
+  };
 
   Header header;
   header.hash = values["hash"];
   if (values.contains("up")) {
-    const std::vector<double> xyz = numbers("up", 3);
-    const Vec3 up{static_cast<float>(xyz[0]), static_cast<float>(xyz[1]), static_cast<float>(xyz[2])};
+    const Vec3 up = vector_at(numbers("up", 3).data());
     if (!(std::abs(length(up) - 1) < 0.01f)) throw refuse("up", "is not a unit vector");
     header.frame = Frame{up, numbers("metres_per_unit", 1)[0]};
     if (header.frame->metres_per_unit <= 0) throw refuse("metres_per_unit", "is not above 0");
@@ -85,6 +88,12 @@ std::optional<Header> parse_header(const HeaderLines& lines, const std::filesyst
     const std::vector<double> entries = numbers("from_scan", 12);
     for (int i = 0; i < 12; ++i) header.from_scan.rows[i / 4][i % 4] = entries[i];
     if (!std::isnormal(header.from_scan.determinant())) throw refuse("from_scan", "has no inverse");
+  }
+  if (values.contains("spawn")) {
+    const std::vector<double> both = numbers("spawn", 6);
+    header.spawn = {vector_at(&both[0]), vector_at(&both[3])};
+    if (!is_finite(header.spawn->position) || !(std::abs(length(header.spawn->heading) - 1) < 0.01f))
+      throw refuse("spawn", "is damaged");
   }
   if (values.contains("key")) header.stamp = {percent_decoded(values["key"]), percent_decoded(values["note"])};
   return header;

@@ -17,6 +17,7 @@ struct Header {
   Transform from_scan;
   std::optional<CacheStamp> stamp;
   std::string hash;
+  std::optional<Spawn> spawn = {};
 };
 
 // The hash is a placeholder, for seal() to fill.

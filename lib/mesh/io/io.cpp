@@ -57,6 +57,7 @@ MeshFile read_mesh(const fs::path& path) {
   if (const auto header = header_of(file, result.format)) {
     result.frame = header->frame;
     result.from_scan = header->from_scan;
+    result.spawn = header->spawn;
   }
   if (result.format == MeshFormat::kGltf) {
     result.mesh = read_gltf(file, result.files);
@@ -89,15 +90,16 @@ Transform matrix_to_write(const fs::path& path, const MeshWriteSettings& setting
 Transform write_mesh(const fs::path& path, const Mesh& mesh, const MeshWriteSettings& settings) {
   const MeshFormat format = mesh_format_to_write(path);
   const Transform from_scan = matrix_to_write(path, settings);
+  const Transform turn = turn_to_write(path, settings);
+  const auto spawn = settings.spawn ? std::optional(transformed(*settings.spawn, turn)) : std::nullopt;
   const HeaderLines header =
-      lines_of({format == MeshFormat::kGltf ? kGltfFrame : settings.frame, from_scan, settings.stamp, {}});
+      lines_of({format == MeshFormat::kGltf ? kGltfFrame : settings.frame, from_scan, settings.stamp, {}, spawn});
   std::string bytes;
   if (format == MeshFormat::kGltf) {
     std::vector<NamedMesh> meshes = settings.stand_ins;
     meshes.insert(meshes.begin(), {settings.name, mesh});
-    const Transform turn = turn_to_write(path, settings);
     for (NamedMesh& named : meshes) named.mesh = transformed(std::move(named.mesh), turn);
-    bytes = glb_bytes(meshes, header);
+    bytes = glb_bytes(meshes, spawn, header);
   } else {
     bytes = format == MeshFormat::kPly ? ply_bytes(mesh, header) : obj_bytes(mesh, header);
   }

@@ -9,6 +9,7 @@ namespace groundwork {
 
 struct FittedPlane : Plane {
   Vec3 variances;  // along the principal axes, largest first: z is across the plane
+  Vec3 longest;    // the first of those axes
 };
 
 // Weighted sums over points, from which their least-squares plane follows.
@@ -37,7 +38,8 @@ class PlaneFit {
       return Vec3{static_cast<float>(v[0]), static_cast<float>(v[1]), static_cast<float>(v[2])};
     };
     return {{origin_ + single(mean), single(solver.eigenvectors().col(0))},
-            max(single(solver.eigenvalues().reverse()), {})};
+            max(single(solver.eigenvalues().reverse()), {}),
+            single(solver.eigenvectors().col(2))};
   }
 
  private:

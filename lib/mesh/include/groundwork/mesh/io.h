@@ -7,6 +7,7 @@
 
 #include "groundwork/core/frame.h"
 #include "groundwork/mesh/mesh.h"
+#include "groundwork/mesh/spawn.h"
 
 namespace groundwork {
 
@@ -18,6 +19,7 @@ struct MeshFile {
   std::optional<Frame> frame;  // from our own header; Y-up metres for any glTF
   Transform from_scan;         // from the scan's stored coordinates to this file's, if we turned or scaled them
   std::vector<std::filesystem::path> files;  // all that was read
+  std::optional<Spawn> spawn = {};           // from our own header
 };
 
 // Reads PLY, OBJ, .glb or .gltf, told apart by content. Throws kBadInput for a damaged file, a vertex that is not
@@ -44,6 +46,8 @@ struct MeshWriteSettings {
   std::string name = "collision";  // of the node and mesh in a .glb
   // More nodes for a .glb, which stand for the same surface in an engine. read_mesh leaves them out.
   std::vector<NamedMesh> stand_ins;
+  // In the coordinates of the mesh as given. A .glb also gets a node named spawn, whose -Z is the heading.
+  std::optional<Spawn> spawn = {};
 };
 
 // By the extension, in any case: .ply, .obj or .glb. Throws kUsage for any other.

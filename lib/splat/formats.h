@@ -29,6 +29,8 @@ Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, Splat
 
 Splats read_spz(const InputFile& file, SplatDetail detail);
 std::uint64_t count_spz(const InputFile& file);
+// By the extension SPZ_ADOBE_coordinate_system, if the file has it.
+std::optional<Vec3> spz_stated_up(const InputFile& file);
 
 Splats read_zipped_sog(const InputFile& file, SplatDetail detail);
 Splats read_loose_sog(const JsonValue& meta, SplatDetail detail);

@@ -16,6 +16,8 @@ class Source {
 
   std::string format_name() const;
   bool has_levels() const { return format_ >= Format::kLcc; }
+  const std::filesystem::path& path() const { return file_.path(); }
+  std::optional<Vec3> stated_up() const { return format_ == Format::kSpz ? spz_stated_up(file_) : std::nullopt; }
   std::uint64_t count(int level) const;
   Splats read(const SplatReadSettings& settings) const { return read(settings, kAllSplats); }
   using Visit = std::function<void(Splats)>;

@@ -22,6 +22,7 @@ constexpr std::size_t kHeaderBytes = 16, kVersion4HeaderBytes = 32, kTableEntryB
 struct Header {
   std::uint32_t version, count;
   int sh_degree, fractional_bits;
+  bool has_extensions;
 
   std::uint64_t array_bytes(int array) const {
     const int per_splat[] = {version == 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * sh_degree * (sh_degree + 2)};
@@ -34,7 +35,7 @@ Header read_header(std::string_view bytes, const fs::path& path) {
   if (!bytes.starts_with("NGSP")) refuse(path, "is gzip data, but not SPZ; unpack it first");
   check_length(kHeaderBytes, bytes.size(), "the header", path);
   const Header header{load<std::uint32_t>(&bytes[4]), load<std::uint32_t>(&bytes[8]), byte_at(&bytes[12]),
-                      byte_at(&bytes[13])};
+                      byte_at(&bytes[13]), (byte_at(&bytes[14]) & 2) != 0};
   if (header.version < 1 || header.version > 4) {
     refuse(path, "is SPZ version " + std::to_string(header.version) + "; versions 1 to 4 can be read");
   }
@@ -163,15 +164,15 @@ std::uint64_t promised_bytes(const Header& header) {
   return bytes;
 }
 
-}  // namespace
-
-std::uint64_t count_spz(const InputFile& file) {
-  return (file.bytes().starts_with("NGSP") ? read_header(file.bytes(), file.path()) : read_gzipped_header(file)).count;
+Header header_of(const InputFile& file) {
+  return file.bytes().starts_with("NGSP") ? read_header(file.bytes(), file.path()) : read_gzipped_header(file);
 }
 
-Splats read_spz(const InputFile& file, SplatDetail detail) {
+// Gives `use` the file's bytes without their gzip, if they have any.
+template <typename Use>
+auto with_plain_bytes(const InputFile& file, const Use& use) {
   const std::string_view packed = file.bytes();
-  if (packed.starts_with("NGSP")) return read_plain(packed, file.path(), detail);
+  if (packed.starts_with("NGSP")) return use(packed);
 
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), &libdeflate_free_decompressor);
@@ -187,7 +188,42 @@ Splats read_spz(const InputFile& file, SplatDetail detail) {
     refuse(file.path(), "unpacks to far more than its header says: a wrong count or a decompression bomb");
   }
   if (result != LIBDEFLATE_SUCCESS) refuse(file.path(), "is truncated or damaged gzip data");
-  return read_plain({plain.get(), size}, file.path(), detail);
+  return use(std::string_view(plain.get(), size));
+}
+
+// Each record is a type, a length and that many bytes. As in the reference reader, a damaged one ends the list.
+std::optional<Vec3> up_in_extensions(std::string_view records) {
+  constexpr std::uint32_t kCoordinateSystem = 0xADBE0003, kSystems = 16;
+  while (records.size() >= 8 && load<std::uint32_t>(&records[4]) <= records.size() - 8) {
+    const std::string_view payload = records.substr(8, load<std::uint32_t>(&records[4]));
+    if (load<std::uint32_t>(records.data()) == kCoordinateSystem && payload.size() >= 4) {
+      // Counted from 1, as 0 means none. One bit tells the axis that is upright, and one its sign.
+      const std::uint32_t system = load<std::uint32_t>(payload.data()) - 1;
+      const float sign = (system & 2) != 0 ? 1 : -1;
+      if (system < kSystems) return (system & 8) != 0 ? Vec3{0, 0, sign} : Vec3{0, sign, 0};
+    }
+    records.remove_prefix(8 + payload.size());
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::uint64_t count_spz(const InputFile& file) { return header_of(file).count; }
+
+std::optional<Vec3> spz_stated_up(const InputFile& file) {
+  const Header header = header_of(file);
+  if (!header.has_extensions) return std::nullopt;
+  return with_plain_bytes(file, [&](std::string_view bytes) {
+    const std::uint64_t start = header.version == 4 ? kVersion4HeaderBytes : promised_bytes(header);
+    check_length(start, bytes.size(), header.counted(), file.path());
+    const std::uint64_t end = header.version == 4 ? load<std::uint32_t>(&bytes[16]) : bytes.size();
+    return up_in_extensions(bytes.substr(start, std::max(start, end) - start));
+  });
+}
+
+Splats read_spz(const InputFile& file, SplatDetail detail) {
+  return with_plain_bytes(file, [&](std::string_view bytes) { return read_plain(bytes, file.path(), detail); });
 }
 
 }  // namespace groundwork::splat_io

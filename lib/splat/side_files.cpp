@@ -1,0 +1,51 @@
+#include "groundwork/splat/side_files.h"
+
+#include <regex>
+
+#include "source.h"
+
+namespace groundwork {
+namespace fs = std::filesystem;
+namespace {
+
+// Empty unless the file is there and has that key somewhere, which tells it from a stranger of the same name.
+std::optional<JsonValue> json_with(const fs::path& path, std::string_view key) {
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return std::nullopt;
+  const InputFile file(path);
+  if (file.bytes().find('"' + std::string(key) + '"') == std::string_view::npos) return std::nullopt;
+  return JsonValue::parse(file.bytes(), path);
+}
+
+// One description serves a world's exports of every size: 0-world.json for 0-world-150k.spz.
+std::optional<SideFacts> marble_facts(const fs::path& scan) {
+  const std::regex size_suffix("[-_.](\\d+(\\.\\d+)?[km]|full([-_]?res)?)$", std::regex::icase);
+  const std::string stem = scan.stem().string();
+  for (const std::string& name : {stem, std::regex_replace(stem, size_suffix, "")}) {
+    const fs::path path = scan.parent_path() / (name + ".json");
+    std::optional<JsonValue> value = json_with(path, "semantics_metadata");
+    for (const char* key : {"assets", "splats"}) value = value && value->is_object() ? value->find(key) : std::nullopt;
+    if (!value) continue;
+    SideFacts facts{"marble", Vec3{0, -1, 0}, {}, {Vec3{}}, {path}};
+    const auto semantics = value->find("semantics_metadata");
+    if (const auto factor = semantics ? semantics->find("metric_scale_factor") : std::nullopt) {
+      facts.metres_per_unit = factor->number();
+      if (!(facts.metres_per_unit >= 1e-6 && facts.metres_per_unit <= 1e6)) factor->fail("is no length of a unit");
+    }
+    return facts;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<SideFacts> find_side_facts(const fs::path& scan) {
+  const splat_io::Source source(scan);
+  std::vector<SideFacts> all;
+  if (const auto up = source.stated_up()) all.push_back({"spz_extension", up});
+  if (auto marble = marble_facts(source.path())) all.push_back(std::move(*marble));
+  const fs::path poses = source.path().parent_path() / "assets" / "poses.json";
+  if (json_with(poses, "T")) all.push_back(read_cameras(poses, scan));
+  return all;
+}
+
+}  // namespace groundwork

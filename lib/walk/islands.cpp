@@ -25,6 +25,19 @@ void add_polygon(const dtMeshTile& tile, const dtPoly& polygon, Island& island) 
   }
 }
 
+void add_edges(const dtMeshTile& tile, const dtPoly& polygon, Island& island) {
+  unsigned linked = 0;
+  for (unsigned link = polygon.firstLink; link != DT_NULL_LINK; link = tile.links[link].next)
+    linked |= 1u << tile.links[link].edge;
+  const auto corner = [&](int i) { return vec3_at(&tile.verts[3 * polygon.verts[i % polygon.vertCount]]); };
+  for (int i = 0; i < polygon.vertCount; ++i) {
+    // Recast's polygons run clockwise in X and Z.
+    const Vec3 along = corner(i + 1) - corner(i);
+    if ((linked >> i & 1) == 0)
+      island.edges.push_back({{corner(i), normalized({-along.z, 0, along.x})}, corner(i + 1)});
+  }
+}
+
 Vec3 farthest_from(Vec3 from, const std::vector<Vec3>& points) {
   return *std::max_element(points.begin(), points.end(),
                            [from](Vec3 a, Vec3 b) { return length(a - from) < length(b - from); });
@@ -36,12 +49,15 @@ Island flood(const dtNavMesh& navmesh, dtPolyRef start, std::unordered_set<dtPol
     const dtMeshTile* tile = nullptr;
     const dtPoly* polygon = nullptr;
     navmesh.getTileAndPolyByRefUnsafe(waiting.back(), &tile, &polygon);
+    island.polygons.push_back(waiting.back());
     waiting.pop_back();
     add_polygon(*tile, *polygon, island);
+    add_edges(*tile, *polygon, island);
     for (unsigned link = polygon->firstLink; link != DT_NULL_LINK; link = tile->links[link].next) {
       if (seen.insert(tile->links[link].ref).second) waiting.push_back(tile->links[link].ref);
     }
   }
+  std::sort(island.polygons.begin(), island.polygons.end());
   const std::vector<Vec3>& points = island.surface.vertices;
   const Vec3 one_end = farthest_from(points.front(), points);
   island.holds_a_route = length(farthest_from(one_end, points) - one_end) > kShortestRouteM;
@@ -77,6 +93,24 @@ std::vector<Island> find_islands(const dtNavMesh& navmesh) {
   std::stable_sort(islands.begin(), islands.end(),
                    [](const Island& a, const Island& b) { return a.area() > b.area(); });
   return islands;
+}
+
+std::vector<RimPoint> rim_points(const Island& island, float spacing_m) {
+  std::vector<RimPoint> points;
+  for (const auto& [start, end] : island.edges) {
+    const float parts = std::ceil(length(end - start.position) / spacing_m);
+    for (int i = 0; i < parts; ++i)
+      points.push_back({start.position + (end - start.position) * (i / parts), start.outward});
+  }
+  return points;
+}
+
+Vec3 middle_of(const Island& island) {
+  const auto area_of = [&](const Triangle& triangle) { return std::abs(area_normal(island.surface, triangle).y); };
+  const auto [a, b, c] =
+      *std::max_element(island.surface.triangles.begin(), island.surface.triangles.end(),
+                        [&](const Triangle& s, const Triangle& t) { return area_of(s) < area_of(t); });
+  return (island.surface.vertices[a] + island.surface.vertices[b] + island.surface.vertices[c]) / 3;
 }
 
 std::vector<Route> draw_routes(const std::vector<Island>& islands, std::size_t count, Random random) {

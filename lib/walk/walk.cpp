@@ -6,7 +6,9 @@
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/repair.h"
 #include "islands.h"
+#include "obstacles.h"
 #include "route_walker.h"
+#include "runners.h"
 #include "seams.h"
 
 namespace groundwork {
@@ -111,6 +113,28 @@ std::vector<RouteResult> NavigationMesh::walk(const Mesh& collision, const std::
     }
   });
   return results;
+}
+
+Exploration NavigationMesh::explore(const Mesh& collision, std::optional<Vec3> start, bool try_doors) const {
+  const auto& [agent, to_space, to_stored, tiles, islands] = *data_;
+  if (islands.empty()) return {};
+  // A start may be given at eye height.
+  const float half_m = agent.height_m / 2;
+  const auto first = start ? island_at(*tiles.detour, islands, to_space.point(*start) - Vec3{0, half_m, 0},
+                                       {4 * agent.radius_m, 3 * half_m / 2, 4 * agent.radius_m})
+                           : std::pair(std::size_t{0}, middle_of(islands.front()));
+  if (!first) return {};
+  const Mesh mesh = in_space(collision, to_space);
+  Runs runs = run_over_edges(*tiles.detour, islands, first->first, CapsuleWorld(mesh, agent), bounds(mesh).min.y, agent,
+                             try_doors);
+  Exploration found{to_stored.point(first->second), 0, explain_unreachable(islands, runs.is_reached, mesh, agent),
+                    std::move(runs.escapes)};
+  for (std::size_t i = 0; i < islands.size(); ++i) found.reachable_m2 += runs.is_reached[i] ? islands[i].area() : 0;
+  for (Escape& escape : found.escapes) escape.position = to_stored.point(escape.position);
+  for (UnreachableArea& area : found.unreachable) {
+    for (Vec3* point : {&area.position, &area.obstacle.position}) *point = to_stored.point(*point);
+  }
+  return found;
 }
 
 std::vector<RouteTrouble> trouble_spots(const std::vector<RouteResult>& results, float radius) {

@@ -185,6 +185,45 @@ TEST(Sample, TheCapsuleGoesThroughTheDoorAndUpTheStairsInAnyFrame) {
   EXPECT_LT(results[101].walked_m, length(at.stair_top - at.stair_foot)) << "it went straight up the stairs";
 }
 
+Exploration explored(const Mesh& mesh, Vec3 start = kAlong.from, bool try_doors = false) {
+  return NavigationMesh(mesh, {}).explore(mesh, start, try_doors);
+}
+
+TEST(Exploration, MeasuresWhatIsInTheWay) {
+  const auto expect_obstacle = [](const Mesh& mesh, ObstacleKind kind, float size, float within) {
+    const Obstacle obstacle = explored(mesh).unreachable.at(0).obstacle;
+    EXPECT_EQ(obstacle.kind, kind) << size;
+    EXPECT_NEAR(obstacle.size, size, within);
+    EXPECT_NEAR(obstacle.position.x, 0, 0.7f) << size;
+  };
+  expect_obstacle(with_block(kFloor, {0, -1.5f, 0}, {4, 1.5f, 0.33f}), ObstacleKind::kStep, 0.33f, 0.01f);
+  expect_obstacle(with_door(0.45f), ObstacleKind::kGap, 0.45f, 0.02f);
+  expect_obstacle(with_door(1, 1.4f), ObstacleKind::kLowCeiling, 1.4f, 0.01f);
+  expect_obstacle(clipped(kFloor, {{}, {BoxVolume{{}, {1.2f, 4, 1}, {}}}, {}}), ObstacleKind::kHole, 1.2f, 0.05f);
+  expect_obstacle(with_bank(52, 0.8f), ObstacleKind::kSlope, 52, 1);
+  expect_obstacle(with_door(0), ObstacleKind::kWall, 0, 0);
+  EXPECT_TRUE(explored(with_door(0.9f)).unreachable.empty());
+}
+
+TEST(Exploration, ALedgeCanBeLeftButNotClimbed) {
+  const Mesh mesh = with_block(kFloor, {0, -1.5f, 0}, {4, 1.5f, 0.8f});
+  EXPECT_TRUE(explored(mesh, {3, 0, 0.8f}).unreachable.empty());
+  EXPECT_EQ(explored(mesh).unreachable.size(), 1u);
+  EXPECT_FALSE(explored(mesh, {30, 0, 0}).start);
+}
+
+TEST(Exploration, EscapesBehindADoorAreSoughtOnlyOnRequest) {
+  Mesh mesh = with_block(with_door(0), {-4.1f, -2, 0}, {-4, 2, 3});
+  mesh = with_block(with_block(mesh, {-4, -1.6f, 0}, {4, -1.5f, 3}), {-4, 1.5f, 0}, {4, 1.6f, 3});
+  EXPECT_TRUE(explored(mesh).escapes.empty());
+  const std::vector<Escape> escapes = explored(mesh, kAlong.from, true).escapes;
+  ASSERT_EQ(escapes.size(), 1u);
+  EXPECT_FALSE(escapes[0].is_reachable);
+  EXPECT_NEAR(escapes[0].position.x, 4, 0.3f);
+  EXPECT_NEAR(escapes[0].width_m, 3, 0.5f);
+  EXPECT_TRUE(explored(mesh, kAlong.to).escapes.at(0).is_reachable);
+}
+
 TEST(Trouble, SpotsAreGroupedWithFallsFirst) {
   const std::vector<TroubleSpot> spots =
       trouble_spots({{kStuck, {9, 0, 0}}, {kStuck, {}}, {kArrived, {}}, {kStuck, {0.5f, 0, 0}}, {kFell, {}}}, 1);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "groundwork/core/agent.h"
@@ -34,6 +35,43 @@ struct RouteResult {
   float walked_m = 0;
 };
 
+enum class ObstacleKind {
+  kStep,         // its size is its height
+  kGap,          // too narrow a way; its size is its width
+  kLowCeiling,   // its size is the headroom
+  kHole,         // its size is how far the floor is missing
+  kSlope,        // its size is in degrees
+  kRoughGround,  // nothing is over a limit by itself
+  kWall,
+  kDistance,  // no floor that can be reached is near
+};
+
+struct Obstacle {
+  ObstacleKind kind = ObstacleKind::kDistance;
+  Vec3 position;
+  float size = 0;  // in metres, but for a slope
+};
+
+struct UnreachableArea {
+  Vec3 position;
+  double area_m2 = 0;
+  Obstacle obstacle;  // on the way in that comes nearest to being open
+};
+
+// A stretch of edge over which a player leaves the world.
+struct Escape {
+  Vec3 position;  // the last ground underfoot, in its middle
+  float width_m = 0;
+  bool is_reachable = true;  // from the start
+};
+
+struct Exploration {
+  std::optional<Vec3> start;  // on the navigation mesh; if empty, there is none near, and all else is empty too
+  double reachable_m2 = 0;
+  std::vector<UnreachableArea> unreachable;  // the largest first
+  std::vector<Escape> escapes;               // the reachable ones first, and then the widest
+};
+
 // Where the agent's centre may go, according to Recast.
 class NavigationMesh {
  public:
@@ -53,6 +91,10 @@ class NavigationMesh {
   // which is usually the mesh that this was built from, and must be in the same frame.
   std::vector<RouteResult> walk(const Mesh& collision, const std::vector<Route>& routes,
                                 const Progress& progress = {}) const;
+
+  // What a player gets to from `start`, or without one from the largest island, who also runs and drops over edges.
+  // With `try_doors`, escapes are also sought from the floors that lie at the same level behind a door or a pane.
+  Exploration explore(const Mesh& collision, std::optional<Vec3> start = {}, bool try_doors = false) const;
 
  private:
   struct Data;

@@ -3,6 +3,7 @@
 
 #include "analyse/district.h"
 #include "groundwork/build/source_hash.h"
+#include "groundwork/core/hash.h"
 #include "groundwork/core/text.h"
 #include "schedule/pipeline.h"
 
@@ -32,7 +33,7 @@ Survey survey_scene(const Splats& splats, const SurveySettings& settings) {
   Pipeline pipeline = pipeline_for(splats, all);
   pipeline.plan(false);
   const Decisions& shared = pipeline.planned().shared;
-  Survey survey{shared.analysis.orientation, pipeline.standing_places(), {}};
+  Survey survey{shared.analysis.orientation, pipeline.standing_places(), {}, shared.analysis.working_metres_per_unit};
   for (std::uint32_t i = 0; shared.filter.dome && i < splats.size(); ++i) {
     if (shared.filter.is_on_dome(shared.filter.upright.point(splats.means[i]), splats.sigmas[i]))
       survey.dome_splats.push_back(i);
@@ -66,6 +67,11 @@ std::string fingerprint(const CollisionSettings& s) {
   if (s.metres_per_unit) add("unit", {*s.metres_per_unit});
   if (const auto& b = s.bounds) add("bounds", {b->min.x, b->min.y, b->min.z, b->max.x, b->max.y, b->max.z});
   if (s.start) add("start", {s.start->x, s.start->y, s.start->z});
+  if (s.kind) add("kind", {static_cast<double>(*s.kind)});
+  if (s.likely_up) add("likely", {s.likely_up->x, s.likely_up->y, s.likely_up->z});
+  const std::string_view viewpoints(reinterpret_cast<const char*>(s.viewpoints.data()),
+                                    s.viewpoints.size() * sizeof(Vec3));
+  if (!viewpoints.empty()) text += " viewpoints," + Hasher().add(viewpoints).hex();
   if (s.voxel_m) add("voxel", {*s.voxel_m});
   if (s.tolerance_m) add("tolerance", {*s.tolerance_m});
   if (s.max_triangles) add("triangles", {static_cast<double>(*s.max_triangles)});

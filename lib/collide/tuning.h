@@ -1,14 +1,16 @@
 // The numbers that were chosen by judgement or by trial, and that shape the mesh or the schedule.
 //
 // A name ends in its unit: M for metres, Cells of the survey, Voxels, SplatScales for the scene's median splat scale,
-// Heights of the agent, and Depth for optical depth. Those marked [scans] were fitted to the scans flat, garden and
-// yard, and are the first to doubt when another scan goes wrong. The others follow from the reason that is given.
+// Heights of the agent, and Depth for optical depth. Those marked [scans] were fitted to a few real
+// scans, and are the first to doubt when another scan goes wrong. The others follow from the reason that is given.
 // tests/quality shows what a change does.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+
+#include "groundwork/geometry/vectors.h"
 
 namespace groundwork::collide {
 
@@ -17,6 +19,7 @@ namespace groundwork::collide {
 inline constexpr float kPartly = 0.25f, kMostly = 0.5f, kNearlyAll = 0.7f;
 inline constexpr float kCosParallel = 0.9962f;  // 5 degrees: the same direction, but for noise
 inline constexpr float kCosAlike = 0.978f;      // 12 degrees: the same direction, but for a tilt
+inline constexpr float kCosFacing = 0.966f;     // 15 degrees: a noisy splat that faces that way
 inline constexpr float kCosLevel = 0.906f;      // 25 degrees from up: floor, ceiling or table
 inline constexpr float kCosSameAxis = 0.8f;     // 37 degrees: no other wall
 inline constexpr float kCosGround = 0.707f;     // 45 degrees from up: a hillside
@@ -34,7 +37,7 @@ inline constexpr std::uint32_t kSparsestStride = 4;      // counts by place take
 inline constexpr float kForegroundRadii = 3, kForegroundShare = 0.7f;
 inline constexpr float kLargestSurfelMedians = 8, kFaintestSurfelMedians = 0.3f;  // beyond these lie sky and haze
 inline constexpr float kHeaviestSurfelQuantile = 0.8f;  // the largest splats are mostly far away or half hidden
-inline constexpr std::size_t kSurfelNeighbours = 24;    // give a round splat its normal
+inline constexpr std::size_t kSurfelNeighbours = 24, kMostSurfelNeighbours = 400;  // give a round splat its normal
 inline constexpr float kRoundSplat = 0.75f, kRoundGroup = 0.5f;  // thickness over width that tells no normal
 
 // ---- Up. Shares are of the surfels' weight. [scans]
@@ -48,22 +51,73 @@ inline constexpr float kBeyondSheetPenalty = 0.5f;  // a floor has little below 
 inline constexpr float kOneLevelHeights = 0.035f;   // of the scene: 10 cm in a room
 // Furniture counts as low or high, fading over this share of a room's height; not where shelves and skirting lie.
 inline constexpr float kLownessRamp = 0.125f, kShelfShare = 0.05f;
-// Low furniture and a dark floor tell the sign of up, but can't outweigh the sheets themselves.
-inline constexpr float kFurnitureWeight = 4, kMostBrightnessEvidence = 0.3f, kMostSignEvidence = 0.5f;
-inline constexpr float kConventionPrior = 0.06f;     // most files have +z or -y up, and next to none -z
-inline constexpr float kRivalEvidenceShare = 0.86f;  // up is unsure if another direction gets this close
-inline constexpr float kLeastFloorShare = 0.04f, kAmpleFloorShare = 0.06f;  // under a ceiling, and by itself
+inline constexpr float kSheetHalfThickness = 0.015f;  // of a plane of splats, in the scene's widths
+inline constexpr std::size_t kPlaneTrials = 300;      // one in 64 picks three splats on a plane that has a quarter
+
+// The odds of each way of storing a scan, against any one other direction, as counted over three dozen published scans.
+// A scan that was never levelled keeps the frame of its first camera, whose up is -y.
+struct Convention {
+  Vec3 up;
+  float level_odds, tilted_odds;
+};
+inline constexpr std::array<Convention, 3> kConventions{
+    {{{0, -1, 0}, 55, 25}, {{0, 0, 1}, 20, 3}, {{0, 1, 0}, 8, 1.5f}}};
+inline constexpr float kAnyAxisOdds = 3, kTiltFalloff = 5;  // the odds of a tilt halve at 30 degrees
+// Log odds: of a hint, of a lead that leaves one chance in twenty, of one that is more than noise, and of a convention.
+inline constexpr float kHintLogOdds = 8, kClearLogOdds = 3, kSlightLogOdds = 1.5f, kConventionalLogOdds = 2;
+// The log odds that each cue is worth, from a logistic regression on real scans and on cut, thinned and moved copies of
+// them, with each scan held out in turn. The last two made no difference there, and help with modelled rooms. [scans]
+inline constexpr float kOneLevelWeight = 2.8f, kLevelShareWeight = 1.8f, kLownessWeight = 3.4f, kOriginWeight = 1.2f;
+inline constexpr float kBrightnessWeight = 0.9f, kFullerBelowWeight = 0.7f, kLowFurnitureWeight = 0.5f,
+                       kFlatterWeight = 0.5f;
+inline constexpr float kNoiseShare = 0.01f, kAmpleFurnitureShare = 0.04f, kMostBrightness = 0.6f;
+inline constexpr float kThinnestScene = 0.015f;       // in widths: bare ground is lopsided only by noise
+inline constexpr float kFarthestOrigin = 1.3f;        // in half heights from the middle; further off it tells nothing
+inline constexpr float kFurnitureCellsPerHeight = 8;  // 30 cm in a room
 // A corridor is narrow and long, and its ceiling is brighter than its floor by more than its walls differ.
-inline constexpr float kHighestCorridorWidths = 3, kShortestCorridorHeights = 4;
-inline constexpr float kCorridorContrast = 0.1f, kCorridorEvidenceShare = 0.4f;
+inline constexpr float kHighestCorridorWidths = 3, kShortestCorridorHeights = 4, kCorridorContrast = 0.1f,
+                       kCorridorLogOdds = 4;
 
-// ---- Scale, and place or object: the sizes of the places that people walk in
+// ---- Place or object. Areas are in squares of the scene's height. [scans]
 
-inline constexpr double kLowestRoomM = 1.85, kUsualRoomHeightM = 2.7, kHighestRoomM = 25;
-inline constexpr double kUsualOutdoorHeightM = 5, kHighestOutdoorM = 150;
-inline constexpr double kSmallestRoomM2 = 4.5, kSmallestOpenPlaceM2 = 9, kCrampedOpenPlaceM2 = 150;
-// A crate has a floor and a ceiling too, but is empty, and no wider than it is high. [scans]
-inline constexpr float kLeastFurnitureShare = 0.02f, kLeastFloorPerHeightSquared = 1.3f;
+inline constexpr float kLeastFloorShare = 0.015f, kAmpleFloorShare = 0.06f;   // under a ceiling, and by itself
+inline constexpr float kSmallestRoomArea = 0.2f, kSmallestGroundArea = 0.6f;  // a toilet; a yard between walls
+inline constexpr float kLeastRoomTaper =
+    0.82f;  // a room is as wide at the top as below, and a statue or a chair is not
+// A bare box without a door may be a room or a crate, and only its size tells.
+inline constexpr float kLeastFurnitureShare = 0.004f;
+inline constexpr double kSmallestLowRoomM2 = 9;
+// One thing on a patch of ground has ground all around it, and either towers over the patch or covers much of it.
+inline constexpr float kNarrowestPatchRim = 0.03f, kWidestPatchArea = 5, kWidestCoveredPatchArea = 25;
+
+// ---- Scale: how large things usually are, in metres
+
+// A log-normal size. `doubt` is the chance that what was measured is something else.
+struct UsualSize {
+  double metres, log_spread, doubt;
+};
+inline constexpr UsualSize kCeilingHeight{2.7, 0.15, 0.25}, kDoorHeight{2.05, 0.07, 0.2}, kStepRise{0.17, 0.12, 0.25};
+inline constexpr UsualSize kTableHeight{0.8, 0.18, 0.4}, kCameraHeight{1.5, 0.22, 0.2};
+inline constexpr UsualSize kOriginHeight{1.5, 0.3,
+                                         0.5};  // a trainer's origin is among its cameras, unless it was moved
+inline constexpr UsualSize kOutdoorHeight{4.5, 0.75, 0.1}, kSplatScale{0.015, 1.5, 0.1};  // [scans]
+inline constexpr double kDoubtfulLogSpread = 1;  // how far off a size is if it is something else
+// Units spread over a factor of some hundreds, and a given one is seldom wrong.
+inline constexpr double kOtherUnitsLogRange = 6, kGivenUnitOdds = 100;
+// Under half of all scans are in metres. So a unit is called doubtful unless it fits rather better than most, or is
+// within that factor of the best. One that fits hopelessly is not worked in.
+inline constexpr double kDoubtfulUnitOdds = 1.3, kDoubtfulUnitFactor = 1.6, kHopelessUnitOdds = 0.01;
+inline constexpr double kSmallestOpenPlaceM2 = 4;
+inline constexpr double kExactLogSpread = 0.25;  // two sizes that vary less, and agree, make the unit sure
+// In heights of the room or scene. Two storeys have a floor near half way up, and tables lie well below that.
+inline constexpr float kHighestStoreyShare = 0.6f, kLowestTableShare = 0.2f, kHighestTableShare = 0.42f;
+// A wall is looked at in strips that are a quarter of a door wide. No door is wider than it is high.
+inline constexpr float kDoorStripHeights = 0.08f, kWidestDoorHeights = 1, kHighestLintelHeights = 0.88f;
+inline constexpr std::size_t kFewestStripSurfels = 3;
+// The surfels of a tread lie within 20 cm of each other and 5 cm of one level, in a room. Three steps happen by chance.
+inline constexpr float kTreadLinkHeights = 0.08f, kTreadThicknessHeights = 0.018f, kLongestGoingRises = 3;
+inline constexpr int kFewestSteps = 4;
+inline constexpr std::size_t kFewestTreadSurfels = 4, kMostTreads = 200, kMostTreadSurfels = 5000;  // bound the time
 
 // ---- Districts
 
@@ -124,9 +178,14 @@ inline constexpr float kSmoothBendCells = 0.3f;
 inline constexpr int kRoughestGround = 3;
 inline constexpr int kThickestDoorCells = 14, kNarrowestDoorCells = 4;  // between the standing places on its two sides
 inline constexpr int kRailingOutCells = 3, kRailingLowCells = 7, kRailingHighCells = 10;  // where a handrail would be
-inline constexpr float kOpenSkyCells = 40;  // more headroom than a storey has
+inline constexpr float kOpenSkyCells = 40;                            // more headroom than a storey has
+inline constexpr float kLowestCarriedM = 1, kHighestCarriedM = 2.5f;  // a camera; a lower one may be over a table
 // A start finds a floor within a stride, and its height above that floor hardly counts.
 inline constexpr float kFarthestStartCells = 15, kStartHeightWeight = 0.1f;
+// A spawn has a stride of level floor all around. A few are proposed, since the mesh may differ from the survey.
+inline constexpr std::uint8_t kOpenFloorCells = 8;
+inline constexpr std::uint32_t kLargestTableCells = 400;
+inline constexpr std::size_t kSpawnCandidates = 8;
 
 // ---- Holes in floors [scans]
 
@@ -159,6 +218,8 @@ inline constexpr float kFenceStepCells = 5;                          // one fenc
 // The default voxel follows the splats between these, but only as far as the surface has more voxels than is ample.
 inline constexpr float kFinestVoxelM = 0.05f, kCoarsestVoxelM = 0.08f, kVoxelSplatScales = 2;
 inline constexpr double kAmpleVoxels = 6e5;
+// With less standing room than this, voxels go down to half of the finest. Finer still, a floor would be a sieve.
+inline constexpr float kRoomyFloorM2 = 6;
 inline constexpr float kSurfacePerTop = 3;     // walls, ceilings and leaves come to this many times what faces up
 inline constexpr float kToleranceM = 0.0125f;  // about the noise of the fit; it grows with voxels past the coarsest
 inline constexpr float kFarVoxelCells = 3, kLeastFarVoxels = 1.5f;  // enough to stop a ray in about the right place
@@ -206,6 +267,10 @@ inline constexpr float kHalfThinnestVoxels = 0.38f;  // a sheet's sides keep thi
 // A convex place sinks by at most this share of its radius: less, the wider the splats are in voxels.
 inline constexpr float kSinkRadii = 0.315f, kSinkRadiiPerSplatScale = 0.27f;
 inline constexpr float kLeastSinkRadii = 0.165f, kMostSinkRadii = 0.23f;
+// Splats overhang the rim of a ledge by a centimetre, which is what blur adds at the finest voxels of a cramped room.
+// There a rim doesn't sink, so that what is put on its edge stays. It is where the surface bends this much and faces up
+// a little.
+inline constexpr float kLedgeCurvature = 0.15f, kLedgeRise = 0.15f;
 inline constexpr int kFitRounds = 3;              // of neighbours' votes, and of relaxing afterwards
 inline constexpr float kVoteLeewayVoxels = 0.1f;  // how far votes may take a vertex past its own limit
 // Shares of the way to the middle of a vertex's neighbours. Filling hollows is safer than wearing down ridges.

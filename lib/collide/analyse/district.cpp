@@ -56,6 +56,7 @@ SceneAnalysis analyse_district(const Splats& sample, const Sampler& sample_in, c
     sum += place.orientation.frame.up;
     if (!place.orientation.suggested_metres_per_unit) result = place;
   }
+  result.ceiling_height.reset();  // that of one spot
   // The whole tells the tilt best.
   const float along = dot(whole.orientation.frame.up, normalized(sum));
   result.orientation.frame.up =

@@ -11,29 +11,21 @@ struct OrientationFit {
   Vec3 up{0, 0, 1};
   float floor_share = 0;     // level, with little below
   float ceiling_share = 0;   // level, with little above, and well over a floor
-  float furniture = 0;       // all in between that is not upright
   float low_furniture = 0;   // level things in between, counted from +1 at the floor to -1 at the ceiling
-  float low_clutter = 0;     // the same for what is neither level nor upright
   float brighter_above = 0;  // from floor to ceiling, -1 to 1
   float one_level = 0;       // the share of floor that lies in one plane
   float floor_area = 0;
-  float room_height = 0;  // floor to ceiling
-  float top_height = 0;   // of what stands on the floor
+  float room_height = 0;   // floor to ceiling
+  float top_height = 0;    // of what stands on the floor
+  float floor_height = 0;  // of the lowest floor of any size, over the origin
 
   // How much of the floor has a ceiling, 0 to 1.
   float roofed() const { return floor_share > 0 ? std::min(1.f, ceiling_share / floor_share) : 0; }
-  // How strongly all this suggests that `up` is up.
-  float evidence() const;
 };
 
 OrientationFit fit_orientation(const std::vector<Surfel>& surfels, Vec3 up);
 
-struct FoundUp {
-  OrientationFit fit;
-  bool sure = false;  // no other direction comes close
-};
-
-// Tries both signs of the directions that most flat surfels face.
-FoundUp find_up(const std::vector<Surfel>& surfels);
+// With Z up, and the fit's floor at 0. The unit stays.
+std::vector<Surfel> stood_upright(std::vector<Surfel> surfels, const OrientationFit& fit);
 
 }  // namespace groundwork::collide

@@ -1,33 +1,14 @@
 #include "analyse/scene_analysis.h"
 
-#include "analyse/orientation.h"
+#include "analyse/scale.h"
+#include "analyse/splat_filter.h"
+#include "analyse/up.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
-namespace {
-
-bool has_ceiling(const OrientationFit& fit) { return fit.roofed() > kPartly && fit.floor_share > kLeastFloorShare; }
-
-// Whatever its size. A crate or a guitar has a floor and a ceiling too, but is empty, or has little level floor.
-bool is_furnished_interior(const OrientationFit& fit) {
-  return has_ceiling(fit) && fit.one_level > kAmpleFloorShare && fit.furniture > kLeastFurnitureShare &&
-         fit.floor_area > kLeastFloorPerHeightSquared * fit.room_height * fit.room_height;
-}
-
-// An object may have a flat side, but that is neither much of it nor wide for its height.
-bool has_ground(const OrientationFit& fit) {
-  return fit.one_level > kAmpleFloorShare || fit.floor_area > fit.top_height * fit.top_height;
-}
-
-double two_digits(double value) {
-  const double step = std::pow(10, std::floor(std::log10(value)) - 1);
-  return step < 1 ? std::round(value / step) / std::round(1 / step) : std::round(value / step) * step;
-}
-
-}  // namespace
 
 void require_range(const char* name, double value, double lowest, double highest) {
   const double slack = 1e-6 * std::abs(value);  // for limits that went through single precision
@@ -38,6 +19,9 @@ void require_range(const char* name, double value, double lowest, double highest
 
 void validate(const SurveySettings& settings) {
   if (settings.up) require_range("the length of up", length(*settings.up), 1e-6, 1e6);
+  if (settings.likely_up) require_range("the length of the likely up", length(*settings.likely_up), 1e-6, 1e6);
+  if (!std::all_of(settings.viewpoints.begin(), settings.viewpoints.end(), [](Vec3 point) { return is_finite(point); }))
+    throw Error(ErrorKind::kUsage, "a viewpoint is not a point");
   if (settings.metres_per_unit) require_range("metres per unit", *settings.metres_per_unit, 1e-9, 1e9);
   require_range("the least opacity", settings.min_opacity, 0, 1);
   require_range("the agent's radius", settings.agent.radius_m, 0.01, 10);
@@ -54,39 +38,44 @@ void validate(const SurveySettings& settings) {
 SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings) {
   validate(settings);
   const std::vector<Surfel> surfels = find_surfels(splats);
+  const auto hint = settings.likely_up ? std::optional(normalized(*settings.likely_up)) : std::nullopt;
   const FoundUp found =
-      settings.up ? FoundUp{fit_orientation(surfels, normalized(*settings.up)), true} : find_up(surfels);
-  const OrientationFit& fit = found.fit;
+      settings.up ? FoundUp{fit_orientation(surfels, normalized(*settings.up)), true} : find_up(surfels, hint);
   const double unit_m = settings.metres_per_unit.value_or(1);
+  const std::vector<Surfel> upright = stood_upright(surfels, found.fit);
+  const Layout layout = layout_of(upright, found.fit, unit_m);
+  const bool looks_like_place = layout == Layout::kInterior || layout == Layout::kOpenGround;
 
-  SceneAnalysis result{{{fit.up, unit_m}, found.sure, {}}, false, unit_m};
-  const double room_m = fit.room_height * unit_m, top_m = fit.top_height * unit_m;
-  const double floor_m2 = fit.floor_area * unit_m * unit_m;
-  auto& suggested = result.orientation.suggested_metres_per_unit;
-  bool unusable = false;
-  const bool room_fits = room_m >= kLowestRoomM && room_m <= kHighestRoomM;
-  if (has_ceiling(fit) && room_fits && floor_m2 > kSmallestRoomM2) {
-    result.may_be_place = true;
-  } else if (is_furnished_interior(fit)) {
-    result.may_be_place = unusable = true;
-    suggested = two_digits(kUsualRoomHeightM / fit.room_height);
-  } else if (has_ground(fit)) {
-    result.may_be_place = floor_m2 > kSmallestOpenPlaceM2;
-    unusable = top_m > kHighestOutdoorM;
-    const bool cramped =
-        top_m > 0 && top_m < kUsualOutdoorHeightM / 2 && floor_m2 < kCrampedOpenPlaceM2 && result.may_be_place;
-    if (fit.roofed() > kNearlyAll && (unusable || cramped) && !room_fits) {
-      // A bare interior: as it is, there would be standing room only on its roof.
-      unusable = true;
-      suggested = two_digits(kUsualRoomHeightM / fit.room_height);
-    } else if (unusable || cramped) {
-      suggested = two_digits(kUsualOutdoorHeightM / fit.top_height);
+  SceneAnalysis result{
+      {{found.fit.up, unit_m}, found.sure, {}, found.evidence}, looks_like_place || settings.start, unit_m};
+  if (settings.kind) result.may_be_place = settings.kind == SceneKind::kPlace;
+  Orientation& orientation = result.orientation;
+  // Without a floor, a thing's shape does not tell which way it stands.
+  if (layout == Layout::kObject && !settings.up) {
+    orientation.up_is_sure = hint && !result.may_be_place;
+    if (orientation.up_is_sure) {
+      orientation.frame.up = *hint;
+      orientation.up_evidence = UpEvidence::kHint;
     }
   }
-  result.may_be_place |= settings.start.has_value();
-  // Without a floor, nothing tells which way a thing stands.
-  if (!result.may_be_place && !settings.up) result.orientation.up_is_sure = false;
-  if (unusable && !settings.metres_per_unit) result.working_metres_per_unit = *suggested;
+  if (layout == Layout::kObjectOnGround && !settings.up && !hint) orientation.up_is_sure = false;
+  if (!orientation.up_is_sure) orientation.other_up = found.other;
+  orientation.scale_is_sure = settings.metres_per_unit.has_value();
+  if (settings.metres_per_unit) orientation.scale_evidence = ScaleEvidence::kGiven;
+  if (!result.may_be_place) return result;
+
+  std::vector<float> scales;
+  for (std::size_t i = 0; i < splats.size(); i += splats.size() / kAnalysedSplats + 1)
+    scales.push_back(scale_of(splats.sigmas[i]));
+  const bool is_interior = layout == Layout::kInterior || (!looks_like_place && found.fit.roofed() > kNearlyAll);
+  if (is_interior) result.ceiling_height = found.fit.floor_height + found.fit.room_height;
+  judge_scale(find_measures(upright, found.fit, is_interior, settings.viewpoints, quantile(std::move(scales), 0.5f)),
+              found.fit.floor_area, settings, result);
+  // Ground that is too small to stand on may be the flat side of anything.
+  if (!is_interior && result.working_metres_per_unit > unit_m && orientation.up_evidence > UpEvidence::kHint) {
+    orientation.up_is_sure = false;
+    orientation.other_up = found.other;
+  }
   return result;
 }
 

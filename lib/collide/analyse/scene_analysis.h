@@ -8,8 +8,9 @@ namespace groundwork::collide {
 struct SceneAnalysis {
   Orientation orientation;
   bool may_be_place = false;  // else it is one object
-  // The unit to work in. It is the suggested one where the caller gave none and 1 would leave nowhere to stand.
+  // The unit to work in. It is the suggested one where the frame's is hopeless, or leaves nowhere to stand.
   double working_metres_per_unit = 1;
+  std::optional<float> ceiling_height = {};  // of an interior: along up from the origin, as stored
 };
 
 // Both throw kUsage for settings out of range.

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "analyse/quantile.h"
 #include "groundwork/splat/splats.h"
 
 namespace groundwork::collide {
@@ -14,6 +15,15 @@ struct Surfel {
   float weight = 0;      // its share of the visible area
   float brightness = 0;  // 0 to 1; the same for all if there are no colours
 };
+
+// The value that `share` of the weight lies below.
+template <typename ValueOf>
+float quantile_of(const std::vector<Surfel>& surfels, float share, const ValueOf& value_of) {
+  std::vector<Weighted> values;
+  for (std::size_t i = 0; i < surfels.size(); i += surfels.size() / 5000 + 1)
+    values.push_back({value_of(surfels[i]), surfels[i].weight});
+  return weighted_quantile(std::move(values), share);
+}
 
 // Some tens of thousands of surfels from the foreground. Nothing here depends on the unit or on the frame.
 std::vector<Surfel> find_surfels(const Splats& splats);

@@ -37,17 +37,25 @@ Grouping join_standable(const Spans& spans, int side_log2) {
   return groups;
 }
 
-// The standable spans of the plots that are dense with splats, for this scan.
-std::vector<bool> find_detailed(const Spans& spans, const Evidence& evidence, FloorStandard& standard) {
-  const Grouping plots = join_standable(spans, kPlotSideLog2);
-  std::vector<float> cells(plots.count), splats(plots.count);
-  for (const std::uint32_t plot : plots.group_of) {
-    if (plot != kNoGroup) ++cells[plot];
-  }
+std::vector<std::uint8_t> count_splats(const Spans& spans, const Evidence& evidence) {
+  std::vector<std::uint8_t> counts(spans.size());
   const float cell_m = spans.cell_m(), per_metre = 1 / cell_m;
   for (const Vec3 mean : evidence.means) {
     const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, kSameLevelCells * cell_m);
-    if (i != kNoSpan && plots.group_of[i] != kNoGroup) splats[plots.group_of[i]] += evidence.stride;
+    if (i != kNoSpan && counts[i] < UINT8_MAX) ++counts[i];
+  }
+  return counts;
+}
+
+// The standable spans of the plots that are dense with splats, for this scan.
+std::vector<bool> find_detailed(const Spans& spans, const std::vector<std::uint8_t>& counts, const Evidence& evidence,
+                                FloorStandard& standard) {
+  const Grouping plots = join_standable(spans, kPlotSideLog2);
+  std::vector<float> cells(plots.count), splats(plots.count);
+  for (std::size_t i = 0; i < spans.size(); ++i) {
+    if (plots.group_of[i] == kNoGroup) continue;
+    ++cells[plots.group_of[i]];
+    splats[plots.group_of[i]] += counts[i] * evidence.stride;
   }
   const auto density = [&](std::size_t plot) {
     return cells[plot] < kSmallestPlotCells ? 0 : splats[plot] / cells[plot];
@@ -96,13 +104,16 @@ class Chooser {
   Chooser(const Spans& spans, const BitGrid& solid, const Evidence& evidence)
       : spans_(spans),
         solid_(solid),
+        ceiling_m_(evidence.ceiling_m),
         standard_(evidence.standard.value_or(FloorStandard{})),
-        detailed_(find_detailed(spans, evidence, standard_)),
+        splats_(count_splats(spans, evidence)),
+        detailed_(find_detailed(spans, splats_, evidence, standard_)),
         groups_(join_standable(spans, 30)),
         candidates_(groups_.count) {
     for (std::uint32_t i = 0; i < spans.size(); ++i) {
       if (spans[i].standable) tally(i);
     }
+    for (const Vec3 viewpoint : evidence.viewpoints) visit_below(viewpoint);
   }
 
   void choose_by_detail() {
@@ -111,9 +122,10 @@ class Chooser {
       if (!candidate.is_roof()) most_detailed = std::max(most_detailed, candidate.detailed);
     }
     for (Candidate& c : candidates_) {
-      c.chosen = c.detailed >= kSmallestFloorCells && !c.is_roof() &&
-                 (c.detailed > kPartly * most_detailed || c.smooth > kMostly * c.cells);
+      c.chosen = c.is_visited || (c.detailed >= kSmallestFloorCells && !c.is_roof() &&
+                                  (c.detailed > kPartly * most_detailed || c.smooth > kMostly * c.cells));
     }
+    if (ceiling_m_ < kInfinity) choose_cramped_room();
     choose_behind_doors();
   }
 
@@ -137,6 +149,7 @@ class Chooser {
   Floors floors() {
     Floors floors{std::vector<Footing>(spans_.size(), Footing::kNone), std::vector<bool>(spans_.size())};
     floors.standard = standard_;
+    floors.splats = std::move(splats_);
     Ids close, standing;
     for (std::uint32_t i = 0; i < spans_.size(); ++i) {
       if (!spans_[i].standable) continue;
@@ -163,17 +176,29 @@ class Chooser {
   struct Candidate {
     std::uint32_t cells = 0, detailed = 0;
     std::uint32_t smooth = 0;  // as a built floor is, and the top of a bush is not
-    std::uint32_t lids = 0;    // detailed, with the sky above and another detailed floor below
+    std::uint32_t lids = 0;  // detailed, with the sky above and another detailed floor, or an interior's ceiling, below
     std::uint32_t rim = 0, railed = 0;
-    bool chosen = false;
+    bool is_visited = false, chosen = false;
 
     bool is_ground() const { return smooth * kRoughestGround >= cells; }
-    // From above, a ceiling looks like a floor. A terrace differs by its railing.
-    bool is_roof() const { return lids > kPartly * detailed && railed < kMostly * rim; }
+    // From above, a ceiling looks like a floor. A terrace differs by its railing. The haze over a ceiling spreads wide.
+    bool is_roof() const { return lids > (is_ground() ? kPartly : kPartly / 2) * detailed && railed < kMostly * rim; }
   };
 
   Candidate& candidate_of(std::uint32_t span) { return candidates_[groups_.group_of[span]]; }
   bool ends_at(std::uint32_t i, int heading) const { return !spans_[spans_[i].beside[heading]].standable; }
+
+  // The floor under a camera that was carried is one that the scanner walked on, however few its splats.
+  void visit_below(Vec3 viewpoint) {
+    for (auto [i, end] = spans_.column(nearest_int(viewpoint / spans_.cell_m())); i < end; ++i) {
+      const float above_m = viewpoint.z - spans_[i].height_m;
+      if (!spans_[i].standable || above_m < kLowestCarriedM ||
+          above_m > std::min(kHighestCarriedM, spans_[i].headroom_m) || candidate_of(i).cells < kSmallestFloorCells)
+        continue;
+      candidate_of(i).is_visited = true;
+      detailed_[i] = true;
+    }
+  }
 
   void tally(std::uint32_t i) {
     const Span& here = spans_[i];
@@ -194,10 +219,28 @@ class Chooser {
       candidate.railed += solid_.any(beyond + Coord{-1, -1, kRailingLowCells}, beyond + Coord{1, 1, kRailingHighCells});
     }
     if (here.headroom_m < kOpenSkyCells * spans_.cell_m()) return;
+    if (here.height_m > ceiling_m_ - kSameLevelCells * spans_.cell_m()) {
+      ++candidate.lids;
+      return;
+    }
     for (std::uint32_t below = spans_.column(here.cell).first; below < i; ++below) {
       if (!detailed_[below] || groups_.group_of[below] == groups_.group_of[i]) continue;
       ++candidate.lids;
       return;
+    }
+  }
+
+  // In a toilet or a narrow hall there may be standing room for just one.
+  void choose_cramped_room() {
+    Candidate* largest = nullptr;
+    for (Candidate& candidate : candidates_) {
+      if (candidate.chosen) return;
+      if (!candidate.is_roof() && (largest == nullptr || candidate.cells > largest->cells)) largest = &candidate;
+    }
+    if (largest == nullptr) return;
+    largest->chosen = true;
+    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
+      if (spans_[i].standable && &candidate_of(i) == largest) detailed_[i] = true;
     }
   }
 
@@ -228,7 +271,9 @@ class Chooser {
 
   const Spans& spans_;
   const BitGrid& solid_;
+  float ceiling_m_;
   FloorStandard standard_;
+  std::vector<std::uint8_t> splats_;
   std::vector<bool> detailed_;
   Grouping groups_;
   std::vector<Candidate> candidates_;

@@ -25,6 +25,8 @@ struct Evidence {
   std::vector<Vec3> means;
   std::uint32_t stride = 1;  // how many splats each stands for
   std::optional<FloorStandard> standard = {};
+  std::vector<Vec3> viewpoints = {};  // cameras, which stood in free space over a floor
+  float ceiling_m = kInfinity;        // of a scene that is an interior
 };
 
 struct Floors {
@@ -32,6 +34,7 @@ struct Floors {
   std::vector<bool> other_ground;  // standable, wide and smooth, but not chosen: a lawn below a terrace
   float close_area_m2 = 0;
   FloorStandard standard = {};
+  std::vector<std::uint8_t> splats = {};  // by span: how many of the evidence lie on it, up to 255
 
   bool stands(std::uint32_t span) const { return footing[span] >= Footing::kDistant; }
 };

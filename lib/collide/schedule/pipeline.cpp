@@ -274,6 +274,8 @@ MergedCollision Pipeline::merge() {
                                fence, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
     result.mesh = std::move(finished.mesh);
     result.tolerance_m *= finished.slack;
+    result.spawn =
+        settle_spawn(shared.spawns, result.mesh, {result.frame.up, result.working_metres_per_unit}, settings_.agent);
   }
   result.stages = stages_.times();
   return result;

@@ -122,7 +122,8 @@ Resolution resolution_for(const SectorSurvey& lead, const CollisionSettings& set
   const double area_m2 = near_area_m2(lead.place, lead.visibility);
   const double scene_area_m2 =
       area_m2 * Area{{}, plan.squares}.sum(&Square::splats) / plan.sectors[shared.lead_sector].splats;
-  Resolution resolution = resolution_of_place(settings, lead.frame, shared.lattice.cell_m, scene_area_m2);
+  Resolution resolution =
+      resolution_of_place(settings, lead.frame, shared.lattice.cell_m, scene_area_m2, lead.place.floors.close_area_m2);
   // Tiles of finer voxels would be mostly halo, so those must fit in memory without.
   require_room(lead.frame.size_m, resolution.voxel_m < kSmallestTiledVoxelM ? scene_area_m2 : 0, resolution.voxel_m);
   if (plan.sectors.size() > 1 || !settings.voxel_m) {
@@ -150,9 +151,11 @@ std::unique_ptr<SectorSurvey> plan_place(const SplatStore& store, Census census,
     const Floors& floors = survey->place.floors;
     if (settings.start && floors.close_area_m2 == 0)
       throw Error(ErrorKind::kUsage, "there is no floor to stand on at the start, or below it").about({"start"});
-    if (!settings.start && floors.close_area_m2 < kSmallestFloorM2) continue;
+    const bool needs_floor = settings.start || settings.kind || shared.analysis.ceiling_height;
+    if (floors.close_area_m2 <= (needs_floor ? 0 : kSmallestFloorM2)) continue;
     shared.standard = {floors.standard.splats_per_cell, std::min(floors.standard.detailed_cells, kAmpleFloorCells)};
     shared.resolution = resolution_for(*survey, settings, plan);
+    shared.spawns = propose_spawns(survey->place, survey->frame, settings);
     deal_blocks(splats, plan);
     return survey;
   }
@@ -192,6 +195,11 @@ std::unique_ptr<SectorSurvey> decide(const SplatStore& store, Splats sample, con
     }
     track.begin("survey", 0.45f);
     if (auto survey = plan_place(store, std::move(census), settings, plan)) return survey;
+  }
+  if (settings.kind == SceneKind::kPlace) {
+    throw Error(ErrorKind::kBadInput,
+                "there is no floor to stand on, as a place needs; check `up` and `metres_per_unit`")
+        .about({"up", "metres_per_unit"});
   }
   plan_object(reach, plan);
   return nullptr;

@@ -6,7 +6,7 @@
 
 #include "analyse/splat_filter.h"
 #include "groundwork/collide/blocks.h"
-#include "navigation/floors.h"
+#include "navigation/spawn.h"
 #include "schedule/ground_plan.h"
 #include "schedule/splat_store.h"
 #include "surface/tile_surface.h"
@@ -35,6 +35,7 @@ struct Decisions {
   std::uint32_t lead_sector = 0;  // its survey sets the standard and the resolution for all
   FloorStandard standard;
   Resolution resolution;
+  SpawnCandidates spawns;
   LeftOut left_out;
   std::uint64_t max_memory_bytes = 0, shards = 0, skipped = 0;
   double working_bytes = 0;  // of the budget, what the program and the store leave

@@ -73,6 +73,12 @@ std::unique_ptr<SectorSurvey> survey_sector(const SplatStore& store, const Plan&
 
   Evidence evidence{{}, dense_sample_stride(store.size())};
   if (number != shared.lead_sector) evidence.standard = shared.standard;
+  if (const auto ceiling = shared.analysis.ceiling_height)
+    evidence.ceiling_m = frame.from_stored.point(shared.analysis.orientation.frame.up * *ceiling).z;
+  for (const Vec3 viewpoint : settings.viewpoints) {
+    if (const Vec3 point = frame.from_stored.point(viewpoint); Box{{}, frame.size_m}.contains(point))
+      evidence.viewpoints.push_back(point);
+  }
   DensityField field(frame.size_m, lattice.cell_m);
   const auto is_too_large = [&](const Area& area) {
     return area.sum(&Square::splats) * kBytesPerGaussian > std::min(kTileBytes, shared.working_bytes / 8);

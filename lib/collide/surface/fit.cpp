@@ -31,14 +31,15 @@ struct Goal {
 
 class Fitter {
  public:
-  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level, float splat_scale_m)
+  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level, float splat_scale_m, float ledge_sink)
       : positions_(mesh.vertices),
         rings_(rings),
         field_(field),
         level_(level),
         voxel_m_(field.voxel_m()),
         most_of_radius_(std::clamp(kSinkRadii - kSinkRadiiPerSplatScale * (splat_scale_m / voxel_m_), kLeastSinkRadii,
-                                   kMostSinkRadii)) {}
+                                   kMostSinkRadii)),
+        ledge_sink_(ledge_sink) {}
 
   std::vector<Vec3> run(std::span<const Gaussian> gaussians) {
     find_normals(2);
@@ -123,7 +124,9 @@ class Fitter {
       const TransmittanceSample& found = samples[v];
       const float sure = std::min(1.f, found.opacity / kTrustedOpacity);
       const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
-      float deepest = most_of_radius_ / std::max(curvature(v), 1e-3f);
+      const float bend = curvature(v);
+      float deepest = most_of_radius_ / std::max(bend, 1e-3f);
+      if (normals_[v].z > kLedgeRise && bend > kLedgeCurvature) deepest *= ledge_sink_;
       if (body.two_sided) {
         const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOffVoxels;
         const float middle =
@@ -166,15 +169,15 @@ class Fitter {
   std::vector<Vec3>& positions_;
   const Rings& rings_;
   const DensityField& field_;
-  float level_, voxel_m_, most_of_radius_;
+  float level_, voxel_m_, most_of_radius_, ledge_sink_;
   std::vector<Vec3> normals_, spare_;
 };
 
 }  // namespace
 
 std::vector<Vec3> fit_to_visible(Mesh& mesh, const Rings& rings, const DensityField& field, float level,
-                                 std::span<const Gaussian> gaussians, float splat_scale_m) {
-  return Fitter(mesh, rings, field, level, splat_scale_m).run(gaussians);
+                                 std::span<const Gaussian> gaussians, float splat_scale_m, float ledge_sink) {
+  return Fitter(mesh, rings, field, level, splat_scale_m, ledge_sink).run(gaussians);
 }
 
 }  // namespace groundwork::collide

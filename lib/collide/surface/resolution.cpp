@@ -17,12 +17,15 @@ float smallest_voxel_m(Vec3 size_m, double area_m2) {
 }  // namespace
 
 Resolution resolution_of_place(const CollisionSettings& settings, const WorkingFrame& frame, float cell_m,
-                               double near_area_m2) {
+                               double near_area_m2, float floor_m2) {
   // A wide place saves time with larger voxels, as far as its splats are too large to show the difference.
   const float affordable_m =
       std::min(kVoxelSplatScales * frame.splat_scale_m, static_cast<float>(std::sqrt(near_area_m2 / kAmpleVoxels)));
+  // In a cramped room, a thickened door frame or tap takes much of the space, and fine voxels cost little.
+  const float cramped_m = std::max(kVoxelSplatScales * frame.splat_scale_m, kFinestVoxelM * floor_m2 / kRoomyFloorM2);
+  const float finest_m = std::clamp(std::floor(200 * cramped_m) / 200, kFinestVoxelM / 2, kFinestVoxelM);
   const float usual_m =
-      std::max({std::clamp(std::round(100 * affordable_m) / 100, kFinestVoxelM, kCoarsestVoxelM),
+      std::max({std::clamp(std::round(100 * affordable_m) / 100, finest_m, kCoarsestVoxelM),
                 frame.splat_scale_m / kMostVoxelsPerSplatScale, 1.1f * smallest_voxel_m(frame.size_m, 0)});
   const float voxel_m = settings.voxel_m.value_or(usual_m);
   return {voxel_m, std::max(kFarVoxelCells * cell_m, kLeastFarVoxels * voxel_m),

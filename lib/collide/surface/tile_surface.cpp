@@ -109,8 +109,8 @@ TileSurface surface_of_tile(const Tile& tile, const Gaussians& gaussians, const 
   Rings rings(mesh);
 
   track.begin("fit", 0.3f);
-  std::vector<Vec3> normals =
-      fit_to_visible(mesh, rings, *field, kSurfaceLevel, gaussians, context.frame.splat_scale_m);
+  std::vector<Vec3> normals = fit_to_visible(mesh, rings, *field, kSurfaceLevel, gaussians, context.frame.splat_scale_m,
+                                             std::clamp(2 * field->voxel_m() / kFinestVoxelM - 1, 0.f, 1.f));
   field.reset();
   FlatRegions flats = tile.tier() == Tier::kNear ? flatten(mesh, rings, normals, band_m, voxel_m) : FlatRegions{};
 

@@ -8,6 +8,7 @@
 #include "groundwork/collide/survey.h"
 #include "groundwork/core/progress.h"
 #include "groundwork/mesh/edits.h"
+#include "groundwork/mesh/spawn.h"
 
 namespace groundwork {
 
@@ -38,7 +39,7 @@ struct Collision : Orientation {
   Mesh mesh;               // in the scene's stored coordinates, without degenerate triangles
   bool is_object = false;  // no floor was found, so the mesh is the closed outer surface
   // The unit that the lengths below, and those of the settings, were taken in. It is the suggested one, and not the
-  // frame's, if none was given and a unit of 1 would leave nowhere to stand.
+  // frame's, if none was given and 1 is far off, or if the frame's would leave nowhere to stand in a room.
   double working_metres_per_unit = 1;
   float voxel_m = 0;
   float tolerance_m = 0;  // larger than was asked if max_triangles took that
@@ -46,6 +47,7 @@ struct Collision : Orientation {
   double sealed_m2 = 0;
   LeftOut left_out;
   std::vector<StageTime> stages;
+  std::optional<Spawn> spawn = {};  // on open floor; an object has none
 };
 
 // Gaussians to a density field, to marching cubes, to the visible surface, to few triangles. The same splats and

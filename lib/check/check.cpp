@@ -1,6 +1,11 @@
 #include "groundwork/check/check.h"
 
-#include "sightline.h"
+#include <tbb/parallel_for_each.h>
+
+#include <atomic>
+
+#include "groundwork/geometry/point_index.h"
+#include "walls.h"
 
 namespace groundwork {
 using namespace check;
@@ -48,18 +53,44 @@ void add_figures(CheckReport& report, const std::vector<Sightline>& views, const
                              count_where(views, &Sightline::is_blocked) + count_where(floor, &Sightline::is_blocked));
 }
 
-void add_holes(CheckReport& report, const std::vector<std::vector<Vec3>>& holes, std::size_t most_spots) {
-  constexpr std::size_t kFewestPoints = 4;  // a capsule rolls over less
-  const auto area_m2 = [](const std::vector<Vec3>& hole) {
-    return hundredfold(hole.size() * kFloorStepM * kFloorStepM / 100);
-  };
-  report.largest_hole_m2 = holes.empty() ? 0 : area_m2(holes.front());
-  for (const std::vector<Vec3>& hole : holes) {
-    report.unsupported.insert(report.unsupported.end(), hole.begin(), hole.end());
-    if (report.worst.size() < most_spots && hole.size() >= kFewestPoints) {
-      report.worst.push_back({TroubleKind::kFloorHole, middle_point(hole), hole.size(), area_m2(hole)});
-    }
-  }
+void add_figures_in_the_open(CheckReport& report, const TracedScene& scene, const std::vector<Sightline>& views,
+                             bool is_object) {
+  constexpr float kOverhangDiagonals = 0.03f;
+  const float overhang_m = is_object ? kOverhangDiagonals * length(scene.body.size()) : kCrispM;
+  std::atomic<std::size_t> phantoms = 0, leaks = 0;
+  tbb::parallel_for_each(views, [&](const Sightline& line) {
+    if (line.is_phantom() && is_hit_in_the_open(scene, line)) ++phantoms;
+    if (line.is_leak() && is_seen_in_the_open(scene, line, overhang_m)) ++leaks;
+  });
+  report.phantom_in_open = percent(phantoms, views.size());
+  report.leak_in_open = percent(leaks, count_where(views, &Sightline::is_opaque));
+}
+
+// Returns the area of the largest.
+double add_patches(CheckReport& report, const std::vector<std::vector<Vec3>>& patches, TroubleKind kind, float point_m2,
+                   std::size_t most_spots) {
+  // A capsule rolls over a smaller hole, and a hand's breadth of wall is noise.
+  const std::size_t fewest_points = kind == TroubleKind::kFloorHole ? 4 : 10;
+  const auto area_m2 = [&](const std::vector<Vec3>& patch) { return hundredfold(patch.size() * point_m2 / 100); };
+  for (std::size_t i = 0; i < std::min(most_spots, patches.size()) && patches[i].size() >= fewest_points; ++i)
+    report.worst.push_back({kind, middle_point(patches[i]), patches[i].size(), area_m2(patches[i])});
+  return patches.empty() ? 0 : area_m2(patches.front());
+}
+
+void add_connected_faults(CheckReport& report, const TracedScene& scene, const Intentions& intentions,
+                          std::size_t most) {
+  const auto holes = find_floor_holes(scene, intentions);
+  for (const auto& hole : holes) report.unsupported.insert(report.unsupported.end(), hole.begin(), hole.end());
+  report.largest_hole_m2 = add_patches(report, holes, TroubleKind::kFloorHole, kFloorStepM * kFloorStepM, most);
+  const WallFaults walls = find_wall_faults(scene, intentions);
+  report.largest_phantom_m2 = add_patches(report, walls.invisible, TroubleKind::kPhantom, kWallSampleM2, most);
+  report.largest_leak_m2 = add_patches(report, walls.missing, TroubleKind::kLeak, kWallSampleM2, most);
+}
+
+// The resolution of an object's mesh follows its size, and its unit is rarely known.
+float leeway_for_object(const TracedScene& scene) {
+  constexpr float kUsualDiagonalM = 4;
+  return std::max(1.f, length(scene.body.size()) / kUsualDiagonalM);
 }
 
 void add_crowds(CheckReport& report, const std::vector<Sightline>& views, TroubleKind kind, Test test,
@@ -69,31 +100,45 @@ void add_crowds(CheckReport& report, const std::vector<Sightline>& views, Troubl
     const float depth = kind == TroubleKind::kLeak ? line.seen.depth_50 : line.hit.depth;
     if (depth < line.ray.reach) ((line.*test)() ? faults : sound).push_back(line.ray.at(depth));
   }
-  for (const RayTrouble& spot : find_crowds(faults, sound, kind, most_spots)) report.worst.push_back(spot);
+  for (const RayTrouble& spot : find_crowds(faults, sound, kind, most_spots)) {
+    const auto is_same = [&](const RayTrouble& known) {
+      return known.kind == kind && known.area_m2 > 0 &&
+             length(known.position - spot.position) < 1 + std::sqrt(known.area_m2) / 2;
+    };
+    const std::size_t listed = std::count_if(report.worst.begin(), report.worst.end(),
+                                             [&](const RayTrouble& known) { return known.kind == kind; });
+    if (listed < most_spots && std::none_of(report.worst.begin(), report.worst.end(), is_same))
+      report.worst.push_back(spot);
+  }
 }
 
 }  // namespace
 
 CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& standing_places,
                             const CheckSettings& settings, const Progress& progress) {
-  std::vector<Vec3> places = standing_places;
-  for (Vec3& place : places) place = scene.to_z_up.point(place);
+  const Intentions intentions(scene, settings, standing_places);
+  const std::vector<Vec3>& places = intentions.places();
+  const float leeway = standing_places.empty() ? leeway_for_object(scene) : 1;
 
   report_progress(progress, "tracing sightlines", 0);
-  const std::vector<Sightline> views =
-      trace_all(scene, places.empty() ? rays_around(scene, settings) : rays_from_places(places, settings));
-  const std::vector<Sightline> floor = trace_all(scene, rays_to_floor(places, settings));
+  const std::vector<Sightline> views = trace_all(
+      scene, places.empty() ? rays_around(scene, settings) : rays_from_places(places, settings), intentions, leeway);
+  const std::vector<Sightline> floor = trace_all(scene, rays_to_floor(places, settings), intentions, leeway);
   if (count_where(views, &Sightline::is_opaque) == 0) {
     throw Error(ErrorKind::kCheckFailed, "no ray meets an opaque surface in the scan, so the mesh cannot be checked");
   }
   CheckReport report;
+  report.leeway = leeway;
   add_figures(report, views, floor);
+  add_figures_in_the_open(report, scene, views, standing_places.empty());
 
-  report_progress(progress, "looking for floor holes", 0.6f);
-  if (!places.empty()) add_holes(report, find_floor_holes(scene, places), settings.spots_per_kind);
+  report_progress(progress, "looking for holes and invisible walls", 0.6f);
+  if (!places.empty()) add_connected_faults(report, scene, intentions, settings.spots_per_kind);
   add_crowds(report, views, TroubleKind::kPhantom, &Sightline::is_phantom, settings.spots_per_kind);
   add_crowds(report, views, TroubleKind::kLeak, &Sightline::is_leak, settings.spots_per_kind);
   add_crowds(report, views, TroubleKind::kBackface, &Sightline::is_backface, settings.spots_per_kind);
+  std::stable_sort(report.worst.begin(), report.worst.end(),
+                   [](const RayTrouble& a, const RayTrouble& b) { return a.kind < b.kind; });
 
   report_progress(progress, "examining the mesh", 0.7f);
   const Vec3 shift = find_shift(scene.mesh, views);
@@ -114,13 +159,28 @@ std::vector<Overrun> find_overruns(const CheckReport& report, const CheckBudgets
     if (value && budget && *value > *budget) overruns.push_back({figure, *value, *budget});
   };
   const MeshDefects& defects = report.defects;
-  compare("offset_cm", report.offset_cm, budgets.offset_cm);
-  compare("shift_cm", report.shift_cm, budgets.shift_cm);
-  compare("phantom", report.phantom, budgets.phantom);
-  compare("leak", report.leak, budgets.leak);
+  const CheckBudgets usual;
+  const auto is_lenient = [&](const char* figure, double CheckBudgets::*budget) {
+    return budgets.*budget == usual.*budget && !budgets.strict.contains(figure);
+  };
+  const auto compare_length = [&](const char* figure, std::optional<double> value, double CheckBudgets::*budget) {
+    compare(figure, value,
+            is_lenient(figure, budget) ? hundredfold(budgets.*budget * report.leeway / 100) : budgets.*budget);
+  };
+  const auto compare_share = [&](const char* figure, std::optional<double> value, std::optional<double> in_open,
+                                 double CheckBudgets::*budget) {
+    if (!is_lenient(figure, budget) || !in_open || *in_open > budgets.*budget / 2)
+      compare(figure, value, budgets.*budget);
+  };
+  compare_length("offset_cm", report.offset_cm, &CheckBudgets::offset_cm);
+  compare_length("shift_cm", report.shift_cm, &CheckBudgets::shift_cm);
+  compare_share("phantom", report.phantom, report.phantom_in_open, &CheckBudgets::phantom);
+  compare_share("leak", report.leak, report.leak_in_open, &CheckBudgets::leak);
   compare("floor_cm", report.floor_cm, budgets.floor_cm);
   compare("floor_holes", report.floor_holes, budgets.floor_holes);
   compare("largest_hole_m2", report.largest_hole_m2, budgets.largest_hole_m2);
+  compare("largest_phantom_m2", report.largest_phantom_m2, budgets.largest_phantom_m2);
+  compare("largest_leak_m2", report.largest_leak_m2, budgets.largest_leak_m2);
   compare("backfaces", report.backfaces, budgets.backfaces);
   compare("triangles", report.triangles, budgets.triangles);
   compare(

@@ -23,9 +23,9 @@ class FloorGrid {
   const std::vector<Vec3>& points() const { return points_; }
 
   // Its index, or -1.
-  int find(Column column, float height) const {
+  int find(Column column, float height, float within_m = kSameFloorM) const {
     for (auto [entry, end] = indices_.equal_range(column); entry != end; ++entry) {
-      if (std::abs(points_[entry->second].z - height) <= kSameFloorM) return entry->second;
+      if (std::abs(points_[entry->second].z - height) <= within_m) return entry->second;
     }
     return -1;
   }

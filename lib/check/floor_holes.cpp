@@ -1,7 +1,8 @@
 // Tests every standing place, not a sample, so that one small hole in a large scan is found and measured.
 #include <tbb/parallel_for.h>
 
-#include "floor_grid.h"
+#include "groundwork/geometry/point_index.h"
+#include "intentions.h"
 
 namespace groundwork::check {
 namespace {
@@ -33,41 +34,20 @@ std::vector<Vec3> holes_among(const TracedScene& scene, const std::vector<Vec3>&
   return holes;
 }
 
-std::vector<std::vector<Vec3>> connected_patches(const FloorGrid& grid) {
-  std::vector<std::vector<Vec3>> patches;
-  std::vector<bool> taken(grid.points().size());
-  for (std::size_t seed = 0; seed < taken.size(); ++seed) {
-    if (taken[seed]) continue;
-    taken[seed] = true;
-    std::vector<Vec3>& patch = patches.emplace_back(1, grid.points()[seed]);
-    for (std::size_t done = 0; done < patch.size(); ++done) {
-      const Vec3 point = patch[done];
-      for (const Column& column : neighbours_of(point)) {
-        const int index = grid.find(column, point.z);
-        if (index < 0 || taken[index]) continue;
-        taken[index] = true;
-        patch.push_back(grid.points()[index]);
-      }
-    }
-  }
-  std::stable_sort(patches.begin(), patches.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
-  return patches;
-}
-
 }  // namespace
 
-std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const std::vector<Vec3>& places) {
+std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions) {
   FloorGrid holes, tried;
-  std::vector<Vec3> front = holes_among(scene, places, true);
+  std::vector<Vec3> front = holes_among(scene, intentions.places(), true);
   for (const Vec3 point : front) tried.add(point);
   for (int step = 0;; ++step) {
     for (const Vec3 point : front) holes.add(point);
-    if (step == kStepsBeyondPlaces) return connected_patches(holes);
+    if (step == kStepsBeyondPlaces) return clusters_of(holes.points(), 1.7f * kFloorStepM);
     std::vector<Vec3> next;
     for (const Vec3 point : front) {
       for (const auto& [x, y] : neighbours_of(point)) {
         const Vec3 neighbour{x * kFloorStepM, y * kFloorStepM, point.z};
-        if (tried.add(neighbour)) next.push_back(neighbour);
+        if (tried.add(neighbour) && !intentions.is_cut(neighbour)) next.push_back(neighbour);
       }
     }
     front = holes_among(scene, next, false);

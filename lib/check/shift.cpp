@@ -19,7 +19,8 @@ std::vector<Residual> residuals_at(const MeshTracer& mesh, const std::vector<Sig
   std::vector<Residual> residuals(samples.size());
   tbb::parallel_for(std::size_t{0}, samples.size(), [&](std::size_t i) {
     const Sightline& sample = samples[i];
-    const MeshHit hit = mesh.first_hit({sample.ray.origin + shift, sample.ray.direction, sample.seen.depth_50 + 1});
+    const MeshHit hit =
+        mesh.first_hit({sample.ray.origin + shift, sample.ray.direction, sample.seen.depth_50 + sample.leeway});
     if (hit) residuals[i] = {hit.normal, (hit.depth - sample.seen.depth_50) * dot(hit.normal, sample.ray.direction)};
   });
   return residuals;
@@ -47,10 +48,10 @@ Vec3 step_from(const std::vector<Residual>& residuals, Vec3 shift, float scale_m
 }
 
 // The gain, ray by ray, must stand well out of its own noise, and come from more than a few stray rays.
-bool is_clearly_better(const std::vector<Residual>& with, const std::vector<Residual>& without) {
+bool is_clearly_better(const std::vector<Residual>& with, const std::vector<Residual>& without, float scale_m) {
   double gain = 0, squares = 0;
   for (std::size_t i = 0; i < with.size(); ++i) {
-    const double change = agreement(with[i], 0.05f) - agreement(without[i], 0.05f);
+    const double change = agreement(with[i], scale_m) - agreement(without[i], scale_m);
     gain += change;
     squares += change * change;
   }
@@ -63,22 +64,24 @@ Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines
   std::vector<Sightline> samples;
   for (std::size_t i = 0; i < sightlines.size(); i += sightlines.size() / (2 * kMaxSamples) + 1) {
     const Sightline& line = sightlines[i];
-    if (line.is_opaque() && line.seen.depth_75 - line.seen.depth_25 < kFuzziestM) samples.push_back(line);
+    if (line.is_opaque() && line.seen.depth_75 - line.seen.depth_25 < line.leeway * kFuzziestM) samples.push_back(line);
   }
   if (samples.empty()) return {};
 
+  const float leeway = samples.front().leeway;
   Vec3 shift;
   for (const float scale_m : {0.5f, 0.25f, 0.12f, 0.06f}) {
     for (int round = 0; round < 10; ++round) {
-      const Vec3 step = step_from(residuals_at(mesh, samples, shift), shift, scale_m);
+      const Vec3 step = step_from(residuals_at(mesh, samples, shift), shift, leeway * scale_m);
       shift += step;
-      if (length(step) < 0.001f) break;
+      if (length(step) < leeway * 0.001f) break;
     }
   }
 
   // Apart, so that a true rise over a bare floor does not vouch for a sideways drift.
   for (const Vec3 part : {Vec3{shift.x, shift.y, 0}, Vec3{0, 0, shift.z}}) {
-    if (!is_clearly_better(residuals_at(mesh, samples, shift), residuals_at(mesh, samples, shift - part)))
+    if (!is_clearly_better(residuals_at(mesh, samples, shift), residuals_at(mesh, samples, shift - part),
+                           leeway * 0.05f))
       shift -= part;
   }
   return shift;

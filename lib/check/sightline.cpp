@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include "groundwork/core/random.h"
+#include "intentions.h"
 
 namespace groundwork::check {
 namespace {
@@ -15,16 +16,37 @@ Vec3 spread_place(const std::vector<Vec3>& places, std::size_t index, std::size_
 
 }  // namespace
 
-Sightline trace(const TracedScene& scene, const Ray& ray) {
-  // A splat just out of reach still tells that a triangle just within it is no phantom.
-  return {ray, scene.splats.depths({ray.origin, ray.direction, ray.reach + kSlackM}),
-          scene.mesh.first_hit({ray.origin, ray.direction})};
+bool is_hit_in_the_open(const TracedScene& scene, const Sightline& line) {
+  constexpr float kFaintestPane = 0.04f;
+  const Vec3 normal = line.hit.normal, start = line.ray.at(line.hit.depth) + normal * (line.leeway * kSlackM);
+  const Vec3 side = perpendicular(normal) * (line.leeway * kCrispM), other = cross(normal, side);
+  const auto is_clear = [&](Vec3 offset) {
+    return scene.splats.look({start + offset, -normal, 2 * line.leeway * kSlackM}).opacity < kFaintestPane;
+  };
+  return is_clear({}) && is_clear(side) + is_clear(-side) + is_clear(other) + is_clear(-other) > 2;
 }
 
-std::vector<Sightline> trace_all(const TracedScene& scene, const std::vector<Ray>& rays) {
-  std::vector<Sightline> sightlines(rays.size());
-  tbb::parallel_for(std::size_t{0}, rays.size(), [&](std::size_t i) { sightlines[i] = trace(scene, rays[i]); });
-  return sightlines;
+bool is_seen_in_the_open(const TracedScene& scene, const Sightline& line, float reach_m) {
+  constexpr int kRays = 24;
+  Random random(1);
+  for (int i = 0; i < kRays; ++i) {
+    if (scene.mesh.first_hit({line.ray.at(line.seen.depth_50), random.direction(), reach_m})) return false;
+  }
+  return true;
+}
+
+std::vector<Sightline> trace_all(const TracedScene& scene, const std::vector<Ray>& rays, const Intentions& intentions,
+                                 float leeway) {
+  std::vector<Sightline> lines(rays.size());
+  tbb::parallel_for(std::size_t{0}, rays.size(), [&](std::size_t i) {
+    const Ray& ray = rays[i];
+    // A splat just out of reach still tells that a triangle just within it is no phantom.
+    Sightline line{ray, scene.splats.depths({ray.origin, ray.direction, ray.reach + kSlackM}),
+                   scene.mesh.first_hit({ray.origin, ray.direction}), leeway};
+    if (intentions.allow_for(line)) lines[i] = line;
+  });
+  std::erase_if(lines, [](const Sightline& line) { return line.ray.reach == kInfinity; });
+  return lines;
 }
 
 std::vector<Ray> rays_from_places(const std::vector<Vec3>& places, const CheckSettings& settings) {

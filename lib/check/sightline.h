@@ -15,14 +15,15 @@ inline constexpr float kEyeHeightM = 1.5f;
 struct Sightline {
   Ray ray;
   SplatSight seen;
-  MeshHit hit;  // may lie beyond the ray's reach
+  MeshHit hit;       // may lie beyond the ray's reach
+  float leeway = 1;  // multiplies the lengths above
 
   float facing() const { return -dot(hit.normal, ray.direction); }
   bool is_opaque() const { return seen.depth_75 < ray.reach; }
-  bool is_crisp() const { return is_opaque() && seen.depth_75 - seen.depth_25 < kCrispM; }
+  bool is_crisp() const { return is_opaque() && seen.depth_75 - seen.depth_25 < leeway * kCrispM; }
   bool is_blocked() const { return hit.depth < ray.reach; }
-  bool is_phantom() const { return is_blocked() && hit.depth < seen.depth_25 - kSlackM; }
-  bool is_leak() const { return is_opaque() && hit.depth > seen.depth_75 + kSlackM; }
+  bool is_phantom() const { return is_blocked() && hit.depth < seen.depth_25 - leeway * kSlackM; }
+  bool is_leak() const { return is_opaque() && hit.depth > seen.depth_75 + leeway * kSlackM; }
   bool is_backface() const { return is_blocked() && facing() < 0; }
   // Along the mesh's normal. A miss counts as the whole reach.
   float offset_m() const {
@@ -31,8 +32,17 @@ struct Sightline {
   }
 };
 
-Sightline trace(const TracedScene& scene, const Ray& ray);
-std::vector<Sightline> trace_all(const TracedScene& scene, const std::vector<Ray>& rays);
+// Whether the mesh is met where there are no splats. Glass, haze and leaves may let one ray through, but they dim some
+// of the rays that cross near it.
+bool is_hit_in_the_open(const TracedScene& scene, const Sightline& line);
+// Whether the splats are met where there is no mesh within `reach_m`. They overhang every edge a little.
+bool is_seen_in_the_open(const TracedScene& scene, const Sightline& line, float reach_m);
+
+class Intentions;
+
+// Without those that meet an edit.
+std::vector<Sightline> trace_all(const TracedScene& scene, const std::vector<Ray>& rays, const Intentions& intentions,
+                                 float leeway);
 
 // In every direction, from eye height above places spread over all of `places`.
 std::vector<Ray> rays_from_places(const std::vector<Vec3>& places, const CheckSettings& settings);
@@ -46,12 +56,10 @@ Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines
 
 // Each connected patch of floor that has no collision under it, as its points on a grid of kFloorStepM; largest first.
 inline constexpr float kFloorStepM = 0.1f;
-std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const std::vector<Vec3>& places);
+std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions);
 
 // Up to `most` spots where the ends of faulty rays crowd and are not rare among those of sound ones; largest first.
 std::vector<RayTrouble> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
                                     std::size_t most);
-// The one of `points` that is nearest to their mean, so that it lies in a patch of any shape.
-Vec3 middle_point(const std::vector<Vec3>& points);
 
 }  // namespace groundwork::check

@@ -1,16 +1,9 @@
 #include <map>
 
+#include "groundwork/geometry/point_index.h"
 #include "sightline.h"
 
 namespace groundwork::check {
-
-Vec3 middle_point(const std::vector<Vec3>& points) {
-  Vec3 mean;
-  for (const Vec3 point : points) mean += (point - points.front()) / static_cast<float>(points.size());
-  mean += points.front();
-  return *std::min_element(points.begin(), points.end(),
-                           [&](Vec3 a, Vec3 b) { return length(a - mean) < length(b - mean); });
-}
 
 std::vector<RayTrouble> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,
                                     std::size_t most) {

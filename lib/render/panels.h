@@ -23,8 +23,8 @@ ViewImages render_view(const TracedScene& scene, const Camera& camera, int width
 Image render_plan(const TracedScene& scene, const PreviewContent& content, const std::vector<Camera>& cameras,
                   int width, int height);
 
-// A ring, and a view's number on a disc. The legend and the views repeat them.
+// A ring, and a view's letter on a disc. The legend and the views repeat them.
 void draw_marker(Image& image, Point centre, MarkerKind kind);
-void draw_view_number(Image& image, Point centre, int number);
+void draw_view_letter(Image& image, Point centre, int view);
 
 }  // namespace groundwork::render

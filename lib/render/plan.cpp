@@ -2,6 +2,7 @@
 #include <deque>
 #include <numbers>
 
+#include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
 #include "palette.h"
 #include "panels.h"
@@ -37,6 +38,12 @@ class PlanMap {
   float pixels_per_m_;
 };
 
+float usual_height(std::vector<Vec3> points) {
+  const auto middle = points.begin() + points.size() / 2;
+  std::nth_element(points.begin(), middle, points.end(), [](Vec3 a, Vec3 b) { return a.z < b.z; });
+  return middle->z;
+}
+
 // For each pixel, the nearest of some floor points.
 class NearestFloor {
  public:
@@ -46,11 +53,10 @@ class NearestFloor {
   };
 
   // Where floors lie above each other, the one nearest to the commonest height wins.
-  NearestFloor(std::vector<Vec3> points, const PlanMap& map, int width, int height, float reach_m)
+  NearestFloor(const std::vector<Vec3>& points, const PlanMap& map, int width, int height, float reach_m)
       : width_(width), height_(height), pixels_(width * height) {
     if (points.empty()) return;
-    std::stable_sort(points.begin(), points.end(), [](Vec3 a, Vec3 b) { return a.z < b.z; });
-    const float usual_m = points[points.size() / 2].z;
+    const float usual_m = usual_height(points);
     const auto cost = [&](const Pixel& pixel) {
       return pixel.distance_m + std::min(0.05f * std::abs(pixel.height_m - usual_m), 0.3f);
     };
@@ -121,7 +127,7 @@ void draw_floor(Image& image, const TracedScene& scene, const PreviewContent& co
   draw_strokes(image, section_of(scene, map, floor), 1.4f, kInk);
 }
 
-void draw_camera(Image& image, const PlanMap& map, const Camera& camera, int number) {
+void draw_camera(Image& image, const PlanMap& map, const Camera& camera, int view) {
   const Vec3 ahead = normalized({camera.forward.x, camera.forward.y, 0}), side = cross(ahead, {0, 0, 1});
   const Point exact = map.point(camera.eye);
   const Point eye{std::clamp(exact.x, 14.0f, image.width - 14.0f), std::clamp(exact.y, 14.0f, image.height - 14.0f)};
@@ -133,20 +139,60 @@ void draw_camera(Image& image, const PlanMap& map, const Camera& camera, int num
   }
   draw_strokes(image, wedge, 3.5f, kPaper);
   draw_strokes(image, wedge, 1.5f, kInk);
-  draw_view_number(image, eye, number);
+  draw_view_letter(image, eye, view);
+}
+
+// The largest of 1, 2, 5, 10 and so on that is no larger.
+float round_below(float value) {
+  const float power = std::pow(10.0f, std::floor(std::log10(value)));
+  return power * (value >= 5 * power ? 5 : value >= 2 * power ? 2 : 1);
+}
+
+std::string in_steps(double value, float step) {
+  return to_fixed(value, std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 0.01f))));
+}
+
+// Legible on any ground.
+void draw_label(Image& image, Point start, const std::string& text, Vec3 colour) {
+  fill_rectangle(image, static_cast<int>(start.x) - 2, static_cast<int>(start.y) - 12,
+                 static_cast<int>(text_width(text, 10)) + 5, 15, kPaper);
+  draw_text(image, start, text, 10, colour);
+}
+
+// Lines of equal coordinates of the file, at that height, for the two axes that are nearest to level.
+void draw_axes(Image& image, const PlanMap& map, const Transform& to_stored, float height_m) {
+  const auto stored_at = [&](float x, float y) { return to_stored.point(map.ground(x, y, height_m)); };
+  const auto width = static_cast<float>(image.width), height = static_cast<float>(image.height);
+  const Vec3 corner = stored_at(0, 0), across = stored_at(width, 0) - corner, down = stored_at(0, height) - corner;
+  const Vec3 up = max(to_stored.vector({0, 0, 1}), to_stored.vector({0, 0, -1}));
+  const int upright = up.x == largest(up) ? 0 : up.y == largest(up) ? 1 : 2;
+  const float step = round_below(120 * length(across) / width);
+  std::vector<std::pair<Point, std::string>> labels;
+  for (int axis = 0; axis < 3 && std::isnormal(step); ++axis) {
+    if (axis == upright) continue;
+    // A line runs from the top to the bottom, or else from the left to the right.
+    const bool is_steep = std::abs(across[axis]) / width > std::abs(down[axis]) / height;
+    const float along = is_steep ? down[axis] : across[axis], over = is_steep ? across[axis] : down[axis];
+    const double first = std::ceil((corner[axis] + std::min(along, 0.f) + std::min(over, 0.f)) / step);
+    for (int i = 0; i <= (std::abs(along) + std::abs(over)) / step; ++i) {
+      const double value = (first + i) * step;
+      const float from = static_cast<float>(value - corner[axis]) / over, to = from - along / over;
+      const Segment line = is_steep ? Segment{{from * width, 0}, {to * width, height}}
+                                    : Segment{{0, from * height}, {width, to * height}};
+      draw_strokes(image, {line}, 0.4f, kFaintInk);
+      if (from < 0.06f || from > 0.9f) continue;
+      labels.emplace_back(is_steep ? Point{from * width + 3, 13} : Point{3, from * height - 4},
+                          std::string{static_cast<char>('x' + axis), ' '} + in_steps(value + 0.0, step));
+    }
+  }
+  for (const auto& [start, text] : labels) draw_label(image, start, text, kFaintInk);
 }
 
 void draw_scale_bar(Image& image, float pixels_per_m) {
-  const float longest_m = 110 / pixels_per_m, power = std::pow(10.0f, std::floor(std::log10(longest_m)));
-  const float length_m = power * (longest_m >= 5 * power ? 5 : longest_m >= 2 * power ? 2 : 1);
+  const float length_m = round_below(110 / pixels_per_m);
   const float left = 14.5f, right = left + length_m * pixels_per_m, y = image.height - 14.5f;
   draw_strokes(image, {{{left, y - 4}, {left, y}}, {{left, y}, {right, y}}, {{right, y}, {right, y - 4}}}, 1.3f, kInk);
-  draw_text(image, {right + 6, y + 1.5f},
-            to_fixed(length_m, length_m < 0.09f  ? 3
-                               : length_m < 0.9f ? 1
-                                                 : 0) +
-                " m",
-            10, kInk);
+  draw_text(image, {right + 6, y + 1.5f}, in_steps(length_m, length_m) + " m", 10, kInk);
 }
 
 }  // namespace
@@ -169,8 +215,13 @@ Image render_plan(const TracedScene& scene, const PreviewContent& content, const
   } else {
     draw_floor(image, scene, content, map);
   }
-  for (const Marker& marker : content.markers) draw_marker(image, map.point(marker.position), marker.kind);
-  for (std::size_t i = 0; i < cameras.size(); ++i) draw_camera(image, map, cameras[i], static_cast<int>(i) + 1);
+  draw_axes(image, map, scene.to_z_up.inverse(), is_object ? area.centre().z : usual_height(content.standing_places));
+  for (int number = 0; const Marker& marker : content.markers) {
+    const Point centre = map.point(marker.position);
+    draw_marker(image, centre, marker.kind);
+    draw_label(image, {centre.x + 10, centre.y + 5}, std::to_string(++number), colour_of(marker.kind));
+  }
+  for (std::size_t i = 0; i < cameras.size(); ++i) draw_camera(image, map, cameras[i], static_cast<int>(i));
   draw_scale_bar(image, map.pixels_per_m());
   return image;
 }
@@ -187,8 +238,8 @@ void draw_marker(Image& image, Point centre, MarkerKind kind) {
   draw_strokes(image, ring, 2.4f, colour_of(kind));
 }
 
-void draw_view_number(Image& image, Point centre, int number) {
-  const std::string text = std::to_string(number);
+void draw_view_letter(Image& image, Point centre, int view) {
+  const std::string text(1, static_cast<char>('A' + view));
   draw_disc(image, centre, 11.5f, kPaper);
   draw_disc(image, centre, 10, kInk);
   draw_text(image, {centre.x - text_width(text, 11) / 2, centre.y + 6}, text, 11, kPaper);

@@ -126,7 +126,7 @@ Image render_preview(const TracedScene& scene, const PreviewContent& stored_cont
     paste(sheet, view.splats, layout.column_left(0), layout.row_top(row));
     paste(sheet, view.collision, layout.column_left(1), layout.row_top(row));
     paste(sheet, view.difference, layout.column_left(2), layout.row_top(row));
-    draw_view_number(sheet, {kMargin + 18, layout.row_top(row) + 18.0f}, row + 1);
+    draw_view_letter(sheet, {kMargin + 18, layout.row_top(row) + 18.0f}, row);
   }
   report_progress(progress, "drawing the plan", static_cast<float>(layout.rows) / (layout.rows + 1));
   paste(sheet, render_plan(scene, content, cameras, layout.plan_width, layout.plan_height()), layout.column_left(3),

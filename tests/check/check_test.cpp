@@ -84,7 +84,7 @@ TEST_F(CheckRooms, FindsAnInvisibleWallAMissingWallAndWrongWinding) {
   Mesh blocked = rooms_.truth;
   append(blocked, mesh_of(Box{{10.6f, 1.5f, 0}, {10.65f, 4, 3}}));
   const CheckReport phantom = check(blocked);
-  EXPECT_EQ(failures(phantom), Names{"phantom"});
+  EXPECT_EQ(failures(phantom), (Names{"phantom", "largest_phantom_m2"}));
   EXPECT_NEAR(first_spot(phantom, TroubleKind::kPhantom).x, 10.625f, 0.03f);
 
   Mesh open = rooms_.truth;

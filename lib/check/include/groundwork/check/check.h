@@ -2,10 +2,12 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "groundwork/core/progress.h"
+#include "groundwork/mesh/edits.h"
 #include "groundwork/mesh/repair.h"
 #include "groundwork/rays/traced_scene.h"
 
@@ -18,7 +20,7 @@ struct RayTrouble {
   TroubleKind kind = TroubleKind::kFloorHole;
   Vec3 position;  // in stored coordinates
   std::size_t rays = 0;
-  double area_m2 = 0;  // of a floor hole
+  double area_m2 = 0;  // of a hole, or of an invisible or a missing wall; 0 for a crowd of sightlines
 };
 
 // The former name. walk.h has it too, so each keeps it in a namespace of its own.
@@ -37,12 +39,20 @@ struct CheckReport {
   MeshDefects defects;
   std::vector<RayTrouble> worst;  // by kind, then the largest first
   std::vector<Vec3> unsupported;  // every floor point in a hole, in stored coordinates
+  std::optional<double> largest_phantom_m2 = {}, largest_leak_m2 = {};  // connected, and in a player's way
+  // Without the phantoms that have glass or leaves about them, and the leaks that only just miss the mesh.
+  std::optional<double> phantom_in_open = {}, leak_in_open = {};
+  double leeway = 1;  // what counts as near is this many times as far as in a room: an object may be of any size
 };
 
 struct CheckSettings {
   std::size_t sightlines = 40'000;
   std::uint64_t seed = 1;
   std::size_t spots_per_kind = 5;
+  // What the mesh was made with, in stored coordinates. What they cut off or add is no fault.
+  Edits edits = {};
+  std::optional<Box> bounds = {};
+  bool has_barrier = false;  // then all that is built like a fence is one; else only what nobody could stand behind
 };
 
 // `standing_places` are points on the floor about 10 cm apart, in stored coordinates. They must come from the scan, not
@@ -58,6 +68,10 @@ struct CheckBudgets {
   double largest_hole_m2 = 0.3;
   std::optional<std::size_t> triangles;
   std::optional<std::size_t> defects;  // degenerate and duplicate triangles, and non-manifold and flipped edges
+  double largest_phantom_m2 = 0.4, largest_leak_m2 = 0.75;
+  // A budget that is left at its default makes allowances: offset_cm and shift_cm grow with the report's leeway, and
+  // phantom and leak fail only if half of their budget is in the open. Those that are named here make none.
+  std::set<std::string> strict = {};
 };
 
 struct Overrun {

@@ -23,8 +23,8 @@ struct PreviewContent {
   bool passed = true;
   std::vector<Vec3> standing_places;  // floor points about 10 cm apart; none for a scan of one object
   std::vector<Vec3> unsupported;      // the same, where the floor has no collision
-  std::vector<Marker> markers;
-  std::vector<Vec3> look_at;  // the first views face these; the others are chosen to show much
+  std::vector<Marker> markers;        // numbered from 1, in this order
+  std::vector<Vec3> look_at;          // the first views face these; the others are chosen to show much
 };
 
 struct PreviewSettings {

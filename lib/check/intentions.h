@@ -1,0 +1,31 @@
+#pragma once
+
+#include "floor_grid.h"
+
+namespace groundwork::check {
+
+// Where a mesh differs from its scan on purpose: cuts, additions and fences. Points are in Z-up metres.
+class Intentions {
+ public:
+  // The arguments must outlive this.
+  Intentions(const TracedScene& scene, const CheckSettings& settings, const std::vector<Vec3>& stored_places);
+
+  // The standing places that the edits leave.
+  const std::vector<Vec3>& places() const { return places_; }
+  const FloorGrid& floor() const { return floor_; }
+  bool is_cut(Vec3 point) const;
+  // Takes the line on through fences. Returns false if it meets a cut or an addition, and so tells nothing.
+  bool allow_for(Sightline& line) const;
+
+ private:
+  bool is_fence(const Sightline& line) const;
+
+  const TracedScene& scene_;
+  const CheckSettings& settings_;
+  Transform to_stored_;
+  std::optional<MeshTracer> additions_;
+  std::vector<Vec3> places_;
+  FloorGrid floor_;
+};
+
+}  // namespace groundwork::check

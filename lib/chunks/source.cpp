@@ -59,7 +59,9 @@ CollisionSource look_in_scene(const fs::path& folder) {
   CollisionSource source;
   const auto closed = entries(folder, "collision.bin");
   if (!closed.empty()) {
-    source.notes.push_back(closed[0].string() + ": the layout of collision.bin is not public, so it is passed over");
+    source.notes.push_back(closed[0].string() +
+                           ": the layout of collision.bin is not public, so it is passed over; to make collision from "
+                           "the splats, run `gscollide generate`");
   }
   for (const fs::path& data : entries(folder, "data")) {
     for (const fs::path& meshes : entries(data, "mesh")) {

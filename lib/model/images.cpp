@@ -62,7 +62,8 @@ void embed_images(const GltfFile& gltf, Model::Data& data) {
       if (media_type(bytes) == nullptr) uri->fail("is not an image");
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::kBadInput) throw;
-      data.warnings.push_back(std::string("a plain texture stands in for one that is missing: ") + error.what());
+      data.warnings.push_back(std::string("a plain texture stands in for one that is missing: ") + error.what() +
+                              "; put it there, and run the command again");
       bytes = encode_png(Image(1, 1, is_normal_map(data.document, i) ? Rgba{128, 128, 255} : Rgba{255, 255, 255}));
     }
     GltfJson& image = data.document["images"][i];

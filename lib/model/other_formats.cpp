@@ -31,7 +31,9 @@ class BesideTheModel : public Assimp::DefaultIOSystem {
     const fs::path path = model_.parent_path() / relative;
     if (!relative.starts_with('$')) data_.files.push_back(path);
     if (std::error_code ignored; fs::is_regular_file(path, ignored)) return DefaultIOSystem::Open(path.c_str(), mode);
-    const std::string warning = path.string() + ": the material library is missing, so its materials are plain";
+    const std::string warning =
+        path.string() +
+        ": the material library is missing, so its materials are plain; put it there, and run the command again";
     const bool told = std::find(data_.warnings.begin(), data_.warnings.end(), warning) != data_.warnings.end();
     if (!told && !relative.starts_with('$')) data_.warnings.push_back(warning);
     return nullptr;

@@ -129,9 +129,9 @@ TEST_P(EveryWriter, SkipsChecksAndListsItsInputs) {
 // A job lists the settings that its outputs follow. This finds one that a new flag sets, and that the list lacks.
 TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
   static const std::set<std::string> kNoSettings{
-      "help",  "json",    "quiet", "verbose",          "force",    "threads", "version",
-      "check", "depfile", "junit", "overwrite-edited", "work-dir", "plan",    "shard",
-      "merge", "format",  "output"};
+      "help",  "json",    "quiet",  "verbose",          "force",        "threads", "version",
+      "check", "depfile", "junit",  "overwrite-edited", "work-dir",     "plan",    "shard",
+      "merge", "format",  "output", "no-settings",      "save-settings"};
   // Any other flag gets a 7.
   static const std::map<std::string, Words> kFlagsByValue{
       {"0.5", {"min-opacity", "restitution", "agent-radius", "step-height"}},
@@ -142,6 +142,8 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"0,0,0,9", {"keep-sphere", "remove-sphere"}},
       {"0,0,0,1,1,1", {"bounds", "keep-box", "remove-box", "section"}},
       {"0,0,0,0,0,1,1", {"keep-cylinder", "remove-cylinder"}},
+      {"0,0,0,1,0,0,2", {"known-length"}},
+      {"@cameras.json", {"cameras"}},
       {"1G", {"max-memory"}},
       {"x", {"wrap"}},
       {"5x5", {"size"}},
@@ -166,6 +168,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"@new.vdb", {"save-field"}}};
   write_file(root_ / "edits.json", R"({"version": 1, "blockers": [{"sphere": {"centre": [0, 0, 0], "radius": 1}}]})");
   write_file(root_ / "body.json", R"({"mass_kg": 3})");
+  write_file(root_ / "cameras.json", R"([{"position": [1, 1, 1.5], "rotation": [[1, 0, 0], [0, 0, 1], [0, -1, 0]]}])");
   write_file(root_ / "scene.lcc",
              R"({"cellLengthX":5,"cellLengthY":5,"boundingBox":{"min":[-5,-5,-5],"max":[5,5,5]}})");
   const Words& words = GetParam().words;
@@ -182,6 +185,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       if (std::count(names.begin(), names.end(), name) > 0) more.back() = value;
     }
     if (name == "collision" && words[0] == "tileworld") more.back() = "@new.ply";
+    if (name == "as" && words[1] == "generate") more.back() = "object";
     const Outcome outcome = call(words, more);
     const bool does_not_go_with_the_others =
         outcome.exit_code == 2 && outcome.err.find("--" + name + ": ") == std::string::npos;

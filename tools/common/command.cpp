@@ -68,6 +68,11 @@ void Command::off_switch(const std::string& names, bool& value, const std::strin
   before_run([&](const CommonFlags&) { value = value && !is_given; });
 }
 
+bool Command::is_given(const std::string& flag) const {
+  const CLI::Option* option = std::as_const(*app_).get_option_no_throw(flag);
+  return option != nullptr && option->count() > 0;
+}
+
 void Command::junit_flag() {
   option("--junit", "FILE", "Also write the checks' outcome as JUnit XML", [this](const std::string& text) {
     // No input is overwritten by a slip, since none that is checked is an .xml.

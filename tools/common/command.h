@@ -77,6 +77,9 @@ class Command {
     }
   }
 
+  // Whether the command line has that flag. A command may lack it.
+  bool is_given(const std::string& flag) const;
+
   // --junit, for a command that checks something.
   void junit_flag();
 

@@ -38,6 +38,7 @@ void add_shapes(Program& program) {
   command.number("--max-vertices", "N", request.hull.max_vertices, {4, 1024}, "Of a hull");
   command.number("--max-planes", "N", request.hull.max_planes, {4, 2048}, "Of a hull");
   add_frame_flags(command, request.frame);
+  add_scan_flags(command, request.scan);
   add_body_flags(command, request.body, true);
   add_format_flag(command, request.format, "json|obj|glb");
   add_build_flags(command, request.build);

@@ -5,6 +5,9 @@
 
 namespace groundwork::cli {
 
+// --known-length, --cameras and --no-settings.
+void add_scan_flags(Command& command, jobs::ScanOptions& scan);
+
 // generate, info, check, preview, clip and walk.
 void add_scan_commands(Program& program);
 // shapes, probe, drop and responses.

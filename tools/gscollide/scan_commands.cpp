@@ -53,6 +53,22 @@ void add_agent_flags(Command& command, Agent& agent) {
   command.number("--max-slope", "DEGREES", agent.max_slope_degrees, {1, 89}, "The steepest slope that it walks");
 }
 
+void add_kind_flag(Command& command, std::optional<SceneKind>& kind, jobs::ScanOptions& scan) {
+  command.value("--as", "place|object|auto", kind, "Whether one walks in the scan, or it is one thing (default auto)",
+                [](const std::string& text) {
+                  const int choice = choice_of<int>(text, {"place", "object", "auto"});
+                  return choice == 2 ? std::nullopt : std::optional(static_cast<SceneKind>(choice));
+                });
+  command.name_setting("kind", "--as");
+  command.before_run([&](const CommonFlags&) {
+    if (command.is_given("--as")) scan.given.insert("kind");
+  });
+}
+
+void add_save_flag(Command& command, jobs::ScanOptions& scan) {
+  command.flag("--save-settings", scan.save_settings, "Keep the settings that are given here in <Name>.scan.json");
+}
+
 void add_large_scan_flags(Command& command, jobs::GenerateCollision& request) {
   command.value("--max-memory", "SIZE", request.max_memory_bytes,
                 "Work in blocks if the scene needs more, such as 800M or 3G (default 4G)", memory_of);
@@ -86,6 +102,9 @@ void add_generate(Program& program) {
   add_mesh_output_flags(command, request.output, "<Name>.collision.ply; an .lci is split into chunks");
   command.number("--cell", "M", request.cell_m, kCellRangeM, "For an .lci, the cell size (default: an .lcc's, or 30)");
   add_frame_flags(command, settings.up, settings.metres_per_unit);
+  add_kind_flag(command, settings.kind, request.scan);
+  add_scan_flags(command, request.scan);
+  add_save_flag(command, request.scan);
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   command.number("--voxel", "M", settings.voxel_m, {1e-5, 100},
                  "Voxel size (default: 0.05 to 0.08, by the splats' size)");
@@ -122,6 +141,9 @@ void add_info(Program& program) {
   command.positionals("SCENE", request.inputs, "Splat files or scene folders, read as one scene");
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   add_frame_flags(command, request.frame);
+  add_kind_flag(command, request.kind, request.scan);
+  add_scan_flags(command, request.scan);
+  add_save_flag(command, request.scan);
 }
 
 void add_proof_flags(Command& command, jobs::CheckCollision& request) {
@@ -130,6 +152,10 @@ void add_proof_flags(Command& command, jobs::CheckCollision& request) {
   command.values("--with", "SCENE", request.more_scenes, "A further part of the scene");
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   add_frame_flags(command, request.survey.up, request.survey.metres_per_unit);
+  add_kind_flag(command, request.survey.kind, request.scan);
+  add_scan_flags(command, request.scan);
+  add_edit_flags(command, request.settings.edits.clips, request.edit_files);
+  command.flag("--barrier", request.settings.has_barrier, "The mesh has fences, though its header does not say so");
   command.flag("--mesh-as-stored", request.mesh_as_stored,
                "The mesh is in the scan's coordinates, even if it is a glTF");
   command.value("--start", "X,Y,Z", request.survey.start, "Stand only where one can walk to from here", point_of);
@@ -141,6 +167,9 @@ void add_proof_flags(Command& command, jobs::CheckCollision& request) {
                           const char* help) {
     command.number(flag, unit, value, {0, unit == "PERCENT" ? 100 : 1e9}, std::string("Budget: ") + help);
     command.name_setting(std::string("budgets.") + figure, flag);
+    command.before_run([&command, &request, figure, flag](const CommonFlags&) {
+      if (command.is_given(flag)) request.budgets.strict.insert(figure);
+    });
   };
   CheckBudgets& budgets = request.budgets;
   budget("offset_cm", "--max-offset", "CM", budgets.offset_cm, "median gap between mesh and splats");
@@ -150,6 +179,8 @@ void add_proof_flags(Command& command, jobs::CheckCollision& request) {
   budget("floor_cm", "--max-floor-offset", "CM", budgets.floor_cm, "median gap at the floor");
   budget("floor_holes", "--max-floor-holes", "PERCENT", budgets.floor_holes, "floor without collision");
   budget("largest_hole_m2", "--max-hole", "M2", budgets.largest_hole_m2, "the largest hole in the floor");
+  budget("largest_phantom_m2", "--max-invisible-wall", "M2", budgets.largest_phantom_m2, "the largest invisible wall");
+  budget("largest_leak_m2", "--max-missing-wall", "M2", budgets.largest_leak_m2, "the largest wall without collision");
   budget("backfaces", "--max-backfaces", "PERCENT", budgets.backfaces, "hits on the back of a triangle");
   command.name_setting("budgets.triangles", "--max-triangles");
   command.name_setting("budgets.defects", "--max-defects");
@@ -196,6 +227,7 @@ void add_walk(Program& program) {
   auto& request = command.request<jobs::WalkMesh>();
   command.positional("MESH", request.mesh, "A mesh: PLY, OBJ or glTF");
   command.path("-o,--navmesh", request.navmesh, "Save the navigation mesh: .obj, .ply or .glb");
+  command.value("--start", "X,Y,Z", request.start, "Where the player starts (default: the spawn)", point_of);
   command.number("--routes", "N", request.route_count, {0, 1e6}, "How many random routes to walk");
   command.number("--seed", "N", request.seed, {0, UINT32_MAX}, "Chooses the routes");
   command.repeatable("--route", "X,Y,Z,X2,Y2,Z2", "Walk this route, in the mesh's coordinates, and no random ones",
@@ -206,12 +238,39 @@ void add_walk(Program& program) {
   command.path("--plan-on", request.plan_on, "Build the navigation mesh from this mesh, such as MESH before an edit");
   command.number("--max-stuck", "PERCENT", request.max_stuck_percent, {0, 100}, "Exit 1 if more routes get stuck");
   command.number("--min-walkable", "M2", request.min_walkable_m2, {0, 1e9}, "Exit 1 if less area can be walked");
+  command.number("--max-escapes", "N", request.max_escapes, {0, 1e9},
+                 "Exit 1 if a player can leave the world in more places");
   add_frame_flags(command, request.frame);
   add_agent_flags(command, request.agent);
   command.junit_flag();
 }
 
 }  // namespace
+
+void add_scan_flags(Command& command, jobs::ScanOptions& scan) {
+  command.value("--known-length", "X,Y,Z,X2,Y2,Z2,METRES", scan.known_length,
+                "Set the unit from two points of the scan and their true distance", [](const std::string& text) {
+                  const std::vector<double> numbers = numbers_of(text, 7);
+                  return jobs::KnownLength{point_in(numbers, 0), point_in(numbers, 3), numbers[6]};
+                });
+  command.path("--cameras", scan.cameras, "The trainer's cameras: cameras.json, transforms.json, images.txt or .bin");
+  command.off_switch("--no-settings", scan.use_settings, "Ignore <Name>.scan.json");
+  command.name_setting("use_settings", "--no-settings");
+  command.before_run([&](const CommonFlags&) {
+    // The flags that can state their default, which must win over the file too.
+    for (const auto& [key, flag] : {std::pair("up", "--up"),
+                                    {"level", "--level"},
+                                    {"min_opacity", "--min-opacity"},
+                                    {"keep_all", "--keep-all"},
+                                    {"barrier", "--barrier"},
+                                    {"agent_radius_m", "--agent-radius"},
+                                    {"agent_height_m", "--agent-height"},
+                                    {"step_height_m", "--step-height"},
+                                    {"max_slope_degrees", "--max-slope"}}) {
+      if (command.is_given(flag)) scan.given.insert(key);
+    }
+  });
+}
 
 void add_scan_commands(Program& program) {
   add_generate(program);

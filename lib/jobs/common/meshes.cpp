@@ -54,8 +54,8 @@ Frame frame_or_guess(const MeshFile& file, const FrameChoice& choice, Log& log) 
   if (const auto frame = known_frame(file, choice)) return *frame;
   const Vec3 up = likely_up_axis(file.mesh);
   const std::string axis = std::string(up.y + up.z < 0 ? "-" : "+") + (up.y != 0 ? "y" : "z");
-  log.warn(file.files.front().string() + " does not say which way is up; taking " + axis + ". Give " + log.name("up") +
-           " if that is wrong");
+  log.warn(file.files.front().string() + " does not say which way is up; taking " + axis + ". If that is right, add " +
+           log.name("up") + " " + axis + "; if not, try " + log.name("up") + (up.y != 0 ? " +z" : " +y"));
   return {up, choice.metres_per_unit.value_or(1)};
 }
 
@@ -70,7 +70,8 @@ double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const
   const double area_before = surface_area(mesh);
   mesh = clipped(std::move(mesh), edits.clips, metres_per_unit);
   const double removed_m2 = std::max(area_before - surface_area(mesh), 0.0) * metres_per_unit * metres_per_unit;
-  if (!edits.clips.empty() && removed_m2 < 1e-6) log.warn("the clips removed nothing; " + extent);
+  if (!edits.clips.empty() && removed_m2 < 1e-6)
+    log.warn("the clips removed nothing; " + extent + ". To read positions off a floor plan, run `gscollide preview`");
   append(mesh, surface_of(edits.additions));
   if (mesh.triangles.empty()) {
     throw Error(ErrorKind::kCheckFailed, "the clips leave no triangles, so nothing was written; " + extent, file);
@@ -102,7 +103,8 @@ Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSetting
                             to_fixed(100 * slabs.mean_offset_m, 1) + " cm before the triangles on average, and " +
                             to_fixed(100 * slabs.worst_offset_m, 1) + " cm at most";
     if (slabs.worst_offset_m > kSnugHullM) {
-      log.warn(fit + "; they may block doors until Unreal is set to use the complex collision");
+      log.warn(fit +
+               "; they may block doors, so in Unreal set Collision Complexity to \"Use Complex Collision As Simple\"");
     } else {
       log.info(fit);
     }

@@ -161,7 +161,7 @@ Result build_folder(std::string_view job, const BuildOptions& options, const Fol
     text.append(status == "failed" ? "Failed: " : "")
         .append(report.status == Status::kDone ? report.text.substr(0, report.text.find('\n')) : report.text)
         .append("\n");
-    if (status == "failed") log.warn(report.text + "; going on");
+    if (status == "failed") log.warn(report.text + "; going on. To try it alone, give the command " + input.string());
     cases.push_back({input.string(), report.status, report.text});
     worst = std::max(worst, report.status);
   }

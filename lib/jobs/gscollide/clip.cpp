@@ -31,6 +31,14 @@ Result clip(const ClipMesh& request, Step& step, Log& log) {
   settings.frame = needs_frame ? frame_or_guess(input, request.frame, log) : known_frame(input, request.frame);
   const double unit_m = settings.frame.value_or(Frame{}).metres_per_unit;
 
+  if (input.spawn && keeps(edits.clips, input.spawn->position)) settings.spawn = input.spawn;
+  if (input.from_scan != Transform{} && !edits.empty()) {
+    log.warn(request.mesh.string() +
+             " was turned or scaled when it was written, so its coordinates differ from the scan's, and the edits are "
+             "taken in the mesh's. If they are in the scan's, run `gscollide generate` with " +
+             log.name("edit_files") + " FILE");
+  }
+
   Mesh& mesh = input.mesh;
   const std::size_t triangles_before = mesh.triangles.size();
   const double removed_m2 = apply_edits(mesh, edits, unit_m, request.mesh, log);

@@ -19,9 +19,9 @@ Result drop(const DropBody& request, Log& log) {
   for (const Path& path : request.obstacles) obstacles.push_back(read_physics_file(path));
   if (!body.properties.simulate) log.info("The body is not simulated; dropping it as if it were");
   if (body.properties.start_kinematic)
-    log.warn("the body starts kinematic, so it stays; " + log.name("start_kinematic=false") + " lets it go");
+    log.warn("the body starts kinematic, so it stays; to let it go, add " + log.name("start_kinematic=false"));
   if (!body.properties.start_awake)
-    log.warn("the body starts asleep, so it stays; " + log.name("start_awake") + " wakes it");
+    log.warn("the body starts asleep, so it stays; to wake it, add " + log.name("start_awake"));
 
   const DropResult result = naming(request.file, [&] { return drop_body(body, obstacles, request.settings); });
   Json touching = names_of(result.on_obstacles, request);

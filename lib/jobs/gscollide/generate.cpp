@@ -6,6 +6,7 @@
 #include "groundwork/jobs/meshes.h"
 #include "groundwork/jobs/steps.h"
 #include "lci_output.h"
+#include "scan.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -27,7 +28,8 @@ void validate(const GenerateCollision& request) {
 }
 
 // Completes the report that the output keeps.
-Result result_of(Json json, const GenerateCollision& request, const Transform& from_scan, Log& log) {
+Result result_of(Json json, const GenerateCollision& request, const Scan& scan, const Transform& from_scan, Log& log) {
+  scan.credit(json);
   json.erase("field_hash");
   json["output"] = request.output.path.string();
   const std::optional<float> asked_m = request.settings.tolerance_m;
@@ -64,11 +66,11 @@ Generated work_on(const GenerateCollision& request, const std::string& key, Log&
   }
 }
 
-Result generate(GenerateCollision request, Step& step, Log& log) {
+Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Log& log) {
   Stopwatch stopwatch;
-  CollisionSettings& settings = request.settings;
+  CollisionSettings& settings = request.settings = scan.settings().collision;
+  request.level = scan.settings().level;
   MeshOutput& output = request.output;
-  settings.edits = load_edits(settings.edits, request.edit_files);
   const std::optional<LciOutput> lci = LciOutput::of(request);
   if (lci && lci->is_beside_vendor_scene && !settings.up) settings.up = Vec3{0, 0, 1};
   if (!lci) output.path = mesh_output_path(output, collision_path_for(request.inputs.front()));
@@ -76,7 +78,7 @@ Result generate(GenerateCollision request, Step& step, Log& log) {
   const Paths sources = splat_source_files(request.inputs, reading_of(request));
   for (const Path& written : {output.path, settings.field_path}) {
     refuse_to_overwrite(written, sources);
-    refuse_to_overwrite(written, settings.edits.files);
+    refuse_to_overwrite(written, scan.files());
   }
 
   // The machine's memory and the number of shards don't count. An engine's nodes are named after the file.
@@ -85,7 +87,7 @@ Result generate(GenerateCollision request, Step& step, Log& log) {
   const bool skips = step.can_skip(sources, {output.path, settings.field_path},
                                    lci ? build::claim_stamped_lci(output.path, output.overwrite_edited)
                                        : build::claim_mesh(output.path, output.overwrite_edited, true));
-  step.also_reads(settings.edits.files);
+  step.also_reads(scan.files());
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
   if (skips) {
     if (!step.is_up_to_date()) return {};
@@ -93,7 +95,7 @@ Result generate(GenerateCollision request, Step& step, Log& log) {
     Json json = step.stored_report();
     json["cached"] = true;
     add_seconds(stages, json, log);
-    return result_of(json, request, lci ? Transform{} : read_mesh(output.path).from_scan, log);
+    return result_of(json, request, scan, lci ? Transform{} : read_mesh(output.path).from_scan, log);
   }
   if (stops_before_the_mesh(request)) return result_of_part(work_on(request, step.key(), log), request, log);
 
@@ -102,6 +104,7 @@ Result generate(GenerateCollision request, Step& step, Log& log) {
   stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
   stopwatch.lap();
   Json json = report_of(collision);
+  json["barrier"] = settings.barrier;
   if (!settings.field_path.empty()) json["field_hash"] = Hasher().add_file(settings.field_path).hex();
   Transform from_scan;
   if (lci) {
@@ -109,6 +112,7 @@ Result generate(GenerateCollision request, Step& step, Log& log) {
   } else {
     MeshWriteSettings writing;
     writing.frame = collision.frame;
+    writing.spawn = collision.spawn;
     writing.stamp = CacheStamp{step.key(), json.dump()};
     from_scan = write_mesh_output(output.path, collision.mesh, writing, output, log);
   }
@@ -119,7 +123,14 @@ Result generate(GenerateCollision request, Step& step, Log& log) {
   const BlockCounts& blocks = collision.blocks;
   if (blocks.all > 0) json.update({{"blocks_built", blocks.built}, {"blocks_resumed", blocks.resumed}});
   add_seconds(stages, json, log);
-  return result_of(json, request, from_scan, log);
+  return result_of(json, request, scan, from_scan, log);
+}
+
+Result generate(const GenerateCollision& request, Step& step, Log& log) {
+  const Scan scan(request.inputs, {request.settings, request.level, request.edit_files}, request.scan, log);
+  Result result = generate_with(request, scan, step, log);
+  if (!request.build.check) step.also_reads(scan.save(log));
+  return result;
 }
 
 // Meshes are passed over. A file that is neither is taken, so that it is reported.
@@ -147,7 +158,7 @@ Report run(const GenerateCollision& request, const Context& context) {
     GenerateCollision one = request;
     one.inputs = {input};
     one.output.path = output;
-    return generate(std::move(one), step, log);
+    return generate(one, step, log);
   };
   return run_folder(
       kJob, request.build, context,

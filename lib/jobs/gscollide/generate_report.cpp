@@ -19,7 +19,7 @@ void warn_of_precision(const Json& json, Log& log) {
   const double step_m = json.value("precision_m", 0.0);
   if (step_m <= kCoarsestHarmlessM) return;
   log.warn("the scene is so far from its origin that coordinates come in steps of " + to_fixed(100 * step_m, 1) +
-           " cm, which costs accuracy; export it again with a local origin");
+           " cm, which costs accuracy; export it again with a local origin, and then run `gscollide generate`");
 }
 
 std::string describe_left_out(const Json& json) {
@@ -48,6 +48,9 @@ Json report_of(const Generated& collision) {
             {"kind", collision.is_object ? "object" : "place"}};
   add_orientation(collision, json);
   json["working_metres_per_unit"] = collision.working_metres_per_unit;
+  json["spawn"] = collision.spawn ? Json{{"position", json_of(collision.spawn->position)},
+                                         {"heading", json_of(collision.spawn->heading)}}
+                                  : Json();
   json["voxel_m"] = rounded(collision.voxel_m, 1e6);
   json["tolerance_m"] = rounded(collision.tolerance_m, 1e6);
   json["floor_m2"] = rounded(collision.floor_m2, 10);
@@ -75,13 +78,18 @@ void add_seconds(const std::vector<StageTime>& stages, Json& json, Log& log) {
 std::string describe_report(const Json& json, Log& log) {
   warn_of_doubts(json, log);
   warn_of_precision(json, log);
+  if (json.at("kind") == "object" && !json.at("scale_range").is_null()) {
+    log.warn("the scan is shaped like a place, but has no floor to stand on, so it is meshed as an object. Check " +
+             log.name("up") + " and " + log.name("metres_per_unit") + ", or if that is right, add " + log.name("kind") +
+             " object");
+  }
   const std::string path = json.at("output"), triangles = with_commas(json.at("triangles")) + " triangles";
   if (json.at("cached").get<bool>()) return path + " is up to date (" + triangles + "); nothing to do";
   std::string text = "Wrote " + path + ": " + triangles + " from " + with_commas(json.at("splats")) + " splats in " +
                      to_fixed(json.at("seconds").at("total"), 1) + " s";
-  text += "\n  up        " + describe_up(json);
+  text += "\n  up        " + explain_up(json) + "\n  scale     " + explain_scale(json);
   if (json.at("working_metres_per_unit") != json.at("metres_per_unit")) {
-    text += "\n  scale     sized as if a unit were " + to_text(json.at("working_metres_per_unit").get<double>()) + " m";
+    text += "\n            sized as if a unit were " + to_text(json.at("working_metres_per_unit").get<double>()) + " m";
   }
   if (json.at("kind") == "object") {
     text += "\n  floor     none found, so this is the closed surface of an object";
@@ -89,6 +97,9 @@ std::string describe_report(const Json& json, Log& log) {
     text += "\n  floor     " + to_fixed(json.at("floor_m2"), 0) + " m² to stand on; " +
             to_fixed(json.at("sealed_m2"), 1) + " m² of holes sealed";
   }
+  if (const Json& spawn = json.at("spawn"); !spawn.is_null())
+    text += "\n  spawn     " + text_of(vec3_of(spawn.at("position")), 2) + ", facing " +
+            text_of(vec3_of(spawn.at("heading")), 2);
   if (const std::size_t blocks = json.at("blocks"); blocks > 0) {
     text += "\n  blocks    " + with_commas(blocks);
     if (json.at("blocks_resumed") > 0)

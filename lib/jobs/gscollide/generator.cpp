@@ -28,12 +28,13 @@ Generated generate_mesh(const GenerateCollision& request, const std::string& key
   Generated result{request.merge ? job.merge(log.progress()) : job.run(log.progress()), job.counts()};
   if (result.is_cut_to_fit && !request.max_memory_bytes && blocks.max_memory_bytes < kDefaultMaxMemoryBytes) {
     log.warn("this machine has little memory, so the mesh is made within " +
-             std::to_string(blocks.max_memory_bytes >> 20) + "M; " + log.name("max_memory_bytes") +
-             " gives the same bytes on every machine");
+             std::to_string(blocks.max_memory_bytes >> 20) + "M; for the same bytes on every machine, add " +
+             log.name("max_memory_bytes") + " " + std::to_string(blocks.max_memory_bytes >> 20) + "M");
   }
   if (result.thinned_by > 1) {
     log.warn("an object can't be cut into blocks, so one splat in " + with_commas(result.thinned_by) +
-             " was used; a larger " + log.name("max_memory_bytes") + " uses more");
+             " was used; to use them all, add " + log.name("max_memory_bytes") + " " +
+             std::to_string((blocks.max_memory_bytes >> 20) * result.thinned_by) + "M");
   }
   return result;
 }

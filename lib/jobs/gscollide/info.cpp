@@ -1,13 +1,18 @@
 #include "groundwork/jobs/gscollide.h"
 #include "groundwork/splat/read.h"
 #include "orientation.h"
+#include "scan.h"
 
 namespace groundwork::jobs {
 namespace {
 
 Result info(const DescribeScene& request, Log& log) {
+  ScanSettings asked = settings_of(request.frame);
+  asked.level = request.level;
+  asked.collision.kind = request.kind;
+  const Scan scan(request.inputs, asked, request.scan, log);
   // Base colours help to tell floor from ceiling.
-  const SplatScene scene = read_splats(request.inputs, {SplatDetail::kBaseColour, request.level});
+  const SplatScene scene = read_splats(request.inputs, {SplatDetail::kBaseColour, scan.settings().level});
   const Box box = bounds(scene.splats);
 
   Json result{{"format", scene.format},
@@ -18,12 +23,11 @@ Result info(const DescribeScene& request, Log& log) {
   std::string text = "format   " + scene.format + "\nsplats   " + with_commas(scene.splats.size());
   if (scene.skipped > 0) text += "\nskipped  " + with_commas(scene.skipped) + " with a NaN or infinite value";
   text += "\nmin      " + text_of(box.min) + "\nmax      " + text_of(box.max);
-  SurveySettings settings;
-  settings.up = request.frame.up;
-  settings.metres_per_unit = request.frame.metres_per_unit;
-  add_orientation(orient_scene(scene.splats, settings), result);
+  add_orientation(orient_scene(scene.splats, scan.settings().collision), result);
+  scan.credit(result);
   warn_of_doubts(result, log);
-  text += "\nup       " + describe_up(result);
+  text += "\nup       " + explain_up(result) + "\nscale    " + explain_scale(result);
+  scan.save(log);
   return {result, text};
 }
 

@@ -5,18 +5,27 @@
 
 namespace groundwork::jobs {
 
-// Adds `up`, `up_sure`, `metres_per_unit` and `suggested_metres_per_unit` (null if the scale looks right).
+// Adds `up`, `up_sure`, `up_evidence`, `other_up`, `metres_per_unit`, `suggested_metres_per_unit` (null unless the
+// scale looks wrong), `scale_sure`, `scale_evidence` and `scale_range`.
 void add_orientation(const Orientation& orientation, Json& json);
 
 // The axis, with its sign, that is nearest to a direction.
 Vec3 nearest_axis(Vec3 direction);
 
-// From the keys above: "+z", "-y, tilted by 2.1 degrees", and the like.
-std::string describe_up(const Json& json);
+// "+z", "-y, tilted by 2.1 degrees (...)", and the like.
+std::string describe_up(Vec3 up);
+// The setting that takes a direction as up, as it would be typed.
+std::string setting_for_up(Vec3 up, const Log& log);
+
+// From the keys above: the value, and what told it.
+std::string explain_up(const Json& json);
+std::string explain_scale(const Json& json);
 
 // Warns of an unsure up and of a doubtful scale, from the keys above.
 void warn_of_doubts(const Json& json, Log& log);
-void warn_of_doubts(const Orientation& orientation, Log& log);
+
+// The report of `generate` that a mesh carries; an empty object if it has none.
+Json stored_report(const MeshFile& file);
 
 // The frame that `generate` worked in: the file's, but with the suggested unit if the mesh was sized by that.
 std::optional<Frame> working_frame(const MeshFile& file, Log& log);

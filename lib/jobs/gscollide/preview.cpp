@@ -23,13 +23,20 @@ PreviewContent content_of(const Proof& proof, const PreviewCollision& request) {
     if (figure) content.figures += std::string("      ") + name + " " + text_of(figure, unit);
   }
   content.passed = proof.failures.empty();
-  content.verdict = content.passed ? "Passes the check" : "Fails: " + proof.failures.front();
+  content.verdict = content.passed ? "Passes the check" : "Fails: " + proof.failures.front().sentence;
   content.standing_places = proof.survey.standing_places;
   content.unsupported = report.unsupported;
   for (const RayTrouble& spot : report.worst) content.markers.push_back({marker_for(spot.kind), spot.position});
   content.look_at = request.look_at;
-  if (report.largest_hole_m2 > request.budgets.largest_hole_m2 && !report.worst.empty()) {
-    content.look_at.push_back(report.worst.front().position);
+  const CheckBudgets& budgets = request.budgets;
+  for (const auto& [kind, most_m2] : {std::pair(TroubleKind::kFloorHole, budgets.largest_hole_m2),
+                                      {TroubleKind::kPhantom, budgets.largest_phantom_m2},
+                                      {TroubleKind::kLeak, budgets.largest_leak_m2}}) {
+    const auto is_over = [kind = kind, most_m2 = most_m2](const RayTrouble& spot) {
+      return spot.kind == kind && spot.area_m2 > most_m2;
+    };
+    const auto spot = std::find_if(report.worst.begin(), report.worst.end(), is_over);
+    if (spot != report.worst.end()) content.look_at.push_back(spot->position);
   }
   return content;
 }
@@ -38,14 +45,14 @@ Result preview(const PreviewCollision& request, Log& log) {
   Path output = request.output;
   if (output.empty()) output = mesh_path(request).replace_extension(".png");
   require_png(output);
-  const Proof proof = prove(request, SplatDetail::kBaseColour, output, 0.4f, log);
+  const Proof proof = prove(request, output, 0.4f, log);
   const Image sheet =
       render_preview(proof.scene, content_of(proof, request), request.picture, log.progress(0.4f, 0.6f));
   write_png(output, sheet);
 
   Json json{{"output", output.string()}, {"width", sheet.width}, {"height", sheet.height}};
   json.update(json_of(proof, request));
-  for (const std::string& failure : proof.failures) log.warn(failure);
+  for (const Failure& failure : proof.failures) log.warn(failure.sentence + "; for all figures, run `gscollide check`");
   return {json, "Wrote " + output.string()};
 }
 

@@ -60,7 +60,10 @@ Result probe(const ProbeShapes& request, Log& log) {
     world.push_back({&body, body.frame.up == bodies.front().frame.up ? Transform{} : turn});
     const auto is_mesh = [](const Shape& shape) { return std::holds_alternative<MeshShape>(shape.geometry); };
     if (std::any_of(body.shapes.begin(), body.shapes.end(), is_mesh)) {
-      log.warn(path.string() + " has a triangle mesh, which only the ray for the ground meets");
+      log.warn(path.string() +
+               " has a triangle mesh, which only the ray for the ground meets; for shapes that all probes meet, run "
+               "`gscollide shapes " +
+               log.name("kind") + " auto`");
     }
   }
   GatherSettings settings = request.settings;

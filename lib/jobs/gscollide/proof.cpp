@@ -2,16 +2,32 @@
 
 #include "groundwork/check/evidence.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/lists.h"
 #include "orientation.h"
 
 namespace groundwork::jobs {
 namespace fs = std::filesystem;
 namespace {
 
-std::string sentence_for(const Overrun& overrun, const Log& log) {
+// Names the largest fault of a kind that is measured by area.
+std::string place_of(const Overrun& overrun, const CheckReport& report) {
+  for (const auto& [figure, kind, words] :
+       {std::tuple("largest_hole_m2", TroubleKind::kFloorHole, "a hole in the floor"),
+        {"largest_phantom_m2", TroubleKind::kPhantom, "an invisible wall"},
+        {"largest_leak_m2", TroubleKind::kLeak, "a wall without collision"}}) {
+    for (const RayTrouble& spot : report.worst) {
+      if (overrun.figure == figure && spot.kind == kind)
+        return std::string(": ") + words + " at " + text_of(spot.position, 2);
+    }
+  }
+  return "";
+}
+
+Failure failure_of(const Overrun& overrun, const CheckReport& report, const Log& log) {
   const auto text = [](double value) { return value == std::floor(value) ? to_fixed(value, 0) : to_text(value); };
-  return overrun.figure + " is " + text(overrun.value) + ", over the budget of " + text(overrun.budget) + " (" +
-         log.name("budgets." + overrun.figure) + ")";
+  return {overrun.figure, overrun.figure + " is " + text(overrun.value) + ", over the budget of " +
+                              text(overrun.budget) + " (" + log.name("budgets." + overrun.figure) + ")" +
+                              place_of(overrun, report)};
 }
 
 MeshFile read_collision(const CheckCollision& request) {
@@ -29,30 +45,59 @@ bool is_from_unknown_frame(const MeshFile& file) {
          inspect_mesh_output(file.files.front()).origin != MeshOrigin::kCache;
 }
 
-Survey survey_for(const Splats& splats, const MeshFile& file, bool trust_header, const CheckCollision& request,
-                  Log& log) {
-  SurveySettings settings = request.survey;
-  if (trust_header && file.frame) {
-    const auto& row = file.from_scan.rows[0];
-    if (!settings.up) settings.up = normalized(file.from_scan.inverse().vector(file.frame->up));
-    if (!settings.metres_per_unit)
-      settings.metres_per_unit = file.frame->metres_per_unit * std::hypot(row[0], row[1], row[2]);
+// What a mesh says of its scan, in the scan's coordinates. It is a claim to be tested, and no evidence.
+struct Claims {
+  std::optional<Vec3> up;
+  std::optional<double> metres_per_unit;
+  bool is_object = false;
+};
+
+Claims claims_of(const MeshFile& file) {
+  if (!file.frame) return {};
+  const auto& row = file.from_scan.rows[0];
+  const double unit_m = file.frame->metres_per_unit * std::hypot(row[0], row[1], row[2]);
+  const Json report = stored_report(file);
+  // A unit of 1 is what a file states when nobody knew.
+  const bool knows_unit = std::abs(unit_m - 1) > 1e-5 || report.value("scale_evidence", Json()) == "given";
+  return {normalized(file.from_scan.inverse().vector(file.frame->up)),
+          knows_unit ? std::optional(unit_m) : std::nullopt, report.value("kind", Json()) == "object"};
+}
+
+// The up to check with: the mesh's, unless the scan itself clearly says otherwise.
+std::optional<Vec3> test_up(const Splats& splats, const SurveySettings& settings, Vec3 claimed,
+                            std::vector<Failure>& failures, Log& log) {
+  constexpr float kCosSameUp = 0.94f;  // 20 degrees
+  const Orientation own = orient_scene(splats, settings);
+  const bool has_floor = settings.up || own.scale_range;
+  if (!has_floor || dot(own.frame.up, claimed) > kCosSameUp) return settings.up.value_or(claimed);
+  const std::string doubt = "the mesh's up looks wrong: it is " + describe_up(claimed) + ", and the scan's " +
+                            (own.up_is_sure ? "is " : "may be ") + describe_up(own.frame.up);
+  const std::string remedy = "run `gscollide generate " + setting_for_up(own.frame.up, log) + "`";
+  if (settings.up) {
+    log.warn(doubt + ", as given. To make it anew, " + remedy);
+  } else if (own.up_is_sure) {
+    failures.push_back(
+        {"up", doubt + ". If the mesh is right, add " + setting_for_up(claimed, log) + "; if not, " + remedy});
+  } else {
+    log.warn(doubt + ". If the mesh is right, add " + setting_for_up(claimed, log) + "; if not, " + remedy);
+    return claimed;
   }
-  Survey survey = survey_scene(splats, settings);
-  warn_of_doubts(survey, log);
-  return survey;
+  return own.frame.up;
 }
 
 // The survey is the one that `generate` goes by, so by itself it would agree with that command's mistakes.
 void cross_examine(const TracedScene& scene, std::span<const Vec3> sky, const SurveySettings& settings, Survey& survey,
                    Log& log) {
   std::vector<Vec3>& places = survey.standing_places;
-  if (!settings.start) {
+  if (!settings.start && settings.kind != SceneKind::kObject) {
     std::vector<Vec3> missed = check::find_missed_rooms(scene, places, settings.agent);
     std::erase_if(missed, [&](Vec3 point) { return settings.bounds && !settings.bounds->contains(point); });
     if (!missed.empty()) {
       log.warn("rays find " + to_fixed(missed.size() / 100.0, 1) + " m² of a room's floor, as at " +
-               text_of(missed.front(), 2) + ", where `gscollide generate` sees no place to stand; it is checked too");
+               text_of(missed.front(), 2) +
+               ", where `gscollide generate` sees no place to stand; it is checked too. To mesh it, run `gscollide "
+               "generate " +
+               log.name("keep_all") + "`");
     }
     places.insert(places.end(), missed.begin(), missed.end());
   }
@@ -60,20 +105,37 @@ void cross_examine(const TracedScene& scene, std::span<const Vec3> sky, const Su
   if (const std::size_t near = check::count_within_sight(scene, places, sky); near > 0) {
     log.warn(with_commas(near) +
              " splats that were taken for a sky dome lie close enough to be a wall or a roof; they have no collision, "
-             "and are not checked");
+             "and are not checked. To see them, run `gscollide preview`");
   }
 }
 
-Proof prove_scene(SplatScene scan, MeshFile file, const CheckCollision& request, float share, Log& log) {
+Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const CheckCollision& request, float share,
+                  Log& log) {
   const Progress progress = log.progress(0, share);
   const bool unknown_frame = is_from_unknown_frame(file);
   report_progress(progress, "finding where to stand", 0.1f);
-  Survey survey = survey_for(scan.splats, file, !unknown_frame && !request.mesh_as_stored, request, log);
+  const CollisionSettings& asked = scan.settings().collision;
+  const Claims claims = unknown_frame || request.mesh_as_stored ? Claims{} : claims_of(file);
+  std::vector<Failure> failures;
+  SurveySettings settings = asked;
+  if (!settings.metres_per_unit) settings.metres_per_unit = claims.metres_per_unit;
+  if (claims.up) settings.up = test_up(scene.splats, settings, *claims.up, failures, log);
+  Survey survey = survey_scene(scene.splats, settings);
+  Json orientation;
+  add_orientation(survey, orientation);
+  scan.credit(orientation);
+  if (settings.up && !asked.up) {
+    orientation["up_evidence"] = settings.up == claims.up ? "mesh" : "geometry";
+    const Json made = settings.up == claims.up ? stored_report(file) : Json::object();
+    orientation["up_sure"] = made.value("up_sure", Json()) != false;
+    orientation["other_up"] = made.value("other_up", Json());
+  }
+  if (settings.metres_per_unit && !asked.metres_per_unit) orientation["scale_evidence"] = "mesh";
+  warn_of_doubts(orientation, log);
   if (request.mesh_as_stored) {
     file.from_scan = {};
   } else if (unknown_frame) {
-    file.from_scan =
-        to_y_up_metres({request.survey.up.value_or(nearest_axis(survey.frame.up)), survey.frame.metres_per_unit});
+    file.from_scan = to_y_up_metres({asked.up.value_or(nearest_axis(survey.frame.up)), survey.frame.metres_per_unit});
     if (file.from_scan != Transform{}) {
       log.info("Taking the glTF as Y-up metres; give " + log.name("mesh_as_stored") +
                " if it is in the scan's coordinates");
@@ -83,33 +145,49 @@ Proof prove_scene(SplatScene scan, MeshFile file, const CheckCollision& request,
   report_progress(progress, "preparing the rays", 0.4f);
   std::vector<Vec3> sky;
   for (const std::uint32_t splat : survey.dome_splats) {
-    sky.push_back(scan.splats.means[splat]);
-    scan.splats.opacities[splat] = 0;
+    sky.push_back(scene.splats.means[splat]);
+    scene.splats.opacities[splat] = 0;
   }
-  TracedScene scene(scan.splats, transformed(std::move(file.mesh), file.from_scan.inverse()), survey.frame);
-  cross_examine(scene, sky, request.survey, survey, log);
+  TracedScene traced(scene.splats, transformed(std::move(file.mesh), file.from_scan.inverse()),
+                     {survey.frame.up, survey.working_metres_per_unit});
+  cross_examine(traced, sky, asked, survey, log);
+  CheckSettings checking = request.settings;
+  checking.edits = asked.edits;
+  checking.bounds = asked.bounds;
+  checking.has_barrier = asked.barrier || stored_report(file).value("barrier", Json()) == true;
   CheckReport report =
-      check_collision(scene, survey.standing_places, request.settings, log.progress(0.7f * share, 0.3f * share));
-  std::vector<std::string> failures;
-  for (const Overrun& overrun : find_overruns(report, request.budgets)) failures.push_back(sentence_for(overrun, log));
-  return {std::move(survey), std::move(scene), std::move(report), std::move(failures)};
+      check_collision(traced, survey.standing_places, checking, log.progress(0.7f * share, 0.3f * share));
+  for (const Overrun& overrun : find_overruns(report, request.budgets))
+    failures.push_back(failure_of(overrun, report, log));
+  if (claims.is_object && !survey.standing_places.empty() && !failures.empty()) {
+    failures.push_back({"kind", "the scan is a place, but was meshed as an object. If that is meant, add " +
+                                    log.name("kind") + " object; if not, run `gscollide generate " + log.name("kind") +
+                                    " place`"});
+  }
+  return {std::move(survey), std::move(orientation), std::move(traced), std::move(report), std::move(failures)};
 }
 
 }  // namespace
 
-Proof prove(const CheckCollision& request, SplatDetail detail, const Path& output, float share, Log& log) {
-  const SplatReadSettings reading{detail, request.level};
+Proof prove(const CheckCollision& request, const Path& output, float share, Log& log) {
   Paths scenes = request.more_scenes;
   scenes.insert(scenes.begin(), request.scene);
+  ScanSettings asked{{}, request.level, request.edit_files};
+  static_cast<SurveySettings&>(asked.collision) = request.survey;
+  asked.collision.edits = request.settings.edits;
+  asked.collision.barrier = request.settings.has_barrier;
+  const Scan scan(scenes, std::move(asked), request.scan, log);
+  // Base colours help to tell floor from ceiling.
+  const SplatReadSettings reading{SplatDetail::kBaseColour, scan.settings().level};
   const Paths sources = splat_source_files(scenes, reading);
   MeshFile file = read_collision(request);
-  if (!request.survey.metres_per_unit) file.frame = working_frame(file, log);
-  refuse_to_overwrite(output, sources);
-  refuse_to_overwrite(output, file.files);
+  if (!scan.settings().collision.metres_per_unit) file.frame = working_frame(file, log);
+  for (const Paths& inputs : {sources, file.files, scan.files()}) refuse_to_overwrite(output, inputs);
 
   report_progress(log.progress(), "reading the splats", 0);
-  SplatScene scan = read_splats(scenes, reading);
-  return naming(request.scene, [&] { return prove_scene(std::move(scan), std::move(file), request, share, log); });
+  SplatScene scene = read_splats(scenes, reading);
+  return naming(request.scene,
+                [&] { return prove_scene(std::move(scene), std::move(file), scan, request, share, log); });
 }
 
 std::string name_of(TroubleKind kind) {
@@ -126,10 +204,10 @@ Json json_of(const Proof& proof, const CheckCollision& request) {
   Json worst = Json::array();
   for (const RayTrouble& spot : report.worst) {
     worst.push_back({{"kind", name_of(spot.kind)}, {"position", json_of(spot.position)}, {"rays", spot.rays}});
-    if (spot.kind == TroubleKind::kFloorHole) worst.back()["area_m2"] = spot.area_m2;
+    if (spot.area_m2 > 0) worst.back()["area_m2"] = spot.area_m2;
   }
   Json json{{"passed", proof.failures.empty()},
-            {"failures", proof.failures},
+            {"failures", mapped(proof.failures, &Failure::sentence)},
             {"mesh", mesh_path(request).string()},
             {"triangles", report.triangles},
             {"offset_cm", json_of(report.offset_cm)},
@@ -140,6 +218,10 @@ Json json_of(const Proof& proof, const CheckCollision& request) {
             {"floor_holes", json_of(report.floor_holes)},
             {"backfaces", json_of(report.backfaces)},
             {"largest_hole_m2", json_of(report.largest_hole_m2)},
+            {"largest_phantom_m2", json_of(report.largest_phantom_m2)},
+            {"largest_leak_m2", json_of(report.largest_leak_m2)},
+            {"phantom_in_open", json_of(report.phantom_in_open)},
+            {"leak_in_open", json_of(report.leak_in_open)},
             {"shift_cm", report.shift_cm},
             {"shift", json_of(report.shift)},
             {"defects",
@@ -151,7 +233,8 @@ Json json_of(const Proof& proof, const CheckCollision& request) {
             {"worst", worst},
             {"sightlines", report.sightlines},
             {"standing_places", proof.survey.standing_places.size()}};
-  add_orientation(proof.survey, json);
+  json["working_metres_per_unit"] = proof.survey.working_metres_per_unit;
+  json.update(proof.orientation);
   return json;
 }
 

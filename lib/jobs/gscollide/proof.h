@@ -1,17 +1,22 @@
 // What `check` and `preview` share: finding and loading a scan with its mesh, and holding it to the budgets.
 #pragma once
 
-#include "groundwork/jobs/gscollide.h"
-#include "groundwork/jobs/log.h"
 #include "groundwork/splat/read.h"
+#include "scan.h"
 
 namespace groundwork::jobs {
 
+struct Failure {
+  std::string figure;    // that is over its budget; or "up" or "kind"
+  std::string sentence;  // says where, and what to do
+};
+
 struct Proof {
   Survey survey;
+  Json orientation;  // the keys of a report
   TracedScene scene;
   CheckReport report;
-  std::vector<std::string> failures;  // a sentence for each budget that is exceeded
+  std::vector<Failure> failures;
 };
 
 inline Path mesh_path(const CheckCollision& request) {
@@ -19,7 +24,7 @@ inline Path mesh_path(const CheckCollision& request) {
 }
 
 // `output`, if there is one, is refused at once if it is an input. `share` is how much of the progress this makes.
-Proof prove(const CheckCollision& request, SplatDetail detail, const Path& output, float share, Log& log);
+Proof prove(const CheckCollision& request, const Path& output, float share, Log& log);
 
 Json json_of(const Proof& proof, const CheckCollision& request);
 // "floor_hole" and so on.

@@ -10,13 +10,14 @@
 namespace groundwork::jobs {
 namespace {
 
-ShapeSource from_splats(const Path& input, const FrameChoice& choice, Log& log, const Progress& progress) {
-  const SplatReadSettings reading{SplatDetail::kBaseColour};
-  CollisionSettings settings;
-  settings.up = choice.up;
-  settings.metres_per_unit = choice.metres_per_unit;
+ShapeSource from_splats(const Path& input, const Scan& scan, Log& log, const Progress& progress) {
+  const SplatReadSettings reading{SplatDetail::kBaseColour, scan.settings().level};
+  const CollisionSettings& settings = scan.settings().collision;
   Collision collision = generate_collision(read_splats({input}, reading).splats, settings, progress);
-  warn_of_doubts(collision, log);
+  Json doubts;
+  add_orientation(collision, doubts);
+  scan.credit(doubts);
+  warn_of_doubts(doubts, log);
   if (collision.working_metres_per_unit != collision.frame.metres_per_unit) {
     log.info("Taking a unit as " + to_text(collision.working_metres_per_unit) + " m; " + log.name("metres_per_unit") +
              " sets it");
@@ -36,12 +37,13 @@ Mesh in_metres(const ShapeSource& source) {
   return transformed(source.mesh, scale);
 }
 
-ShapeSource read_shape_source(const FitShapes& request, bool needs_model, Log& log, const Progress& progress) {
+ShapeSource read_shape_source(const FitShapes& request, const std::optional<Scan>& scan, bool needs_model, Log& log,
+                              const Progress& progress) {
   using Subject = FitShapes::Subject;
   const Path& input = request.input;
   const FrameChoice& choice = request.frame;
-  if (holds_splats(input)) {
-    ShapeSource source = from_splats(input, choice, log, progress);
+  if (scan) {
+    ShapeSource source = from_splats(input, *scan, log, progress);
     if (request.subject != Subject::kAuto) source.is_room = request.subject == Subject::kRoom;
     return source;
   }
@@ -73,10 +75,8 @@ ShapeSource read_shape_source(const FitShapes& request, bool needs_model, Log& l
     source.up_is_known = false;
     // A prop has no floor to tell by.
     if (!source.is_room) source.frame.up = {0, 1, 0};
-    Json up;
-    add_orientation({source.frame, false, {}}, up);
-    log.info(input.string() + " does not say which way is up; taking " + describe_up(up) + ". " + log.name("up") +
-             " sets it");
+    log.info(input.string() + " does not say which way is up; taking " + describe_up(source.frame.up) + ". " +
+             log.name("up") + " sets it");
   }
   return source;
 }

@@ -2,6 +2,7 @@
 
 #include "groundwork/jobs/gscollide.h"
 #include "groundwork/jobs/log.h"
+#include "scan.h"
 
 namespace groundwork::jobs {
 
@@ -15,7 +16,8 @@ struct ShapeSource {
   bool up_is_known = true;
 };
 
-ShapeSource read_shape_source(const FitShapes& request, bool needs_model, Log& log, const Progress& progress);
+ShapeSource read_shape_source(const FitShapes& request, const std::optional<Scan>& scan, bool needs_model, Log& log,
+                              const Progress& progress);
 
 // The mesh, scaled along its own axes.
 Mesh in_metres(const ShapeSource& source);

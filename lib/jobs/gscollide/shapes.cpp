@@ -3,6 +3,7 @@
 #include "groundwork/jobs/steps.h"
 #include "groundwork/physics/mass.h"
 #include "groundwork/render/pieces.h"
+#include "groundwork/splat/read.h"
 #include "shape_source.h"
 
 namespace groundwork::jobs {
@@ -105,11 +106,15 @@ std::string describe(const Json& json, const FitShapes& request, Log& log) {
       (request.kind.value_or(ShapeKind::kAuto) == ShapeKind::kAuto || request.kind == ShapeKind::kDecompose)) {
     log.warn("the shapes stand up to " + brief(json.at("worst_error_m")) +
              " m off the surface, over the tolerance of " + brief(json.at("tolerance_m")) + " m" +
-             (is_capped ? "; " + log.name("max_shapes") + " allows more" : ""));
+             (is_capped ? "; to allow more shapes, add " + log.name("max_shapes") + " " +
+                              std::to_string(2 * json.at("shapes").get<std::size_t>())
+                        : "; to accept that, add " + log.name("tolerance") + " " +
+                              brief(1.01 * json.at("worst_error_m").get<double>())));
   }
   const std::string lost = list_of(json.at("no_place_for"));
   if (!lost.empty())
-    log.warn(json.at("output").get<std::string>() + " has no place for: " + lost + ". A .physics.json holds all");
+    log.warn(json.at("output").get<std::string>() + " has no place for: " + lost + ". To keep all, add " +
+             log.name("output") + " NAME.physics.json");
   std::string text = "Wrote " + json.at("output").get<std::string>() + ": " + describe_shapes(json) + ", as " +
                      (json.at("as") == "bones" ? "" : "a ") + json.at("as").get<std::string>() + "\n  error  " +
                      describe_error(json) + "\n  body   " +
@@ -134,16 +139,28 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   const ShapeSettings settings{
       kind_for(body.properties, request), request.tolerance, request.max_shapes, request.hull, {}};
   if (body.properties.simulate && !has_physics(filter_of(body.properties).enabled)) {
-    log.warn("the body is simulated, but has no collision in physics, so it falls through everything");
+    log.warn(
+        "the body is simulated, but has no collision in physics, so it falls through everything; to give it some, "
+        "add " +
+        log.name("collision") + " both");
   }
 
   step.depends_on(request.engine, settings.kind, request.subject, request.per_bone, request.tolerance,
                   request.tolerance_is_percent, request.max_shapes, request.hull.max_vertices, request.hull.max_planes,
                   request.frame.up, request.frame.metres_per_unit, request.body.json);
-  if (step.can_skip({input, body_file}, {output, preview})) return {};
+  std::optional<Scan> scan;
+  Paths inputs{input, body_file};
+  if (holds_splats(input)) {
+    scan.emplace(Paths{input}, settings_of(request.frame), request.scan, log);
+    step.depends_on(fingerprint(scan->settings().collision), scan->settings().level);
+    inputs.insert(inputs.end(), scan->files().begin(), scan->files().end());
+  }
+  if (!scan && (request.scan.known_length || !request.scan.cameras.empty()))
+    throw misuse("`known_length` and `cameras` are for splats; give `metres_per_unit`", input);
+  if (step.can_skip(inputs, {output, preview})) return {};
 
   const ShapeSource source = naming(input, [&] {
-    return read_shape_source(request, format == Format::kGlb || request.per_bone, log, log.progress(0, 0.3f));
+    return read_shape_source(request, scan, format == Format::kGlb || request.per_bone, log, log.progress(0, 0.3f));
   });
   step.also_reads(source.files);
   for (const Path& path : {output, preview}) {

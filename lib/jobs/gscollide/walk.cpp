@@ -15,6 +15,7 @@ struct Findings {
   std::vector<RouteResult> results;
   std::vector<double> islands_m2;
   double routable_m2 = 0;
+  Exploration explored;
 
   std::size_t count(RouteOutcome outcome) const {
     return std::count_if(results.begin(), results.end(),
@@ -39,7 +40,55 @@ std::vector<std::string> failures_of(const Findings& found, const WalkMesh& requ
   if (found.walkable_m2() < request.min_walkable_m2) {
     failures.push_back("under " + to_text(request.min_walkable_m2) + " m² can be walked");
   }
+  if (const std::size_t escapes = found.explored.escapes.size(); escapes > request.max_escapes.value_or(escapes)) {
+    failures.push_back("a player can leave the world in " + with_commas(escapes) + " places, over the budget of " +
+                       with_commas(*request.max_escapes) + "; to fence them, run `gscollide generate " +
+                       log.name("barrier") + "`");
+  }
   return failures;
+}
+
+void add_exploration(const Exploration& explored, Json& json, std::string& text) {
+  struct Words {
+    const char *key, *before, *after;
+  };
+  constexpr Words kObstacles[] = {{"step", "a step of ", " cm"},
+                                  {"gap", "a gap of ", " cm"},
+                                  {"low_ceiling", "a headroom of ", " cm"},
+                                  {"hole", "a hole of ", " cm"},
+                                  {"slope", "a slope of ", " degrees"},
+                                  {"rough_ground", "rough ground", nullptr},
+                                  {"wall", "a wall", nullptr},
+                                  {"distance", "its distance from all other floor", nullptr}};
+  json["start"] = explored.start ? json_of(*explored.start) : Json();
+  json["reachable_m2"] = rounded(explored.reachable_m2, 10);
+  json["unreachable"] = json["escapes"] = Json::array();
+  if (!explored.start) return;
+  text += "\nStart:    " + text_of(*explored.start, 2) + ", from where " + to_fixed(explored.reachable_m2, 1) +
+          " m² can be reached\nCut off:  " + with_commas(explored.unreachable.size()) + " areas";
+  for (const UnreachableArea& area : explored.unreachable) {
+    const Obstacle& obstacle = area.obstacle;
+    const Words& words = kObstacles[static_cast<int>(obstacle.kind)];
+    const bool is_slope = obstacle.kind == ObstacleKind::kSlope;
+    const std::string what =
+        words.before + (words.after != nullptr ? to_fixed(obstacle.size * (is_slope ? 1 : 100), 0) + words.after : "");
+    Json blocker{{"kind", words.key}, {"position", json_of(obstacle.position)}, {"description", what}};
+    if (words.after != nullptr) blocker[is_slope ? "degrees" : "size_m"] = rounded(obstacle.size, 100);
+    json["unreachable"].push_back(
+        {{"position", json_of(area.position)}, {"area_m2", rounded(area.area_m2, 10)}, {"blocked_by", blocker}});
+    if (json["unreachable"].size() > kSpotsInText) continue;
+    text += "\n  " + to_fixed(area.area_m2, 1) + " m² at " + text_of(area.position, 2) + ", by " + what +
+            (obstacle.kind == ObstacleKind::kDistance ? "" : " at " + text_of(obstacle.position, 2));
+  }
+  text += "\nEscapes:  " + with_commas(explored.escapes.size()) + " places where a running player leaves the world";
+  for (const Escape& escape : explored.escapes) {
+    json["escapes"].push_back({{"position", json_of(escape.position)},
+                               {"width_m", rounded(escape.width_m, 10)},
+                               {"reachable", escape.is_reachable}});
+    if (json["escapes"].size() <= kSpotsInText)
+      text += "\n  " + to_fixed(escape.width_m, 1) + " m wide at " + text_of(escape.position, 2) +
+              (escape.is_reachable ? "" : ", from a floor that is cut off");
+  }
 }
 
 Result result_of(const Findings& found, const Frame& frame, const WalkMesh& request, Log& log) {
@@ -72,6 +121,7 @@ Result result_of(const Findings& found, const Frame& frame, const WalkMesh& requ
     if (i < kSpotsInText)
       text += "\n  " + with_commas(spots[i].routes) + " " + kind + " at " + text_of(spots[i].position);
   }
+  add_exploration(found.explored, json, text);
   Result result{json, text};
   for (const std::string& failure : failures) result.fail(request.mesh.string(), request.mesh, failure);
   return result;
@@ -100,8 +150,14 @@ Result walk(const WalkMesh& request, Log& log) {
   }
   const std::vector<Route> routes =
       request.routes.empty() ? navigation.random_routes(request.route_count, request.seed) : request.routes;
+  const auto start = request.start ? request.start : input.spawn ? std::optional(input.spawn->position) : std::nullopt;
+  Exploration explored = navigation.explore(input.mesh, start, !request.start);
+  if (!explored.start && request.start)
+    throw misuse("there is no floor to stand on at `start`, or below it", request.mesh);
+  // The spawn was chosen for another agent, or the mesh was edited since.
+  if (!explored.start && start) explored = navigation.explore(input.mesh, {}, true);
   return result_of({navigation.walk(input.mesh, routes, log.progress(0.3f, 0.7f)), navigation.islands_m2(),
-                    navigation.routable_m2()},
+                    navigation.routable_m2(), std::move(explored)},
                    frame, request, log);
 }
 

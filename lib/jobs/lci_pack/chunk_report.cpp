@@ -38,10 +38,16 @@ std::string describe_chunks(const Json& json, Log& log) {
     text += "\n  outside   " + to_fixed(outside_m2, 3) + " m² lay outside the scene's bounds, and was cut off";
   }
   if (outside_m2 > 0.05 * (area_m2 + outside_m2)) {
-    log.warn(to_fixed(100 * outside_m2 / (area_m2 + outside_m2), 0) + " % of the area lies outside the scene's bounds");
+    log.warn(
+        to_fixed(100 * outside_m2 / (area_m2 + outside_m2), 0) +
+        " % of the area lies outside the scene's bounds, and is left out; to see what is kept, run `lci-pack info " +
+        log.name("map") + " chunks.png`");
   }
   if (const auto count = json.value("cells_without_splats", std::size_t{0}); count > 0) {
-    log.warn(with_commas(count) + " chunks lie in cells without splats, which the vendor's web reader ignores");
+    log.warn(
+        with_commas(count) +
+        " chunks lie in cells without splats, which the vendor's web reader ignores; to see them, run `lci-pack info " +
+        log.name("map") + " chunks.png`");
   }
   if (json.contains("matrix") && json.at("matrix") != json_of(Transform{})) {
     text += "\n  matrix    to Z-up metres, by rows: " + json.at("matrix").dump();

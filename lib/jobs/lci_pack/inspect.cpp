@@ -62,7 +62,8 @@ Result verify(const VerifyChunks& request, Log& log) {
   if (const auto scene = description ? read_scene_grid(*description) : std::nullopt) {
     json["aligned"] = agree(scene->grid, file.grid());
     if (json["aligned"] == false)
-      log.warn("its grid is not that of " + scene->file.string() + "; see split " + log.name("align"));
+      log.warn("its grid is not that of " + scene->file.string() + "; to pack it anew, run `lci-pack split " +
+               log.name("align") + " " + scene->file.string() + "`");
   }
   return {json, file.path().string() + " is valid: " + with_commas(cells) + (cells == 1 ? " chunk" : " chunks")};
 }

@@ -40,7 +40,7 @@ Result build_chain(const BuildLods& request, Step& step, Log& log) {
   step.begin_writing();
   const LodManifest manifest = splats ? build_splats(request, step, log) : build_meshes(request, step, log);
   if (manifest.levels.back().distance >= manifest.cull_distance)
-    log.warn("the last level starts beyond the cull point, so it is never drawn");
+    log.warn("the last level starts beyond the cull point, so it is never drawn; drop it from " + log.name("ratios"));
   const std::string text = to_json(manifest);
   write_file(path, text);
   Json json = Json::parse(text);

@@ -33,9 +33,12 @@ LodManifest build_splats(const BuildLods& request, Step& step, Log& log) {
   refuse_to_overwrite(manifest_path(request.output), sources);
 
   const SplatScene scene = read_splats({request.input}, everything);
-  if (scene.skipped > 0) log.warn("left out " + with_commas(scene.skipped) + " splats with a NaN or infinite value");
+  if (scene.skipped > 0)
+    log.warn("left out " + with_commas(scene.skipped) +
+             " splats with a NaN or infinite value; to see what is left, run `gscollide info`");
   if (scene.splats.sh_degree > 3 && (streamed || write == write_splat_sog)) {
-    log.warn("SOG holds harmonics up to degree 3, so degree 4 is left out");
+    log.warn("SOG holds harmonics up to degree 3, so degree 4 is left out; to keep it, add " + log.name("output") +
+             " NAME.ply");
   }
   const SplatChain chain = build_splat_chain(scene.splats, request.targets, log.progress(0, 0.3f));
   const std::vector<double> psnr_db = measure_psnr(chain.levels, log.progress(0.3f, 0.4f));

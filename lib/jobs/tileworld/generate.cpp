@@ -100,14 +100,17 @@ std::string write_outputs(const GenerateWorld& request, const tiles::TileSet& se
   for (const Path& output : request.outputs) {
     write_world(output, set, world);
     if (extension_of(output) == ".vox" && colours_of(set, world).size() > 255) {
-      log.warn(output.string() + ": a .vox holds 255 colours, so the rarest ones became their nearest");
+      log.warn(output.string() +
+               ": a .vox holds 255 colours, so the rarest ones became their nearest; to keep all, add " +
+               log.name("output") + " NAME.glb");
     }
     result["outputs"].push_back(output.string());
   }
   std::string names = list_of(result["outputs"]);
   if (request.collision.empty()) return names;
   const Mesh mesh = collision_mesh(set, world);
-  if (mesh.triangles.empty()) log.warn("the world has no voxels or meshes, so its collision is empty");
+  if (mesh.triangles.empty())
+    log.warn("the world has no voxels or meshes, so its collision is empty; drop " + log.name("collision"));
   MeshWriteSettings settings;
   settings.frame = Frame{};
   write_mesh(request.collision, mesh, settings);
@@ -138,7 +141,9 @@ Result generate_world(GenerateWorld request, Step& step, Log& log) {
   tiles::CachedBake baked;
   if (uses_bake) {
     baked = load_or_bake(set, {request.radius, request.build.force});
-    if (!baked.not_saved.empty()) log.warn(baked.file.string() + ": " + baked.not_saved + "; baked in memory");
+    if (!baked.not_saved.empty())
+      log.warn(baked.file.string() + ": " + baked.not_saved + "; baked in memory. To skip the cache, add " +
+               log.name("no_cache"));
     settings.neighbourhoods = &baked.neighbourhoods;
   }
   const auto start = std::chrono::steady_clock::now();

@@ -22,6 +22,10 @@ Json json_of(const std::optional<Value>& value) {
 
 inline Json json_of(Vec3 v) { return Json::array({json_of(v.x), json_of(v.y), json_of(v.z)}); }
 
+inline Vec3 vec3_of(const Json& json) {
+  return {json.at(0).get<float>(), json.at(1).get<float>(), json.at(2).get<float>()};
+}
+
 // Four rows of four.
 inline Json json_of(const Transform& transform) {
   Json rows = Json::array();

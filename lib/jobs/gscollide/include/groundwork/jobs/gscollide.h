@@ -1,6 +1,8 @@
 // The jobs of gscollide. The pages of docs/ that are named here describe the work and the keys of the reports.
 #pragma once
 
+#include <set>
+
 #include "groundwork/body_export/export.h"
 #include "groundwork/check/check.h"
 #include "groundwork/collide/generate.h"
@@ -17,12 +19,28 @@ struct Shard {
   std::size_t number = 1, count = 1;  // counted from 1
 };
 
+// Two points of a scan, in its stored coordinates, and how far apart they really are.
+struct KnownLength {
+  Vec3 from, to;
+  double metres = 1;
+};
+
+// What tells of a scan besides a request's settings: scan-settings.md.
+struct ScanOptions {
+  std::optional<KnownLength> known_length;  // sets metres_per_unit
+  Path cameras;                             // a trainer's camera file
+  bool use_settings = true;                 // those of <Name>.scan.json, where the request has its default
+  bool save_settings = false;               // put the request's own there, once the job is done
+  std::set<std::string> given;              // keys of that file for which the request's default is meant, and wins
+};
+
 // gscollide generate: generate.md and large-scans.md.
 struct GenerateCollision {
   Paths inputs;   // splat files or scene folders, read as one scene; or one folder of scenes
   int level = 0;  // of detail; 0 is the finest
   CollisionSettings settings;
-  Paths edit_files;             // more than settings.edits
+  Paths edit_files;  // more than settings.edits
+  ScanOptions scan;
   MeshOutput output;            // may also be an .lci; for a folder of scenes, a folder
   std::optional<float> cell_m;  // of an .lci
   std::string format;           // for a folder of scenes: "ply", "obj", "glb" or "lci"
@@ -45,6 +63,8 @@ struct DescribeScene {
   Paths inputs;
   int level = 0;
   FrameChoice frame;
+  std::optional<SceneKind> kind;
+  ScanOptions scan;
 };
 
 // gscollide check: check.md.
@@ -55,6 +75,8 @@ struct CheckCollision {
   Path mesh;                    // if empty, <Name>.collision.ply beside the scene
   bool mesh_as_stored = false;  // it is in the scan's coordinates, even if it is a glTF
   SurveySettings survey;        // an absent up or unit comes from the mesh's header
+  Paths edit_files;             // more than settings.edits
+  ScanOptions scan;
   CheckSettings settings;
   CheckBudgets budgets;
 };
@@ -83,10 +105,12 @@ struct WalkMesh {
   Path navmesh;  // if set, the navigation mesh is written there
   FrameChoice frame;
   Agent agent;
+  std::optional<Vec3> start;  // if absent, the mesh's spawn, or else the middle of its largest floor
   std::vector<Route> routes;  // if empty, route_count random ones
   std::size_t route_count = 1000;
   std::uint32_t seed = 1;
   double max_stuck_percent = 1, min_walkable_m2 = 0;
+  std::optional<std::size_t> max_escapes;
 };
 
 // Changes to a body's properties, in the format of schemas/body.schema.json: first those of the file, then the text's.
@@ -111,6 +135,7 @@ struct FitShapes {
   std::optional<std::size_t> max_shapes;
   HullLimits hull;
   FrameChoice frame;
+  ScanOptions scan;    // for splats
   BodyChanges body;    // without a file, <Name>.body.json is used if it exists
   std::string format;  // for a folder of inputs: "json", "obj" or "glb"
   BuildOptions build;

@@ -1,0 +1,84 @@
+#include "scan.h"
+
+#include "groundwork/jobs/meshes.h"
+#include "groundwork/jobs/steps.h"
+#include "groundwork/splat/side_files.h"
+#include "scan_file.h"
+
+namespace groundwork::jobs {
+namespace {
+
+double metres_per_unit_from(const KnownLength& known) {
+  const double unit_m = known.metres / length(known.to - known.from);
+  if (unit_m >= 1e-6 && unit_m <= 1e6) return unit_m;
+  throw misuse("`known_length` needs two different points, and a length over 0");
+}
+
+}  // namespace
+
+Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, Log& log)
+    : settings_(std::move(asked)) {
+  if (inputs.empty()) throw misuse("`inputs` is empty");
+  CollisionSettings& collision = settings_.collision;
+  settings_.cameras = options.cameras;
+  if (options.known_length) {
+    if (collision.metres_per_unit) throw misuse("give only one of `known_length` and `metres_per_unit`");
+    collision.metres_per_unit = metres_per_unit_from(*options.known_length);
+    unit_source_ = "known_length";
+  }
+  settings_file_ = named_beside(inputs.front(), ".scan.json");
+  const Json chosen = chosen_settings(settings_, options.given, settings_file_);
+  if (options.save_settings) {
+    if (!options.use_settings) throw misuse("`save_settings` can't be given with `use_settings`");
+    to_save_ = chosen;
+    if (!collision.edits.empty()) {
+      log.warn("cuts that are given one by one are not saved; write them in an edits file, and add " +
+               log.name("edit_files") + " FILE");
+    }
+  }
+  has_settings_file_ = options.use_settings && is_present(settings_file_);
+  if (has_settings_file_) {
+    read_scan_file(JsonValue::read(settings_file_), chosen, settings_);
+    files_.push_back(settings_file_);
+    log.info("Using the settings in " + settings_file_.string());
+    if (collision.up && !chosen.contains("up")) up_source_ = "settings";
+    if (collision.metres_per_unit && !chosen.contains("metres_per_unit")) unit_source_ = "settings";
+  }
+  take_side_facts(inputs.front());
+  collision.edits = load_edits(std::move(collision.edits), settings_.edit_files);
+  files_.insert(files_.end(), collision.edits.files.begin(), collision.edits.files.end());
+}
+
+void Scan::take_side_facts(const Path& input) {
+  CollisionSettings& collision = settings_.collision;
+  std::vector<SideFacts> all = find_side_facts(input);
+  if (!settings_.cameras.empty()) all.insert(all.begin(), read_cameras(settings_.cameras, input));
+  for (SideFacts& facts : all) {
+    files_.insert(files_.end(), facts.files.begin(), facts.files.end());
+    if (facts.up && !collision.likely_up) {
+      collision.likely_up = facts.up;
+      hint_source_ = facts.source;
+    }
+    if (facts.metres_per_unit && !collision.metres_per_unit) {
+      collision.metres_per_unit = facts.metres_per_unit;
+      unit_source_ = facts.source;
+    }
+    if (collision.viewpoints.empty()) collision.viewpoints = std::move(facts.viewpoints);
+  }
+}
+
+void Scan::credit(Json& report) const {
+  Json &up = report["up_evidence"], &scale = report["scale_evidence"];
+  if (up == "given" && !up_source_.empty()) up = up_source_;
+  if (up == "hint" && !hint_source_.empty()) up = hint_source_;
+  if (scale == "given" && !unit_source_.empty()) scale = unit_source_;
+  report["settings_file"] = has_settings_file_ || to_save_ ? Json(settings_file_.string()) : Json();
+}
+
+Paths Scan::save(Log& log) const {
+  if (!to_save_) return {};
+  if (update_scan_file(settings_file_, *to_save_)) log.info("Saved the settings in " + settings_file_.string());
+  return {settings_file_};
+}
+
+}  // namespace groundwork::jobs

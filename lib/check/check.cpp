@@ -118,6 +118,8 @@ CheckReport check_collision(const TracedScene& scene, const std::vector<Vec3>& s
                             const CheckSettings& settings, const Progress& progress) {
   const Intentions intentions(scene, settings, standing_places);
   const std::vector<Vec3>& places = intentions.places();
+  if (places.empty() && !standing_places.empty())
+    throw Error(ErrorKind::kCheckFailed, "the edits leave no floor to stand on, so the mesh cannot be checked");
   const float leeway = standing_places.empty() ? leeway_for_object(scene) : 1;
 
   report_progress(progress, "tracing sightlines", 0);

@@ -34,6 +34,17 @@ std::vector<Vec3> holes_among(const TracedScene& scene, const std::vector<Vec3>&
   return holes;
 }
 
+// Heights are squashed meanwhile, so that a hole stays whole across a step.
+std::vector<std::vector<Vec3>> connected(std::vector<Vec3> points) {
+  constexpr float kSquash = 0.25f;
+  for (Vec3& point : points) point.z *= kSquash;
+  std::vector<std::vector<Vec3>> patches = clusters_of(points, 1.3f * kFloorStepM);
+  for (std::vector<Vec3>& patch : patches) {
+    for (Vec3& point : patch) point.z /= kSquash;
+  }
+  return patches;
+}
+
 }  // namespace
 
 std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions) {
@@ -42,7 +53,7 @@ std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const 
   for (const Vec3 point : front) tried.add(point);
   for (int step = 0;; ++step) {
     for (const Vec3 point : front) holes.add(point);
-    if (step == kStepsBeyondPlaces) return clusters_of(holes.points(), 1.7f * kFloorStepM);
+    if (step == kStepsBeyondPlaces) return connected(holes.points());
     std::vector<Vec3> next;
     for (const Vec3 point : front) {
       for (const auto& [x, y] : neighbours_of(point)) {

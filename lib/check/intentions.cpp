@@ -1,37 +1,52 @@
 #include "intentions.h"
 
 namespace groundwork::check {
+namespace {
+
+bool is_plumb(Vec3 normal) { return std::abs(normal.z) <= 0.02f * length(normal); }
+
+std::vector<bool> vertices_on_slopes(const Mesh& mesh) {
+  std::vector<bool> touches(mesh.vertices.size());
+  for (const Triangle& triangle : mesh.triangles) {
+    if (is_plumb(area_normal(mesh, triangle))) continue;
+    for (const std::uint32_t vertex : triangle) touches[vertex] = true;
+  }
+  return touches;
+}
+
+}  // namespace
 
 Intentions::Intentions(const TracedScene& scene, const CheckSettings& settings, const std::vector<Vec3>& stored_places)
     : scene_(scene), settings_(settings), to_stored_(scene.to_z_up.inverse()) {
+  if (settings.has_barrier) touches_slope_ = vertices_on_slopes(transformed(scene.stored_mesh, scene.to_z_up));
   const Additions& additions = settings.edits.additions;
   if (!additions.empty()) additions_.emplace(transformed(surface_of(additions), scene.to_z_up));
   for (const Vec3 stored : stored_places) {
     const Vec3 place = scene.to_z_up.point(stored), chest = to_stored_.point(place + Vec3{0, 0, 1});
-    const auto blocks = [&](const Volume& blocker) { return contains(blocker, chest); };
-    if (is_cut(place) || std::any_of(additions.blockers.begin(), additions.blockers.end(), blocks)) continue;
+    if (is_cut(place) || !leaves_standing_room(settings.edits, stored, chest)) continue;
     places_.push_back(place);
     floor_.add(place);
   }
 }
 
+// The margin is sideways, since a cut just under a floor leaves that floor whole.
 bool Intentions::is_cut(Vec3 point) const {
-  const Vec3 stored = to_stored_.point(point);
-  const float margin = length(to_stored_.vector({kFloorStepM, 0, 0}));
-  return !keeps(settings_.edits.clips, stored, margin) || (settings_.bounds && !settings_.bounds->contains(stored));
+  if (settings_.edits.clips.empty() && !settings_.bounds) return false;
+  for (const Vec3 way : {Vec3{}, Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, -1, 0}}) {
+    const Vec3 stored = to_stored_.point(point + way * kFloorStepM);
+    if (!keeps(settings_.edits.clips, stored) || (settings_.bounds && !settings_.bounds->contains(stored))) return true;
+  }
+  return false;
 }
 
-// A fence is plumb, and hangs on plumb posts. If nobody could stand behind it, it takes nothing from a player.
+// A fence is a plumb sheet, with no top or bottom. If nobody could stand behind a wall, it takes nothing from a player.
 bool Intentions::is_fence(const Sightline& line) const {
-  constexpr float kMostLean = 0.02f, kFenceHeightM = 2.5f;
+  constexpr float kFenceHeightM = 2.5f;
   constexpr int kNearestStep = 2, kFarthestStep = 4;
-  if (std::abs(line.hit.normal.z) > kMostLean) return false;
-  const Triangle& triangle = scene_.stored_mesh.triangles[line.hit.triangle];
-  for (int corner = 0; corner < 3 && settings_.has_barrier; ++corner) {
-    const std::vector<Vec3>& vertices = scene_.stored_mesh.vertices;
-    const Vec3 edge = scene_.to_z_up.vector(vertices[triangle[corner]] - vertices[triangle[(corner + 1) % 3]]);
-    if (std::hypot(edge.x, edge.y) < kMostLean * std::abs(edge.z)) return true;
-  }
+  if (!is_plumb(line.hit.normal)) return false;
+  const Triangle& corners = scene_.stored_mesh.triangles[line.hit.triangle];
+  if (settings_.has_barrier && std::none_of(corners.begin(), corners.end(), [&](auto v) { return touches_slope_[v]; }))
+    return true;
   for (int step = kNearestStep; step <= kFarthestStep; ++step) {
     const Vec3 behind = line.ray.at(line.hit.depth) - line.hit.normal * (step * kFloorStepM);
     if (floor_.find(column_of(behind), behind.z - kFenceHeightM / 2, kFenceHeightM / 2) >= 0) return false;

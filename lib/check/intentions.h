@@ -24,6 +24,7 @@ class Intentions {
   const CheckSettings& settings_;
   Transform to_stored_;
   std::optional<MeshTracer> additions_;
+  std::vector<bool> touches_slope_;  // by vertex, if there is a barrier: whether a triangle there is not plumb
   std::vector<Vec3> places_;
   FloorGrid floor_;
 };

@@ -106,9 +106,12 @@ inline constexpr double kDoubtfulLogSpread = 1;  // how far off a size is if it 
 inline constexpr double kOtherUnitsLogRange = 6, kGivenUnitOdds = 100;
 // Under half of all scans are in metres. So a unit is called doubtful unless it fits rather better than most, or is
 // within that factor of the best. One that fits hopelessly is not worked in.
-inline constexpr double kDoubtfulUnitOdds = 1.3, kDoubtfulUnitFactor = 1.6, kHopelessUnitOdds = 0.01;
+inline constexpr double kDoubtfulUnitOdds = 1.3, kDoubtfulUnitFactor = 2, kHopelessUnitOdds = 0.01;
 inline constexpr double kSmallestOpenPlaceM2 = 4;
-inline constexpr double kExactLogSpread = 0.25;  // two sizes that vary less, and agree, make the unit sure
+inline constexpr double kUnlikelyUnitOdds = 0.4,
+                        kUnlikelyUnitFactor = 1.2;  // doors that are a fifth too low stop a player
+inline constexpr float kFarthestCameraWidths = 4;   // from a scene that is scanned from outside
+inline constexpr double kExactLogSpread = 0.25;     // two sizes that vary less, and agree, make the unit sure
 // In heights of the room or scene. Two storeys have a floor near half way up, and tables lie well below that.
 inline constexpr float kHighestStoreyShare = 0.6f, kLowestTableShare = 0.2f, kHighestTableShare = 0.42f;
 // A wall is looked at in strips that are a quarter of a door wide. No door is wider than it is high.

@@ -144,13 +144,6 @@ bool has_gltf_splats(const InputFile& file) {
   return std::ranges::any_of(GltfFile(file.bytes(), file.path()).primitives(), holds_splats, &GltfPrimitive::json);
 }
 
-std::uint64_t most_gltf_splats(const InputFile& file) {
-  constexpr std::uint64_t kSmallestSplatBytes = 24;
-  std::uint64_t bytes = file.bytes().size();
-  for (const auto& path : gltf_buffer_files(file, SplatDetail::kGeometry)) bytes += InputFile(path).bytes().size();
-  return bytes / kSmallestSplatBytes;
-}
-
 Splats read_gltf_splats(const InputFile& file, SplatDetail detail) {
   GltfFile gltf(file.bytes(), file.path());
   return read_scene(gltf, file, detail);

@@ -44,7 +44,9 @@ std::vector<SideFacts> find_side_facts(const fs::path& scan) {
   if (const auto up = source.stated_up()) all.push_back({"spz_extension", up});
   if (auto marble = marble_facts(source.path())) all.push_back(std::move(*marble));
   const fs::path poses = source.path().parent_path() / "assets" / "poses.json";
-  if (json_with(poses, "T")) all.push_back(read_cameras(poses, scan));
+  const std::optional<JsonValue> json = json_with(poses, "T");
+  const std::optional<JsonValue> list = json && json->is_object() ? json->find("poses") : std::nullopt;
+  if (list && list->is_array() && list->size() > 0) all.push_back(read_cameras(poses, scan));
   return all;
 }
 

@@ -245,11 +245,6 @@ Splats read_loose_sog(const JsonValue& meta, SplatDetail detail) {
 
 std::uint64_t count_sog(const JsonValue& meta) { return SogReader(meta, SplatDetail::kGeometry).count(); }
 
-std::uint64_t count_zipped_sog(const InputFile& file) {
-  const Member meta = unzip_member(file, "meta.json");
-  return count_sog(JsonValue::parse(meta.bytes, meta.path));
-}
-
 std::vector<std::filesystem::path> loose_sog_images(const JsonValue& meta, SplatDetail detail) {
   return mapped(image_names(meta, detail), path_named_by);
 }

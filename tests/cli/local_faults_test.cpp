@@ -100,6 +100,12 @@ TEST_F(LocalFaults, AMissingWallFailsAndIsAnEscape) {
   gscollide(0, {"walk", generated("whole.ply"), "--routes", "0", "--max-escapes", "0"});
 }
 
+TEST_F(LocalFaults, ACutUnderTheFloorDoesNotExcuseAHoleInIt) {
+  const std::string mesh = generated("holed.ply", {"--remove-box", "5,5,0,1,1,0.4"});
+  EXPECT_GT(check(1, mesh, {"--section", "0,0,-0.05,0,0,-1"})["largest_hole_m2"], 0.8);
+  EXPECT_TRUE(said(check(1, mesh, {"--section", "0,0,1,0,0,-1"}), "no floor"));
+}
+
 TEST_F(LocalFaults, CollisionOnFaintGlassIsNoInvisibleWall) {
   const std::size_t first = splats_.size();
   samples::cover(splats_, samples::Quad{{5, 3, 0}, {0, 4, 0}, {0, 0, 2.7f}}, {.spacing_m = 0.1f}, random_);
@@ -122,6 +128,16 @@ TEST_F(LocalFaults, ABarrierIsNoFault) {
   check(0, folder_ / "fenced.obj");
   gscollide(0, {"walk", fenced, "--routes", "0", "--max-escapes", "0"});
   gscollide(1, {"walk", generated("open.ply", {"--up", "+z"}), "--routes", "0", "--max-escapes", "0"});
+}
+
+TEST_F(LocalFaults, ABarrierDoesNotExcuseAPillar) {
+  const std::string pillar = edits(R"("blockers": [{"box": {"centre": [5, 5, 1.3], "size": [0.4, 0.4, 2.6]}}])");
+  check(1, generated("both.glb", {"--barrier", "--edits", pillar}));
+}
+
+TEST_F(LocalFaults, AMeshOfAnotherUnitIsNamed) {
+  EXPECT_TRUE(
+      said(check(0, generated("large.glb", {"--metres-per-unit", "1.3"}), {"--metres-per-unit", "1"}), "wrong size"));
 }
 
 TEST_F(LocalFaults, ARoomThatWasMeshedAsAnObjectFailsInAnyUnit) {

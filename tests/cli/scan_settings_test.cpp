@@ -72,6 +72,7 @@ TEST_F(ScanSettings, AreSavedUsedByEveryCommandAndOverruledByFlags) {
   EXPECT_GT(gscollide("check", {"--rays", "2000", "--no-settings"}, 1)["largest_hole_m2"], 1);
   gscollide("shapes", {"--max-shapes", "8"});
   EXPECT_TRUE(said("Using the settings"));
+  gscollide("shapes", {"-o", settings_}, 2);
 
   EXPECT_EQ(gscollide("info", {"--up", "-x"})["up"], Json({-1, 0, 0}));
   EXPECT_EQ(gscollide("info", {"--up", "auto"})["up_sure"], false);
@@ -83,7 +84,7 @@ TEST_F(ScanSettings, AreSavedUsedByEveryCommandAndOverruledByFlags) {
 
 TEST_F(ScanSettings, AFolderBuildUsesEachScansOwnAndNoticesANewOne) {
   const auto build = [&] { return run("gscollide", {"generate", folder_.path(), "--json"}); };
-  ASSERT_EQ(build().exit_code, 0);
+  EXPECT_NE(build().err.find(".ply: unsure which way is up"), std::string::npos);
   written(settings_, "\xef\xbb\xbf{\"version\": 1,\r\n \"up\": \"-x\", \"metres_per_unit\": 0.5}\r\n");
   ASSERT_EQ(build().exit_code, 0);
   const Frame frame = read_mesh(folder_ / "Mon \"salon\".collision.ply").frame.value();
@@ -172,6 +173,8 @@ TEST_F(ScanSettings, MarblesDescriptionGivesUpAndUnitToEveryExport) {
 
 TEST_F(ScanSettings, XgridsPosesGiveZUpMetres) {
   write_splat_ply(scene_, samples::turned(splats_, {0, 0.70711f, 0, 0.70711f}, 0.5f));
+  written("assets/poses.json", R"([{"T": "a stranger's"}])");
+  EXPECT_NE(gscollide("info")["up_evidence"], "xgrids");
   written("assets/poses.json", R"({"poses": [{"T": [0, 0, 0.2], "R": [1, 0, 0, 0]}]})");
   const Json json = gscollide("info");
   EXPECT_GT(json["up"][2], 0.999);

@@ -92,7 +92,7 @@ TEST(Up, AHouseOfTwoStoreysStandsOnItsFloors) {
 
 TEST(Scale, TheRangeHoldsTheUnitAndOnlyMetresAreSure) {
   const Splats room = furnished_room().splats;
-  for (const float unit_m : {0.001f, 0.06f, 0.4f, 1.f, 2.5f, 7.f}) {
+  for (const float unit_m : {0.001f, 0.06f, 0.4f, 1.f, 1.4f, 2.5f, 7.f}) {
     const Orientation found = orient_scene(samples::turned(room, {}, 1 / unit_m), upright());
     const auto [lowest, highest] = found.scale_range.value();
     EXPECT_TRUE(lowest < unit_m && unit_m < highest && highest < 2 * lowest)
@@ -168,9 +168,14 @@ TEST(Kind, CanBeGiven) {
 TEST(Viewpoints, KeepTheFloorThatTheScannerStoodOn) {
   const Splats splats = Scene().box({0, 0, 0}, {8, 5, 2.6f}).splats;
   CollisionSettings settings = upright();
-  settings.viewpoints = {{4, 2, 4.1f}};
+  settings.viewpoints = {{2, 2, 1.5f}, {4, 2, 4.1f}};
   EXPECT_NEAR(ground_below(MeshTracer(generate_collision(splats, settings).mesh), {4, 2.5f, 4}), 2.6f, 0.04f);
   EXPECT_NE(fingerprint(settings), fingerprint(upright()));
+
+  settings.viewpoints.erase(settings.viewpoints.begin());
+  const Collision misplaced = generate_collision(splats, settings);
+  EXPECT_FALSE(misplaced.viewpoints_fit);
+  EXPECT_NEAR(misplaced.spawn.value().position.z, 0, 0.03f);
 }
 
 TEST(Spawn, StandsOnOpenFloorAndFacesTheLongWay) {

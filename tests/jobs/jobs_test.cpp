@@ -123,11 +123,11 @@ TEST_F(Jobs, MessagesNameSettingsAsTheFrontEndDoes) {
   walk.mesh = folder_ / "`up`.obj";
   walk.route_count = 0;
   write_file(walk.mesh, "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n");
-  EXPECT_TRUE(jobs::run(walk).warnings.at(0).ends_with("Give `up` if that is wrong"));
+  EXPECT_TRUE(jobs::run(walk).warnings.at(0).ends_with("try `up` +y"));
   jobs::Context context;
   context.name_setting = [](const std::string& setting) { return "[" + setting + "]"; };
   const std::string warning = jobs::run(walk, context).warnings.at(0);
-  EXPECT_TRUE(warning.starts_with(walk.mesh.string()) && warning.ends_with("Give [up] if that is wrong")) << warning;
+  EXPECT_TRUE(warning.starts_with(walk.mesh.string()) && warning.ends_with("try [up] +y")) << warning;
 
   const auto message = [&](const std::string& cause, const std::string& position = "") {
     return message_of(Error(ErrorKind::kUsage, cause, "up.ply", position).about({"up"}), context);

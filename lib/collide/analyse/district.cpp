@@ -35,9 +35,11 @@ SceneAnalysis analyse_district(const Splats& sample, const Sampler& sample_in, c
   // A room in millimetres is as wide, but far coarser. A spot of it is a patch of wall, which passes for open ground.
   if (spread < kNarrowestDistrictRadii * radius || scale > kCoarsestDistrictRadii * radius) return whole;
 
+  SurveySettings for_spots = whole.orientation.viewpoints_fit ? settings : without_cameras(settings);
+  for_spots.viewpoints.clear();
   std::vector<SceneAnalysis> places;
   for (const Vec3 spot : spots) {
-    const SceneAnalysis local = analyse_scene(sample_in(widened({spot, spot}, radius)), settings);
+    const SceneAnalysis local = analyse_scene(sample_in(widened({spot, spot}, radius)), for_spots);
     if (local.may_be_place) places.push_back(local);
   }
   std::vector<SceneAnalysis> majority;
@@ -56,6 +58,7 @@ SceneAnalysis analyse_district(const Splats& sample, const Sampler& sample_in, c
     sum += place.orientation.frame.up;
     if (!place.orientation.suggested_metres_per_unit) result = place;
   }
+  result.orientation.viewpoints_fit = whole.orientation.viewpoints_fit;
   result.ceiling_height.reset();  // that of one spot
   // The whole tells the tilt best.
   const float along = dot(whole.orientation.frame.up, normalized(sum));

@@ -70,7 +70,7 @@ void judge_scale(const std::vector<Measure>& measures, float floor_area, const S
   const double odds =
       likelihood(measures, std::log(unit_m)) * kOtherUnitsLogRange / posterior.area() * (is_given ? kGivenUnitOdds : 1);
   const bool has_no_room = is_cramped(measures, floor_area, unit_m, settings.agent) && floor_area > 0;
-  while (has_no_room && is_cramped(measures, floor_area, best_m, settings.agent)) best_m *= kDoubtfulUnitFactor;
+  while (has_no_room && is_cramped(measures, floor_area, best_m, settings.agent)) best_m *= kUnlikelyUnitFactor;
   orientation.scale_range = {two_digits(posterior.unit_at(0.05)),
                              two_digits(std::max(best_m, posterior.unit_at(0.95)))};
 
@@ -80,7 +80,8 @@ void judge_scale(const std::vector<Measure>& measures, float floor_area, const S
   if (!is_given) orientation.scale_evidence = strongest->evidence;
 
   // The splats' size by itself tells next to nothing.
-  const bool is_far_off = std::abs(std::log(best_m / unit_m)) > std::log(kDoubtfulUnitFactor);
+  const bool is_far_off = std::abs(std::log(best_m / unit_m)) >
+                          std::log(odds < kUnlikelyUnitOdds ? kUnlikelyUnitFactor : kDoubtfulUnitFactor);
   if (has_no_room || (odds < (measures.size() > 1 ? kDoubtfulUnitOdds : kHopelessUnitOdds) && is_far_off)) {
     orientation.suggested_metres_per_unit = two_digits(best_m);
     orientation.scale_is_sure = false;

@@ -6,9 +6,34 @@
 #include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/text.h"
+#include "groundwork/geometry/boxes.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
+
+namespace {
+
+// A room is scanned from inside. Anything else may be scanned from around, or from the air.
+bool holds_viewpoints(const std::vector<Surfel>& surfels, Layout layout, const std::vector<Vec3>& viewpoints) {
+  Box box;
+  for (int axis = 0; axis < 3 && !viewpoints.empty(); ++axis) {
+    const auto along = [&](const Surfel& surfel) { return surfel.centre[axis]; };
+    box.min[axis] = quantile_of(surfels, kStrayShare, along);
+    box.max[axis] = quantile_of(surfels, 1 - kStrayShare, along);
+  }
+  if (layout != Layout::kInterior) box = widened(box, kFarthestCameraWidths * largest(box.size()));
+  const std::size_t inside =
+      std::count_if(viewpoints.begin(), viewpoints.end(), [&](Vec3 point) { return box.contains(point); });
+  return inside >= kPartly * viewpoints.size();
+}
+
+}  // namespace
+
+SurveySettings without_cameras(SurveySettings settings) {
+  settings.likely_up.reset();
+  settings.viewpoints.clear();
+  return settings;
+}
 
 void require_range(const char* name, double value, double lowest, double highest) {
   const double slack = 1e-6 * std::abs(value);  // for limits that went through single precision
@@ -44,6 +69,11 @@ SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings
   const double unit_m = settings.metres_per_unit.value_or(1);
   const std::vector<Surfel> upright = stood_upright(surfels, found.fit);
   const Layout layout = layout_of(upright, found.fit, unit_m);
+  if (!holds_viewpoints(surfels, layout, settings.viewpoints)) {
+    SceneAnalysis without = analyse_scene(splats, without_cameras(settings));
+    without.orientation.viewpoints_fit = false;
+    return without;
+  }
   const bool looks_like_place = layout == Layout::kInterior || layout == Layout::kOpenGround;
 
   SceneAnalysis result{

@@ -17,6 +17,9 @@ struct SceneAnalysis {
 void validate(const SurveySettings& settings);
 SceneAnalysis analyse_scene(const Splats& splats, const SurveySettings& settings);
 
+// Without the viewpoints and the likely up.
+SurveySettings without_cameras(SurveySettings settings);
+
 // Throws kUsage unless `value` lies from `lowest` to `highest`.
 void require_range(const char* name, double value, double lowest, double highest);
 

@@ -1,5 +1,6 @@
 #include "navigation/spawn.h"
 
+#include <map>
 #include <numbers>
 
 #include "groundwork/core/groups.h"
@@ -9,14 +10,13 @@ namespace {
 
 std::vector<bool> open_spans(const Place& place, const WorkingFrame& frame, const CollisionSettings& settings) {
   const Transform to_stored = frame.from_stored.inverse();
-  const std::vector<Volume>& blockers = settings.edits.additions.blockers;
   std::vector<bool> open(place.spans.size());
   for (std::size_t i = 0; i < open.size(); ++i) {
     if (place.floors.footing[i] != Footing::kClose) continue;
     const Vec3 feet = to_stored.point(place.spans.position(i));
     const Vec3 waist = feet + to_stored.vector({0, 0, settings.agent.height_m / 2});
-    open[i] = keeps(settings.edits.clips, feet) && (!settings.bounds || settings.bounds->contains(feet)) &&
-              std::none_of(blockers.begin(), blockers.end(), [&](const Volume& v) { return contains(v, waist); });
+    open[i] =
+        leaves_standing_room(settings.edits, feet, waist) && (!settings.bounds || settings.bounds->contains(feet));
   }
   return open;
 }
@@ -31,17 +31,18 @@ std::vector<std::uint32_t> main_floor(const Place& place, const std::vector<bool
     }
   }
   // By floor: its cells, as far as they tell it from a table, and its splats.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> ranks(spans.size());
+  std::map<std::uint32_t, std::pair<std::uint32_t, std::uint32_t>> ranks;
   for (std::uint32_t i = 0; i < spans.size(); ++i) {
     if (!open[i]) continue;
     auto& [cells, splats] = ranks[sets.find(i)];
     cells = std::min(cells + 1, kLargestTableCells);
     splats += place.floors.splats[i];
   }
-  const auto best = static_cast<std::uint32_t>(std::max_element(ranks.begin(), ranks.end()) - ranks.begin());
+  const auto best =
+      std::max_element(ranks.begin(), ranks.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
   std::vector<std::uint32_t> floor;
   for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    if (open[i] && sets.find(i) == best) floor.push_back(i);
+    if (open[i] && sets.find(i) == best->first) floor.push_back(i);
   }
   return floor;
 }

@@ -76,7 +76,8 @@ std::unique_ptr<SectorSurvey> survey_sector(const SplatStore& store, const Plan&
   if (const auto ceiling = shared.analysis.ceiling_height)
     evidence.ceiling_m = frame.from_stored.point(shared.analysis.orientation.frame.up * *ceiling).z;
   for (const Vec3 viewpoint : settings.viewpoints) {
-    if (const Vec3 point = frame.from_stored.point(viewpoint); Box{{}, frame.size_m}.contains(point))
+    if (const Vec3 point = frame.from_stored.point(viewpoint);
+        shared.analysis.orientation.viewpoints_fit && Box{{}, frame.size_m}.contains(point))
       evidence.viewpoints.push_back(point);
   }
   DensityField field(frame.size_m, lattice.cell_m);

@@ -144,6 +144,7 @@ Result build_folder(std::string_view job, const BuildOptions& options, const Fol
   Paths read = listing.folders, written;
   std::map<Path, Path> makers;
   for (const Path& input : listing.inputs) {
+    log.speak_of(input);
     const Result report = attempt(input, log.context(), [&] {
       const Path output = output_for(input, build);
       if (const auto [maker, is_first] = makers.emplace(output, input); !is_first) {
@@ -153,6 +154,7 @@ Result build_folder(std::string_view job, const BuildOptions& options, const Fol
       const auto work = [&](Step& step, Log&) { return build.work(input, output, step, log); };
       return take_step(job, options, work, log, read, written);
     });
+    log.speak_of({});
     const std::string status = status_of(report);
     json[status] = json[status].get<int>() + 1;
     json["results"]

@@ -31,7 +31,9 @@ Result clip(const ClipMesh& request, Step& step, Log& log) {
   settings.frame = needs_frame ? frame_or_guess(input, request.frame, log) : known_frame(input, request.frame);
   const double unit_m = settings.frame.value_or(Frame{}).metres_per_unit;
 
-  if (input.spawn && keeps(edits.clips, input.spawn->position)) settings.spawn = input.spawn;
+  const Vec3 to_waist = settings.frame.value_or(Frame{}).up * static_cast<float>(Agent{}.height_m / 2 / unit_m);
+  if (input.spawn && leaves_standing_room(edits, input.spawn->position, input.spawn->position + to_waist))
+    settings.spawn = input.spawn;
   if (input.from_scan != Transform{} && !edits.empty()) {
     log.warn(request.mesh.string() +
              " was turned or scaled when it was written, so its coordinates differ from the scan's, and the edits are "

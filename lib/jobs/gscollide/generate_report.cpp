@@ -79,9 +79,11 @@ std::string describe_report(const Json& json, Log& log) {
   warn_of_doubts(json, log);
   warn_of_precision(json, log);
   if (json.at("kind") == "object" && !json.at("scale_range").is_null()) {
-    log.warn("the scan is shaped like a place, but has no floor to stand on, so it is meshed as an object. Check " +
-             log.name("up") + " and " + log.name("metres_per_unit") + ", or if that is right, add " + log.name("kind") +
-             " object");
+    log.warn(
+        "the scan is shaped like a place, but has no floor to stand on, so it is meshed as an object. Its splats may "
+        "be too small to touch each other. Check " +
+        log.name("up") + " and " + log.name("metres_per_unit") + ", or if that is right, add " + log.name("kind") +
+        " object");
   }
   const std::string path = json.at("output"), triangles = with_commas(json.at("triangles")) + " triangles";
   if (json.at("cached").get<bool>()) return path + " is up to date (" + triangles + "); nothing to do";

@@ -54,6 +54,7 @@ void add_orientation(const Orientation& orientation, Json& json) {
   json["suggested_metres_per_unit"] = json_of(orientation.suggested_metres_per_unit);
   json["scale_sure"] = orientation.scale_is_sure;
   json["scale_evidence"] = kScaleEvidence[static_cast<int>(orientation.scale_evidence)];
+  json["cameras_fit"] = orientation.viewpoints_fit;
   json["scale_range"] = json_of(orientation.scale_range);
 }
 
@@ -91,6 +92,12 @@ std::string explain_scale(const Json& json) {
 }
 
 void warn_of_doubts(const Json& json, Log& log) {
+  if (json.at("cameras_fit") == false) {
+    log.warn(
+        "the cameras lie outside the scan, so they are not used; it may have been moved since it was trained. To use "
+        "others, add " +
+        log.name("cameras") + " FILE");
+  }
   if (!json.at("up_sure").get<bool>()) {
     const Vec3 up = vec3_of(json.at("up"));
     const Vec3 other = json.at("other_up").is_null() ? -up : vec3_of(json.at("other_up"));

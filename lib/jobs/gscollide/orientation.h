@@ -6,7 +6,7 @@
 namespace groundwork::jobs {
 
 // Adds `up`, `up_sure`, `up_evidence`, `other_up`, `metres_per_unit`, `suggested_metres_per_unit` (null unless the
-// scale looks wrong), `scale_sure`, `scale_evidence` and `scale_range`.
+// scale looks wrong), `scale_sure`, `scale_evidence`, `scale_range` and `cameras_fit`.
 void add_orientation(const Orientation& orientation, Json& json);
 
 // The axis, with its sign, that is nearest to a direction.

@@ -63,6 +63,16 @@ Claims claims_of(const MeshFile& file) {
           knows_unit ? std::optional(unit_m) : std::nullopt, report.value("kind", Json()) == "object"};
 }
 
+// A mesh is compared in the scan's coordinates, so it fits whatever unit it states. An engine goes by that unit.
+void test_unit(double given_m, const MeshFile& file, Log& log) {
+  constexpr double kHarmlessFactor = 1.05;
+  const double stated_m = claims_of(file).metres_per_unit.value_or(1);
+  if (std::max(stated_m / given_m, given_m / stated_m) < kHarmlessFactor) return;
+  log.warn("the mesh was made for a unit of " + brief(stated_m) +
+           " m, so an engine gets it at the wrong size. To make it anew, run `gscollide generate " +
+           log.name("metres_per_unit") + " " + to_text(given_m) + "`");
+}
+
 // The up to check with: the mesh's, unless the scan itself clearly says otherwise.
 std::optional<Vec3> test_up(const Splats& splats, const SurveySettings& settings, Vec3 claimed,
                             std::vector<Failure>& failures, Log& log) {
@@ -119,6 +129,7 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
   std::vector<Failure> failures;
   SurveySettings settings = asked;
   if (!settings.metres_per_unit) settings.metres_per_unit = claims.metres_per_unit;
+  if (claims.up && asked.metres_per_unit) test_unit(*asked.metres_per_unit, file, log);
   if (claims.up) settings.up = test_up(scene.splats, settings, *claims.up, failures, log);
   Survey survey = survey_scene(scene.splats, settings);
   Json orientation;
@@ -130,7 +141,10 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
     orientation["up_sure"] = made.value("up_sure", Json()) != false;
     orientation["other_up"] = made.value("other_up", Json());
   }
-  if (settings.metres_per_unit && !asked.metres_per_unit) orientation["scale_evidence"] = "mesh";
+  if (settings.metres_per_unit && !asked.metres_per_unit) {
+    orientation["scale_evidence"] = "mesh";
+    if (stored_report(file).value("scale_sure", Json()) == false) orientation["scale_sure"] = false;
+  }
   warn_of_doubts(orientation, log);
   if (request.mesh_as_stored) {
     file.from_scan = {};

@@ -154,6 +154,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
     scan.emplace(Paths{input}, settings_of(request.frame), request.scan, log);
     step.depends_on(fingerprint(scan->settings().collision), scan->settings().level);
     inputs.insert(inputs.end(), scan->files().begin(), scan->files().end());
+    refuse_to_overwrite(output, scan->files());
   }
   if (!scan && (request.scan.known_length || !request.scan.cameras.empty()))
     throw misuse("`known_length` and `cameras` are for splats; give `metres_per_unit`", input);

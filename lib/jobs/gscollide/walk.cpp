@@ -150,6 +150,10 @@ Result walk(const WalkMesh& request, Log& log) {
   }
   const std::vector<Route> routes =
       request.routes.empty() ? navigation.random_routes(request.route_count, request.seed) : request.routes;
+  if (request.routes.empty() && !routes.empty() && routes.size() < request.route_count) {
+    log.warn("there is room for only " + with_commas(routes.size()) + " random routes; to choose shorter ones, add " +
+             log.name("route") + " X,Y,Z,X2,Y2,Z2");
+  }
   const auto start = request.start ? request.start : input.spawn ? std::optional(input.spawn->position) : std::nullopt;
   Exploration explored = navigation.explore(input.mesh, start, !request.start);
   if (!explored.start && request.start)

@@ -209,19 +209,17 @@ class Cutter {
 
 }  // namespace
 
-bool contains(const Volume& volume, Vec3 point, float margin) {
+bool contains(const Volume& volume, Vec3 point) {
   const std::vector<Boundary> faces = boundaries_of(volume);
-  return std::all_of(faces.begin(), faces.end(), [&](const Boundary& face) { return face.distance(point) <= margin; });
+  return std::all_of(faces.begin(), faces.end(), [&](const Boundary& face) { return face.distance(point) <= 0; });
 }
 
-bool keeps(const Clips& clips, Vec3 point, float margin) {
-  const auto is_in_any = [&](const std::vector<Volume>& volumes, float within) {
-    return std::any_of(volumes.begin(), volumes.end(), [&](const Volume& v) { return contains(v, point, within); });
+bool keeps(const Clips& clips, Vec3 point) {
+  const auto is_in_any = [&](const std::vector<Volume>& volumes) {
+    return std::any_of(volumes.begin(), volumes.end(), [&](const Volume& volume) { return contains(volume, point); });
   };
-  const auto cuts = [&](const SectionPlane& plane) {
-    return dot(point - plane.point, normalized(plane.normal)) > -margin;
-  };
-  return (clips.keep.empty() || is_in_any(clips.keep, -margin)) && !is_in_any(clips.remove, margin) &&
+  const auto cuts = [&](const SectionPlane& plane) { return dot(point - plane.point, plane.normal) > 0; };
+  return (clips.keep.empty() || is_in_any(clips.keep)) && !is_in_any(clips.remove) &&
          std::none_of(clips.sections.begin(), clips.sections.end(), cuts);
 }
 

@@ -124,6 +124,12 @@ Mesh surface_of(const Additions& additions) {
   return mesh;
 }
 
+bool leaves_standing_room(const Edits& edits, Vec3 feet, Vec3 waist) {
+  const std::vector<Volume>& blockers = edits.additions.blockers;
+  return keeps(edits.clips, feet) && std::none_of(blockers.begin(), blockers.end(),
+                                                  [&](const Volume& blocker) { return contains(blocker, waist); });
+}
+
 Mesh edited(Mesh mesh, const Edits& edits, double metres_per_unit) {
   mesh = clipped(std::move(mesh), edits.clips, metres_per_unit);
   append(mesh, surface_of(edits.additions));

@@ -43,6 +43,7 @@ struct Orientation {
   ScaleEvidence scale_evidence = ScaleEvidence::kNone;
   // The lowest and the highest metres per unit that the scene itself allows. An object could be of any size.
   std::optional<std::array<double, 2>> scale_range = {};
+  bool viewpoints_fit = true;  // if not, they lie outside the scene, and neither they nor the likely up were used
 };
 
 // Finds up, sign included, and judges the scale. Base colours help, but are not needed.

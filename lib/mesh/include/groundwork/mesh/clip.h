@@ -52,10 +52,9 @@ void validate(const SectionPlane& plane);
 // lies in a flat boundary stays. Without clips the mesh comes back as it was.
 Mesh clipped(Mesh mesh, const Clips& clips, double metres_per_unit = 1);
 
-// Whether the point lies in the volume, or within `margin` of each of its faces.
-bool contains(const Volume& volume, Vec3 point, float margin = 0);
-// Whether a point would stay, and is over `margin` from all that goes.
-bool keeps(const Clips& clips, Vec3 point, float margin = 0);
+bool contains(const Volume& volume, Vec3 point);
+// Whether the clips would leave a point.
+bool keeps(const Clips& clips, Vec3 point);
 
 // The volume's closed surface, facing outward. A curved one lies inside the true surface, by under 1 % of the radius.
 Mesh surface_of(const Volume& volume);

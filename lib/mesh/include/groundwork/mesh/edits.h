@@ -30,6 +30,9 @@ void read_edits(const std::filesystem::path& path, Edits& edits);
 // All the additions as one mesh.
 Mesh surface_of(const Additions& additions);
 
+// Whether the floor at `feet` stays, and no blocker holds `waist`.
+bool leaves_standing_room(const Edits& edits, Vec3 feet, Vec3 waist);
+
 // Clips, then adds.
 Mesh edited(Mesh mesh, const Edits& edits, double metres_per_unit = 1);
 

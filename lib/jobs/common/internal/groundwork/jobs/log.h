@@ -13,7 +13,9 @@ class Log {
 
   void detail(const std::string& message) { say(LogLevel::kDetail, message); }
   void info(const std::string& message) { say(LogLevel::kInfo, message); }
-  void warn(const std::string& message) { say(LogLevel::kWarning, warnings_.emplace_back(message)); }
+  void warn(const std::string& message) { say(LogLevel::kWarning, warnings_.emplace_back(subject_ + message)); }
+  // Warnings start with that name from now on; with none if it is empty.
+  void speak_of(const Path& input) { subject_ = input.empty() ? "" : input.string() + ": "; }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // How a message should call that member of the request.
@@ -28,6 +30,7 @@ class Log {
   }
 
   const Context& context_;
+  std::string subject_;
   std::vector<std::string> warnings_;
 };
 

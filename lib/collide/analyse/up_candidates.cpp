@@ -49,8 +49,9 @@ std::optional<Vec3> across_fullest_plane(const std::vector<Surfel>& surfels) {
   const Vec3 some = surfels[surfels.size() / 2].centre;
   const float half_thickness =
       kSheetHalfThickness * quantile_of(surfels, 0.5f, [&](const Surfel& s) { return length(s.centre - some); });
+  const std::size_t stride = surfels.size() / 2000 + 1;
   const auto for_each_on = [&](Vec3 point, Vec3 normal, const auto& visit) {
-    for (std::size_t i = 0; i < surfels.size(); i += surfels.size() / 2000 + 1) {
+    for (std::size_t i = 0; i < surfels.size(); i += stride) {
       if (std::abs(dot(surfels[i].centre - point, normal)) < half_thickness) visit(surfels[i]);
     }
   };
@@ -64,7 +65,7 @@ std::optional<Vec3> across_fullest_plane(const std::vector<Surfel>& surfels) {
     if (length(across) > 0) for_each_on(a, across, [&](const Surfel& surfel) { weight += surfel.weight; });
     if (weight > most) most = weight, point = a, normal = across;
   }
-  if (!(most * (surfels.size() / 2000 + 1) > kPartly)) return std::nullopt;
+  if (!(most * stride > kPartly)) return std::nullopt;
   PlaneFit points;
   for_each_on(point, normal, [&](const Surfel& surfel) { points.add(surfel.centre, surfel.weight); });
   return points.plane().normal;

@@ -270,10 +270,10 @@ inline constexpr float kHalfThinnestVoxels = 0.38f;  // a sheet's sides keep thi
 // A convex place sinks by at most this share of its radius: less, the wider the splats are in voxels.
 inline constexpr float kSinkRadii = 0.315f, kSinkRadiiPerSplatScale = 0.27f;
 inline constexpr float kLeastSinkRadii = 0.165f, kMostSinkRadii = 0.23f;
-// Splats overhang the rim of a ledge by a centimetre, which is what blur adds at the finest voxels of a cramped room.
-// There a rim doesn't sink, so that what is put on its edge stays. It is where the surface bends this much and faces up
-// a little.
-inline constexpr float kLedgeCurvature = 0.15f, kLedgeRise = 0.15f;
+// Splats overhang the rim of a ledge by a centimetre or two, which is about what blur adds at the finest voxels of a
+// cramped room. There a thin rim sinks less, and a solid one comes out a little, so that what is put on its edge stays.
+// A rim is where the surface bends this much and faces up a little.
+inline constexpr float kThinLedgeSink = 0.3f, kSolidLedgeSink = -0.75f, kLedgeCurvature = 0.15f, kLedgeRise = 0.15f;
 inline constexpr int kFitRounds = 3;              // of neighbours' votes, and of relaxing afterwards
 inline constexpr float kVoteLeewayVoxels = 0.1f;  // how far votes may take a vertex past its own limit
 // Shares of the way to the middle of a vertex's neighbours. Filling hollows is safer than wearing down ridges.

@@ -1,6 +1,7 @@
 // Up, scale, place or object, and the spawn, on scenes that differ from the sample.
 #include <numbers>
 
+#include "groundwork/splat/read.h"
 #include "scenes.h"
 
 namespace groundwork::test {
@@ -152,6 +153,19 @@ TEST(Kind, AThingOnAPatchOfGroundKeepsItInAnyUnit) {
     const MeshTracer mesh(collision.mesh);
     for (const Vec3 top : {Vec3{-2.4f, 0, 0}, {2.4f, 1.3f, 0}, {0, -1.2f, 0}, {1, 1.2f, 0}, {0, 0, 1.45f}})
       EXPECT_NEAR(ground_below(mesh, (top + kUp) * scale) / scale, top.z, 0.05f) << scale;
+  }
+}
+
+TEST(Kind, RealSmallRoomsStayPlacesWhenUpIsALittleOff) {
+  SKIP_WITHOUT_SHARED_DATA();
+  Random random(3);
+  for (const char* name : {"bathroom.compressed.ply", "corridor.compressed.ply"}) {
+    const Splats splats = read_splats({shared_dir() / "data/corpus" / name}, {SplatDetail::kBaseColour}).splats;
+    for (int round = 0; round < 12; ++round) {
+      SurveySettings settings;
+      settings.up = kMinusY + random.direction() * (0.002f * round);
+      EXPECT_EQ(orient_scene(splats, settings).scale_range.has_value(), true) << name << ", " << round;
+    }
   }
 }
 

@@ -62,9 +62,9 @@ bool is_closed_box(const std::vector<Surfel>& upright, const OrientationFit& fit
   if (fit.floor_share < kLeastFloorShare || height < kNearlyAll * fit.top_height) return false;
   const float area = fit.floor_area / (height * height);
   if (area > kWidestPatchArea) return fit.roofed() > kPartly;
-  // A plain ceiling is often a haze. The narrower a box is, the more likely is it a thing, and the squarer must it be.
+  // A plain ceiling is often a haze. A narrow box without much of one is more likely a thing, and must be squarer.
   return fit.roofed() > kPartly / 2 && area > kSmallestRoomArea &&
-         taper(upright) > (area > 1 ? kNearlyAll : kLeastRoomTaper);
+         taper(upright) > (area > 1 || fit.roofed() > kMostly ? kNearlyAll : kLeastRoomTaper);
 }
 
 // A scan of a room has furniture, or at least floaters. One of a crate has nothing inside, as nobody saw that.

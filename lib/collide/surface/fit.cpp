@@ -126,7 +126,8 @@ class Fitter {
       const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
       const float bend = curvature(v);
       float deepest = most_of_radius_ / std::max(bend, 1e-3f);
-      if (normals_[v].z > kLedgeRise && bend > kLedgeCurvature) deepest *= ledge_sink_;
+      if (normals_[v].z > kLedgeRise && bend > kLedgeCurvature)
+        deepest *= std::lerp(body.two_sided ? kThinLedgeSink : kSolidLedgeSink, 1.f, ledge_sink_);
       if (body.two_sided) {
         const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOffVoxels;
         const float middle =

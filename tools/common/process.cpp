@@ -1,6 +1,7 @@
 #include "common/process.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/task_arena.h>
@@ -19,6 +20,8 @@
 namespace groundwork::cli {
 namespace {
 
+constexpr std::size_t kStartingBytesPerThread = 6 << 20;  // a stack, and a first block of oneTBB's allocator
+
 std::terminate_handler usual_handler = nullptr;
 
 bool lacks_resources(const std::exception_ptr& thrown) {
@@ -31,6 +34,11 @@ bool lacks_resources(const std::exception_ptr& thrown) {
   } catch (...) {
     return false;
   }
+}
+
+[[noreturn]] void exit_for_lack_of_resources() {
+  std::fputs("error: out of memory, or of threads; fewer --threads need less of both\n", stderr);
+  _exit(static_cast<int>(jobs::Status::kNoResources));
 }
 
 bool is_capped(int resource) {
@@ -53,8 +61,7 @@ void prepare_process() {
   usual_handler = std::set_terminate([] {
     if (const std::exception_ptr thrown = std::current_exception(); !thrown || !lacks_resources(thrown))
       usual_handler();
-    std::fputs("error: out of memory, or of threads; fewer --threads need less of both\n", stderr);
-    _exit(static_cast<int>(jobs::Status::kNoResources));
+    exit_for_lack_of_resources();
   });
 }
 
@@ -63,6 +70,11 @@ void start_threads_if_capped() {
   const std::size_t threads =
       std::min<std::size_t>(tbb::this_task_arena::max_concurrency(),
                             tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism));
+  // oneTBB 2022 spins for ever if an allocation fails while it sets itself up, so that much room is made sure of first.
+  const std::size_t bytes = (threads + 2) * kStartingBytesPerThread;
+  void* room = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED) exit_for_lack_of_resources();
+  munmap(room, bytes);
   std::atomic<std::size_t> started = 0;
   const auto meet = [&] {
     ++started;

@@ -103,6 +103,11 @@ TEST(Scale, TheRangeHoldsTheUnitAndOnlyMetresAreSure) {
   }
 }
 
+TEST(Scale, TheSampleWithItsTallHallGetsNoFalseHint) {
+  for (const float coarseness : {1.f, 1.5f, 3.f})
+    EXPECT_FALSE(orient_scene(samples::make_rooms(1, coarseness).splats).suggested_metres_per_unit) << coarseness;
+}
+
 TEST(Scale, ACeilingAloneIsNotSure) {
   const Orientation found = orient_scene(Scene().box({0, 0, 0}, {8, 5, 2.6f}).splats, upright());
   EXPECT_EQ(found.scale_evidence, ScaleEvidence::kCeiling);

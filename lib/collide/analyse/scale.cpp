@@ -79,14 +79,17 @@ void judge_scale(const std::vector<Measure>& measures, float floor_area, const S
                                           [&](const Measure& a, const Measure& b) { return support(a) < support(b); });
   if (!is_given) orientation.scale_evidence = strongest->evidence;
 
-  // A tall hall with a landing is like a room with a table, but larger. Nothing is like a room that is too low.
-  const double harmless = odds < kUnlikelyUnitOdds && best_m > unit_m ? kUnlikelyUnitFactor : kDoubtfulUnitFactor;
+  // A tall hall with a landing is like a room with a table, but larger. Nothing is like a room that is too low, and
+  // nobody carries a camera higher because the hall is tall.
+  const bool may_be_hall = best_m < unit_m && std::none_of(measures.begin(), measures.end(), [](const Measure& m) {
+                             return m.evidence == ScaleEvidence::kScannerHeight;
+                           });
+  const double harmless = odds < kUnlikelyUnitOdds && !may_be_hall ? kUnlikelyUnitFactor : kDoubtfulUnitFactor;
   const bool is_far_off = std::abs(std::log(best_m / unit_m)) > std::log(harmless);
   // The splats' size by itself tells next to nothing.
   if (has_no_room || (odds < (measures.size() > 1 ? kDoubtfulUnitOdds : kHopelessUnitOdds) && is_far_off)) {
     orientation.suggested_metres_per_unit = two_digits(best_m);
     orientation.scale_is_sure = false;
-    // The splats' size by itself tells next to nothing.
     if (has_no_room || (!is_given && odds < kHopelessUnitOdds)) analysis.working_metres_per_unit = two_digits(best_m);
   } else if (!is_given) {
     // One measure may fit by chance: a hall of twice the height has a ceiling too.

@@ -52,11 +52,10 @@ struct Claims {
   bool is_object = false;
 };
 
-Claims claims_of(const MeshFile& file) {
+Claims claims_of(const MeshFile& file, const Json& report) {
   if (!file.frame) return {};
   const auto& row = file.from_scan.rows[0];
   const double unit_m = file.frame->metres_per_unit * std::hypot(row[0], row[1], row[2]);
-  const Json report = stored_report(file);
   // A unit of 1 is what a file states when nobody knew.
   const bool knows_unit = std::abs(unit_m - 1) > 1e-5 || report.value("scale_evidence", Json()) == "given";
   return {normalized(file.from_scan.inverse().vector(file.frame->up)),
@@ -64,9 +63,9 @@ Claims claims_of(const MeshFile& file) {
 }
 
 // A mesh is compared in the scan's coordinates, so it fits whatever unit it states. An engine goes by that unit.
-void test_unit(double given_m, const MeshFile& file, Log& log) {
+void test_unit(double given_m, const Claims& claims, Log& log) {
   constexpr double kHarmlessFactor = 1.05;
-  const double stated_m = claims_of(file).metres_per_unit.value_or(1);
+  const double stated_m = claims.metres_per_unit.value_or(1);
   if (std::max(stated_m / given_m, given_m / stated_m) < kHarmlessFactor) return;
   log.warn("the mesh was made for a unit of " + brief(stated_m) +
            " m, so an engine gets it at the wrong size. To make it anew, run `gscollide generate " +
@@ -125,25 +124,26 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
   const bool unknown_frame = is_from_unknown_frame(file);
   report_progress(progress, "finding where to stand", 0.1f);
   const CollisionSettings& asked = scan.settings().collision;
-  const Claims claims = unknown_frame || request.mesh_as_stored ? Claims{} : claims_of(file);
+  const Json made = stored_report(file);
+  const Claims claims = unknown_frame || request.mesh_as_stored ? Claims{} : claims_of(file, made);
   std::vector<Failure> failures;
   SurveySettings settings = asked;
   if (!settings.metres_per_unit) settings.metres_per_unit = claims.metres_per_unit;
-  if (claims.up && asked.metres_per_unit) test_unit(*asked.metres_per_unit, file, log);
+  if (claims.up && asked.metres_per_unit) test_unit(*asked.metres_per_unit, claims, log);
   if (claims.up) settings.up = test_up(scene.splats, settings, *claims.up, failures, log);
   Survey survey = survey_scene(scene.splats, settings);
   Json orientation;
   add_orientation(survey, orientation);
   scan.credit(orientation);
   if (settings.up && !asked.up) {
-    orientation["up_evidence"] = settings.up == claims.up ? "mesh" : "geometry";
-    const Json made = settings.up == claims.up ? stored_report(file) : Json::object();
-    orientation["up_sure"] = made.value("up_sure", Json()) != false;
-    orientation["other_up"] = made.value("other_up", Json());
+    const bool is_claimed = settings.up == claims.up;
+    orientation["up_evidence"] = is_claimed ? "mesh" : "geometry";
+    orientation["up_sure"] = !is_claimed || made.value("up_sure", Json()) != false;
+    orientation["other_up"] = is_claimed ? made.value("other_up", Json()) : Json();
   }
   if (settings.metres_per_unit && !asked.metres_per_unit) {
     orientation["scale_evidence"] = "mesh";
-    if (stored_report(file).value("scale_sure", Json()) == false) orientation["scale_sure"] = false;
+    if (made.value("scale_sure", Json()) == false) orientation["scale_sure"] = false;
   }
   warn_of_doubts(orientation, log);
   if (request.mesh_as_stored) {
@@ -168,7 +168,7 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
   CheckSettings checking = request.settings;
   checking.edits = asked.edits;
   checking.bounds = asked.bounds;
-  checking.has_barrier = asked.barrier || stored_report(file).value("barrier", Json()) == true;
+  checking.has_barrier = asked.barrier || made.value("barrier", Json()) == true;
   CheckReport report =
       check_collision(traced, survey.standing_places, checking, log.progress(0.7f * share, 0.3f * share));
   for (const Overrun& overrun : find_overruns(report, request.budgets))

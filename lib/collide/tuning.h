@@ -170,7 +170,7 @@ inline constexpr float kSmallestFloorM2 = 1.5f;            // with less in all, 
 inline constexpr int kSmallestFloorCells = 60;             // a landing
 inline constexpr int kSmallestOtherGroundCells = 1000;     // a lawn that nobody went to
 inline constexpr std::uint32_t kAmpleFloorCells = 20'000;  // a floor this large counts, however large the largest is
-inline constexpr int kPlotSideLog2 = 4, kSmallestPlotCells = 40;  // splats are counted over plots of floor
+inline constexpr int kPlotSideCells = 16, kSmallestPlotCells = 40;  // splats are counted over plots of floor
 // A plot was seen from close by if it is dense for this scan, or ample in itself. [scans]
 inline constexpr float kDetailedShareOfMedian = 1 / 8.f, kAmpleSplatsPerCell = 0.4f;
 inline constexpr float kSameLevelCells = 2;  // a splat, or a floor behind a door, may lie this far off a floor
@@ -328,8 +328,9 @@ inline constexpr int kTileHaloSquares = 1;
 inline constexpr float kTileHaloVoxels = 14, kFitHaloVoxels = 5;
 // Within reach, the far tier's field only tells which parts hang together, so one small splat in this many will do.
 inline constexpr std::uint32_t kFarTierStride = 8;
-inline constexpr double kTileBytes = 400e6;  // a second or two of work, of which the halo is a small part
-inline constexpr double kBlockSplats = 4e6;  // what an interruption may lose
+inline constexpr double kTileBytes = 400e6;       // a second or two of work, of which the halo is a small part
+inline constexpr double kSurveyPartBytes = 48e6;  // what the survey deposits at a time, and a thread uses again
+inline constexpr double kBlockSplats = 4e6;       // what an interruption may lose
 inline constexpr float kSmallestTiledVoxelM = 0.01f;
 inline constexpr double kMostSurveyCells = 2e9;       // of a scene that must be one sector: under 2 GB
 inline constexpr double kMostVoxels = 2e7;            // of a surface that can't be cut, and the most bricks: 6 GB

@@ -1,100 +1,73 @@
 #include "navigation/floors.h"
 
+#include <atomic>
 #include <map>
 
 #include "analyse/quantile.h"
-#include "groundwork/core/groups.h"
+#include "collect.h"
+#include "navigation/plots.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
 
-using Ids = std::vector<std::uint32_t>;
-constexpr std::uint32_t kNoGroup = ~0u;
-
-// Standable spans that steps join.
-struct Grouping {
-  Ids group_of;  // kNoGroup for the others
-  std::uint32_t count = 0;
-};
-
-// A group stays within a square of 2^side_log2 cells.
-Grouping join_standable(const Spans& spans, int side_log2) {
-  DisjointSets sets(spans.size());
-  for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    if (!spans[i].standable) continue;
-    for (int heading = 0; heading < 2; ++heading) {
-      const std::uint32_t other = spans[i].beside[heading];
-      if (other == kNoSpan || !spans[other].standable) continue;
-      const Coord a = spans[i].cell >> side_log2, b = spans[other].cell >> side_log2;
-      if (a.x == b.x && a.y == b.y) sets.join(i, other);
-    }
-  }
-  Grouping groups{Ids(spans.size(), kNoGroup)};
-  for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    if (spans[i].standable) groups.group_of[i] = sets.find(i) == i ? groups.count++ : groups.group_of[sets.find(i)];
-  }
-  return groups;
-}
+using Flags = std::vector<std::uint8_t>;  // by span, so that threads may set different ones
 
 std::vector<std::uint8_t> count_splats(const Spans& spans, const Evidence& evidence) {
   std::vector<std::uint8_t> counts(spans.size());
   const float cell_m = spans.cell_m(), per_metre = 1 / cell_m;
-  for (const Vec3 mean : evidence.means) {
+  parallel_each(evidence.means.size(), [&](std::size_t splat) {
+    const Vec3 mean = evidence.means[splat];
     const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, kSameLevelCells * cell_m);
-    if (i != kNoSpan && counts[i] < UINT8_MAX) ++counts[i];
-  }
+    if (i == kNoSpan) return;
+    const std::atomic_ref<std::uint8_t> count(counts[i]);
+    for (std::uint8_t was = count; was < UINT8_MAX && !count.compare_exchange_weak(was, was + 1);) continue;
+  });
   return counts;
 }
 
 // The standable spans of the plots that are dense with splats, for this scan.
-std::vector<bool> find_detailed(const Spans& spans, const std::vector<std::uint8_t>& counts, const Evidence& evidence,
-                                FloorStandard& standard) {
-  const Grouping plots = join_standable(spans, kPlotSideLog2);
-  std::vector<float> cells(plots.count), splats(plots.count);
-  for (std::size_t i = 0; i < spans.size(); ++i) {
-    if (plots.group_of[i] == kNoGroup) continue;
-    ++cells[plots.group_of[i]];
-    splats[plots.group_of[i]] += counts[i] * evidence.stride;
-  }
+Flags find_detailed(const Plots& plots, const std::vector<std::uint8_t>& counts, const Evidence& evidence,
+                    FloorStandard& standard) {
+  std::vector<float> cells(plots.count()), splats(plots.count());
+  plots.for_each([&](std::uint32_t i) {
+    ++cells[plots.plot_of(i)];
+    splats[plots.plot_of(i)] += counts[i] * evidence.stride;
+  });
   const auto density = [&](std::size_t plot) {
     return cells[plot] < kSmallestPlotCells ? 0 : splats[plot] / cells[plot];
   };
   std::vector<Weighted> densities;
-  for (std::size_t plot = 0; plot < plots.count; ++plot) {
+  for (std::size_t plot = 0; plot < plots.count(); ++plot) {
     if (density(plot) > 0) densities.push_back({density(plot), splats[plot]});
   }
   if (!evidence.standard)
     standard.splats_per_cell =
         std::min(kAmpleSplatsPerCell, kDetailedShareOfMedian * weighted_quantile(std::move(densities), 0.5f));
   const float enough = standard.splats_per_cell;
-  std::vector<bool> detailed(spans.size());
-  for (std::size_t i = 0; i < spans.size(); ++i) {
-    detailed[i] = plots.group_of[i] != kNoGroup && density(plots.group_of[i]) > enough;
-  }
+  Flags detailed(counts.size());
+  plots.for_each([&](std::uint32_t i) { detailed[i] = density(plots.plot_of(i)) > enough; });
   return detailed;
 }
 
 // Breadth first from `front`, for `steps` cells, giving `footing` to the spans that may(from, to) be entered.
-// Every other step also goes round corners, which makes the front an octagon.
+// Every third step also goes round corners, which makes the front an octagon.
 template <typename May>
-void grow(const Spans& spans, Ids front, int steps, Footing footing, const May& may, Floors& floors) {
+void grow(const Spans& spans, SpanIds front, int steps, Footing footing, const May& may, Floors& floors) {
+  const auto step_from = [&](const SpanIds& from) {
+    SpanIds next = parallel_collect<std::uint32_t>(from.size(), [&](std::size_t i, SpanIds& found) {
+      for (const std::uint32_t to : spans[from[i]].beside) {
+        if (to != kNoSpan && floors.footing[to] < footing && may(from[i], to)) found.push_back(to);
+      }
+    });
+    std::erase_if(next, [&](std::uint32_t to) { return std::exchange(floors.footing[to], footing) == footing; });
+    return next;
+  };
   for (int step = 0; step < steps && !front.empty(); ++step) {
-    Ids next;
-    const auto enter = [&](std::uint32_t from, int heading) {
-      const std::uint32_t to = spans[from].beside[heading];
-      if (to == kNoSpan || floors.footing[to] >= footing || !may(from, to)) return kNoSpan;
-      floors.footing[to] = footing;
-      next.push_back(to);
-      return to;
-    };
-    for (const std::uint32_t from : front) {
-      for (int heading = 0; heading < 4; ++heading) enter(from, heading);
-    }
-    for (std::size_t i = 0, reached = next.size(); step % 3 == 2 && i < reached; ++i) {
-      for (int heading = 0; heading < 4; ++heading) enter(next[i], heading);
-    }
-    front = std::move(next);
+    front = step_from(front);
+    if (step % 3 != 2) continue;
+    const SpanIds corners = step_from(front);
+    front.insert(front.end(), corners.begin(), corners.end());
   }
 }
 
@@ -107,12 +80,13 @@ class Chooser {
         ceiling_m_(evidence.ceiling_m),
         standard_(evidence.standard.value_or(FloorStandard{})),
         splats_(count_splats(spans, evidence)),
-        detailed_(find_detailed(spans, splats_, evidence, standard_)),
-        groups_(join_standable(spans, 30)),
-        candidates_(groups_.count) {
-    for (std::uint32_t i = 0; i < spans.size(); ++i) {
-      if (spans[i].standable) tally(i);
-    }
+        plots_(spans, [&](std::uint32_t i) { return spans[i].standable; }),
+        detailed_(find_detailed(plots_, splats_, evidence, standard_)),
+        candidates_(plots_.floor_count()) {
+    std::vector<Candidate> by_plot(plots_.count());
+    plots_.for_each([&](std::uint32_t i) { tally(i, by_plot[plots_.plot_of(i)]); });
+    for (std::uint32_t plot = 0; plot < by_plot.size(); ++plot)
+      candidates_[plots_.floor_of_plot(plot)].add(by_plot[plot]);
     for (const Vec3 viewpoint : evidence.viewpoints) visit_below(viewpoint);
   }
 
@@ -147,20 +121,18 @@ class Chooser {
   }
 
   Floors floors() {
-    Floors floors{std::vector<Footing>(spans_.size(), Footing::kNone), std::vector<bool>(spans_.size())};
+    Floors floors{std::vector<Footing>(spans_.size(), Footing::kNone), Flags(spans_.size())};
     floors.standard = standard_;
     floors.splats = std::move(splats_);
-    Ids close, standing;
-    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
-      if (!spans_[i].standable) continue;
-      if (const Candidate& c = candidate_of(i); !c.chosen) {
+    plots_.for_each([&](std::uint32_t i) {
+      if (const Candidate& c = candidate_of(i); c.chosen) {
+        floors.footing[i] = detailed_[i] ? Footing::kClose : Footing::kDistant;
+      } else {
         floors.other_ground[i] = c.cells >= kSmallestOtherGroundCells && c.is_ground() && !c.is_roof();
-        continue;
       }
-      standing.push_back(i);
-      floors.footing[i] = detailed_[i] ? Footing::kClose : Footing::kDistant;
-      if (detailed_[i]) close.push_back(i);
-    }
+    });
+    SpanIds close = parallel_select(spans_.size(), [&](auto i) { return floors.footing[i] == Footing::kClose; });
+    SpanIds standing = parallel_select(spans_.size(), [&](auto i) { return floors.stands(i); });
     const float cell_m = spans_.cell_m();
     const auto stands = [&](std::uint32_t, std::uint32_t to) { return floors.stands(to); };
     const auto is_level = [&](std::uint32_t from, std::uint32_t to) {
@@ -180,13 +152,21 @@ class Chooser {
     std::uint32_t rim = 0, railed = 0;
     bool is_visited = false, chosen = false;
 
+    void add(const Candidate& part) {
+      cells += part.cells;
+      detailed += part.detailed;
+      smooth += part.smooth;
+      lids += part.lids;
+      rim += part.rim;
+      railed += part.railed;
+    }
     bool is_ground() const { return smooth * kRoughestGround >= cells; }
     // From above, a ceiling looks like a floor. A terrace differs by its railing. The haze over a ceiling spreads wide.
     bool is_roof() const { return lids > (is_ground() ? kPartly : kPartly / 2) * detailed && railed < kMostly * rim; }
   };
 
-  Candidate& candidate_of(std::uint32_t span) { return candidates_[groups_.group_of[span]]; }
-  bool ends_at(std::uint32_t i, int heading) const { return !spans_[spans_[i].beside[heading]].standable; }
+  Candidate& candidate_of(std::uint32_t span) { return candidates_[plots_.floor_of(span)]; }
+  bool ends_at(std::uint32_t i, int heading) const { return !plots_.holds(spans_[i].beside[heading]); }
 
   // The floor under a camera that was carried is one that the scanner walked on, however few its splats.
   void visit_below(Vec3 viewpoint) {
@@ -200,9 +180,8 @@ class Chooser {
     }
   }
 
-  void tally(std::uint32_t i) {
+  void tally(std::uint32_t i, Candidate& candidate) const {
     const Span& here = spans_[i];
-    Candidate& candidate = candidate_of(i);
     ++candidate.cells;
     float bend_m = 0;
     for (int heading = 0; heading < 2; ++heading) {
@@ -224,7 +203,7 @@ class Chooser {
       return;
     }
     for (std::uint32_t below = spans_.column(here.cell).first; below < i; ++below) {
-      if (!detailed_[below] || groups_.group_of[below] == groups_.group_of[i]) continue;
+      if (!detailed_[below] || plots_.floor_of(below) == plots_.floor_of(i)) continue;
       ++candidate.lids;
       return;
     }
@@ -239,27 +218,26 @@ class Chooser {
     }
     if (largest == nullptr) return;
     largest->chosen = true;
-    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
-      if (spans_[i].standable && &candidate_of(i) == largest) detailed_[i] = true;
-    }
+    plots_.for_each([&](std::uint32_t i) { detailed_[i] |= &candidate_of(i) == largest; });
   }
 
   // A floor that goes on at the same level behind a closed door, a pane or a railing belongs to the place too, even if
   // it was only seen through them.
   void choose_behind_doors() {
-    std::map<std::uint32_t, Ids> doorsteps;  // by candidate
-    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
-      if (!detailed_[i] || !candidate_of(i).chosen) continue;
+    const SpanIds behind = parallel_collect<std::uint32_t>(spans_.size(), [&](std::uint32_t i, SpanIds& found) {
+      if (!detailed_[i] || !candidate_of(i).chosen) return;
       for (int heading = 0; heading < 4; ++heading) {
         for (int apart = 2; apart <= kThickestDoorCells && ends_at(i, heading); ++apart) {
           const Coord cell = spans_[i].cell + kHeadings[heading] * apart;
           const std::uint32_t other = spans_.nearest(cell, spans_[i].height_m, kSameLevelCells * spans_.cell_m());
           if (other == kNoSpan || !spans_[other].standable) continue;
-          if (!candidate_of(other).chosen) doorsteps[groups_.group_of[other]].push_back(other);
+          if (!candidate_of(other).chosen) found.push_back(other);
           break;
         }
       }
-    }
+    });
+    std::map<std::uint32_t, SpanIds> doorsteps;  // by candidate
+    for (const std::uint32_t step : behind) doorsteps[plots_.floor_of(step)].push_back(step);
     for (const auto& [group, steps] : doorsteps) {
       Candidate& candidate = candidates_[group];
       if (steps.size() < kNarrowestDoorCells || candidate.cells < kSmallestFloorCells || !candidate.is_ground())
@@ -274,8 +252,8 @@ class Chooser {
   float ceiling_m_;
   FloorStandard standard_;
   std::vector<std::uint8_t> splats_;
-  std::vector<bool> detailed_;
-  Grouping groups_;
+  Plots plots_;
+  Flags detailed_;
   std::vector<Candidate> candidates_;
 };
 

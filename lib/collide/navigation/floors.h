@@ -30,8 +30,8 @@ struct Evidence {
 };
 
 struct Floors {
-  std::vector<Footing> footing;    // by span
-  std::vector<bool> other_ground;  // standable, wide and smooth, but not chosen: a lawn below a terrace
+  std::vector<Footing> footing;            // by span
+  std::vector<std::uint8_t> other_ground;  // standable, wide and smooth, but not chosen: a lawn below a terrace
   float close_area_m2 = 0;
   FloorStandard standard = {};
   std::vector<std::uint8_t> splats = {};  // by span: how many of the evidence lie on it, up to 255

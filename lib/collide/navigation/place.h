@@ -15,8 +15,8 @@ struct Place {
   Gaussians patches = {};  // that seal the holes, one a cell
 };
 
-// `field` has a voxel for each cell. The floors have no area if there is none at the start.
-Place survey_place(DensityField field, const Evidence& evidence, const Agent& agent, std::optional<Vec3> start);
+// Takes the grids of `field`. The floors have no area if there is none at the start.
+Place survey_place(SurveyField&& field, const Evidence& evidence, const Agent& agent, std::optional<Vec3> start);
 
 // A level disc for one column of a grid. Side by side, such discs make a sheet of that optical depth.
 Gaussian floor_disc(Vec3 centre, float cell_m, float optical_depth);

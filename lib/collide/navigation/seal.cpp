@@ -14,16 +14,16 @@ constexpr std::array<Coord, 8> kCompass{
 
 // One line across a gap says how high the floor would be at one column.
 struct Vote {
-  int x, y;
-  float height_m;
-  int line;
-  float weight;
+  int x = 0, y = 0;
+  float height_m = 0;
+  int line = 0;
+  float weight = 0;
 };
 
 class Bridger {
  public:
-  Bridger(const Spans& spans, const Floors& floors, const BitGrid& solid, const DensityField& field)
-      : spans_(spans), floors_(floors), solid_(solid), field_(field), cell_m_(spans.cell_m()) {}
+  Bridger(const Spans& spans, const Floors& floors, const SurveyField& field)
+      : spans_(spans), floors_(floors), field_(field), cell_m_(spans.cell_m()) {}
 
   // Looks across whatever gap begins just beyond a standing place.
   void bridge(std::uint32_t from, int heading, std::vector<Vote>& votes) const {
@@ -65,7 +65,7 @@ class Bridger {
   std::uint32_t level_with(Coord cell, float level_m, int cells_between) const {
     return spans_.nearest(cell, level_m, (kHoleLevelCells + kHoleSlope * cells_between) * cell_m_);
   }
-  bool is_wall(Coord cell) const { return solid_.any(cell, cell + Coord{0, 0, kLowestWallCells}); }
+  bool is_wall(Coord cell) const { return field_.solid.any(cell, cell + Coord{0, 0, kLowestWallCells}); }
   // A glossy floor leaves a faint sheet over its reflection, which may look just like another storey.
   bool has_sheen(Coord cell, float level_m) const {
     cell.z = floor_int(level_m / cell_m_);
@@ -81,36 +81,20 @@ class Bridger {
 
   const Spans& spans_;
   const Floors& floors_;
-  const BitGrid& solid_;
-  const DensityField& field_;
+  const SurveyField& field_;
   float cell_m_;
 };
 
-}  // namespace
-
-std::vector<Vec3> find_floor_holes(const Spans& spans, const Floors& floors, const BitGrid& solid,
-                                   const DensityField& field) {
-  constexpr std::size_t kBatch = 1 << 14;
-  const Bridger bridger(spans, floors, solid, field);
-  std::vector<std::vector<Vote>> batches(spans.size() / kBatch + 1);
-  parallel_tasks(batches.size(), [&](std::size_t batch) {
-    for (std::uint32_t i = batch * kBatch; i < std::min(spans.size(), (batch + 1) * kBatch); ++i) {
-      for (int heading = 0; heading < 8 && floors.stands(i); ++heading) bridger.bridge(i, heading, batches[batch]);
-    }
-  });
-  std::vector<Vote> votes;
-  for (const auto& batch : batches) votes.insert(votes.end(), batch.begin(), batch.end());
-  std::stable_sort(votes.begin(), votes.end(), [](const Vote& a, const Vote& b) {
-    return std::tie(a.x, a.y, a.height_m) < std::tie(b.x, b.y, b.height_m);
-  });
-
-  const float cell_m = spans.cell_m();
+// From the votes of one row.
+std::vector<Vec3> count_votes(std::vector<Vote> votes, float cell_m) {
+  std::stable_sort(votes.begin(), votes.end(),
+                   [](const Vote& a, const Vote& b) { return std::tie(a.y, a.height_m) < std::tie(b.y, b.height_m); });
   std::vector<Vec3> holes;
   for (std::size_t first = 0, end = 0; first < votes.size(); first = end) {
     const Vote& lowest = votes[first];
     int lines = 0;
     float weight = 0, rise_m = 0;
-    for (; end < votes.size() && votes[end].x == lowest.x && votes[end].y == lowest.y &&
+    for (; end < votes.size() && votes[end].y == lowest.y &&
            votes[end].height_m < lowest.height_m + 2 * kHoleLevelCells * cell_m;
          ++end) {
       lines |= 1 << votes[end].line;
@@ -120,6 +104,36 @@ std::vector<Vec3> find_floor_holes(const Spans& spans, const Floors& floors, con
     if (__builtin_popcount(lines) < kLinesThatMustAgree) continue;
     holes.push_back({lowest.x * cell_m, lowest.y * cell_m, lowest.height_m + rise_m / weight});
   }
+  return holes;
+}
+
+}  // namespace
+
+std::vector<Vec3> find_floor_holes(const Spans& spans, const Floors& floors, const SurveyField& field) {
+  const Bridger bridger(spans, floors, field);
+  // By the row that casts them, and in order of the row that they are for.
+  std::vector<std::vector<Vote>> cast(spans.rows());
+  const auto is_in_earlier_row = [](const Vote& a, const Vote& b) { return a.x < b.x; };
+  parallel_tasks(cast.size(), [&](std::size_t x) {
+    std::vector<Vote> votes;
+    for_range(spans.row_start(x), spans.row_start(x + 1), [&](std::uint32_t i) {
+      for (int heading = 0; heading < 8 && floors.stands(i); ++heading) bridger.bridge(i, heading, votes);
+    });
+    std::stable_sort(votes.begin(), votes.end(), is_in_earlier_row);
+    cast[x] = std::move(votes);
+  });
+  std::vector<std::vector<Vec3>> rows(spans.rows());
+  parallel_tasks(rows.size(), [&](std::size_t row) {
+    const int x = static_cast<int>(row);
+    std::vector<Vote> votes;
+    for (int from = std::max(x - kWidestHoleCells, 0); from < std::min(x + kWidestHoleCells, spans.rows()); ++from) {
+      const auto [first, end] = std::equal_range(cast[from].begin(), cast[from].end(), Vote{.x = x}, is_in_earlier_row);
+      votes.insert(votes.end(), first, end);
+    }
+    rows[row] = count_votes(std::move(votes), spans.cell_m());
+  });
+  std::vector<Vec3> holes;
+  for (const std::vector<Vec3>& row : rows) holes.insert(holes.end(), row.begin(), row.end());
   return holes;
 }
 

@@ -1,63 +1,110 @@
 #include "navigation/sight.h"
 
-#include <atomic>
-
+#include "navigation/bit_rows.h"
 #include "parallel.h"
 
 namespace groundwork::collide {
 namespace {
 
-using Word = std::uint64_t;
+// Lines of one heading that start in neighbouring columns. Bands share no cell, so each is a task.
+constexpr int kBandColumns = 32;
+// Level lines, and steep and shallow ones that rise and fall.
+constexpr int kSlopes = 5, kShallowRunCells = 3;
 
-Word raised(const Word* column, int word) { return column[word] << 1 | (word > 0 ? column[word - 1] >> 63 : 0); }
-Word lowered(const Word* column, int word, int words) {
-  return column[word] >> 1 | (word + 1 < words ? column[word + 1] << 63 : 0);
+struct SightGrids {
+  const BitGrid &solid, &sources;
+  BitGrid &once, &twice;
+};
+
+// Takes `count` words of lines one step on, and counts them in. `last` holds the slopes' lines, `stride` words apart.
+template <bool kShallowStep>
+void carry(int count, const Word* __restrict last, std::ptrdiff_t stride, const Word* __restrict joints,
+           const Word* __restrict blocked, const Word* __restrict source, Word* __restrict level, Word* __restrict up,
+           Word* __restrict down, Word* __restrict shallow_up, Word* __restrict shallow_down, Word* __restrict once,
+           Word* __restrict twice) {
+  for (std::ptrdiff_t i = 0; i < count; ++i) {
+    Word one = once[i], two = twice[i];
+    const auto passed = [&, from = source[i], open = ~blocked[i]](Word carried) {
+      const Word line = (carried | from) & open;
+      two |= one & line;
+      one |= line;
+      return line;
+    };
+    level[i] = passed(last[i]);
+    up[i] = passed(raised(last + stride, joints, i));
+    down[i] = passed(lowered(last + 2 * stride, joints, i));
+    shallow_up[i] = passed(kShallowStep ? raised(last + 3 * stride, joints, i) : last[3 * stride + i]);
+    shallow_down[i] = passed(kShallowStep ? lowered(last + 4 * stride, joints, i) : last[4 * stride + i]);
+    once[i] = one;
+    twice[i] = two;
+  }
 }
 
-// Sets bits from any thread. Returns those of them that were set already.
-Word merge(Word& into, Word bits) {
-  const std::atomic_ref<Word> shared(into);
-  if ((bits & ~shared.load(std::memory_order_relaxed)) == 0) return bits;
-  return bits & shared.fetch_or(bits, std::memory_order_relaxed);
+// The lines of a band on their way across the grid.
+class Band {
+ public:
+  explicit Band(const SightGrids& grids)
+      : grids_(grids),
+        words_(grids.solid.column_words()),
+        stride_(kBandColumns * words_),
+        joints_(joints_of(kBandColumns, words_)),
+        last_(kSlopes * stride_ + 1),
+        next_(last_) {}
+
+  // Takes the lines of `columns` lanes into as many columns, from (x, y) along y. `step` is where they are on their
+  // way.
+  void enter(int lane, int columns, int x, int y, int step) {
+    Word* next = next_.data() + lane * words_;
+    const auto carry_on = [&](auto is_shallow_step) {
+      carry<is_shallow_step()>(columns * words_, last_.data() + lane * words_, stride_, joints_.data(),
+                               grids_.solid.column(x, y), grids_.sources.column(x, y), next, next + stride_,
+                               next + 2 * stride_, next + 3 * stride_, next + 4 * stride_, grids_.once.column(x, y),
+                               grids_.twice.column(x, y));
+    };
+    step % kShallowRunCells == 0 ? carry_on(std::true_type()) : carry_on(std::false_type());
+  }
+  void end_step() { std::swap(last_, next_); }
+
+  // Rows lie too far apart for the processor to foresee.
+  void prefetch(int columns, int x, int y) const {
+    for (const BitGrid* grid :
+         std::array<const BitGrid*, 4>{&grids_.solid, &grids_.sources, &grids_.once, &grids_.twice}) {
+      for (int i = 0; i < columns * words_; i += 8) __builtin_prefetch(grid->column(x, y) + i);
+    }
+  }
+
+ private:
+  SightGrids grids_;
+  int words_;
+  std::ptrdiff_t stride_;
+  std::vector<Word> joints_, last_, next_;
+};
+
+// There and back along x, and `y_per_x` sideways a step. The band is at `first_y` where x is 0.
+GROUNDWORK_WIDE void sweep_along_x(const SightGrids& grids, int first_y, int y_per_x) {
+  const Extent& cells = grids.solid.cells();
+  const auto ys_at = [&](int x) {
+    const int y = first_y + y_per_x * x;
+    return std::pair(std::max(y, 0), x >= 0 && x < cells.x ? std::min(y + kBandColumns, cells.y) : 0);
+  };
+  for (const int dx : {1, -1}) {
+    Band band(grids);
+    for (int x = dx > 0 ? 0 : cells.x - 1; x >= 0 && x < cells.x; x += dx) {
+      if (const auto [y, end] = ys_at(x + 2 * dx); y < end) band.prefetch(end - y, x + 2 * dx, y);
+      if (const auto [y, end] = ys_at(x); y < end) band.enter(y - first_y - y_per_x * x, end - y, x, y, x);
+      band.end_step();
+    }
+  }
 }
 
-void count_in(std::vector<BitGrid>& seen, int x, int y, int word, Word bits) {
-  for (auto entry = seen.begin(); bits != 0 && entry != seen.end(); ++entry)
-    bits = merge(entry->column(x, y)[word], bits);
-}
-
-// Carries level lines, and steep and shallow ones that rise and fall, across the grid by (dx, dy) a step, a whole
-// column of each at a time.
-GROUNDWORK_WIDE void sweep(const BitGrid& solid, const BitGrid& sources, int dx, int dy, std::vector<BitGrid>& seen) {
-  const Extent& cells = solid.cells();
-  const int words = solid.column_words(), stride = 5 * words;
-  std::vector<Word> row((cells.y + 2) * static_cast<std::size_t>(stride)), last_row = row;
-  for (int i = 0; i < cells.x; ++i) {
-    const int x = dx < 0 ? cells.x - 1 - i : i;
-    std::swap(row, last_row);
-    for (int j = 0; j < cells.y; ++j) {
-      const int y = dy < 0 ? cells.y - 1 - j : j;
-      const Word* before = (dx == 0 ? row : last_row).data() + (y + 1 - dy) * stride;
-      const Word *blocked = solid.column(x, y), *source = sources.column(x, y);
-      Word* lines = row.data() + (y + 1) * stride;
-      const bool shallow_steps = (dx == 0 ? y : x) % 3 == 0;
-      for (int w = 0; w < words; ++w) {
-        const std::array<Word, 5> carried{
-            before[w], raised(before + words, w), lowered(before + 2 * words, w, words),
-            shallow_steps ? raised(before + 3 * words, w) : before[3 * words + w],
-            shallow_steps ? lowered(before + 4 * words, w, words) : before[4 * words + w]};
-        if ((carried[0] | carried[1] | carried[2] | carried[3] | carried[4] | source[w]) == 0) {
-          for (int slope = 0; slope < 5; ++slope) lines[slope * words + w] = 0;
-          continue;
-        }
-        // By bit: at least one, two and three of these lines.
-        std::array<Word, kMostSightCounts> counts{};
-        for (int slope = 0; slope < 5; ++slope) {
-          const Word line = lines[slope * words + w] = (carried[slope] | source[w]) & ~blocked[w];
-          counts = {counts[0] | line, counts[1] | (counts[0] & line), counts[2] | (counts[1] & line)};
-        }
-        for (const Word bits : counts) count_in(seen, x, y, w, bits);
-      }
+// There and back along y, in `rows` rows.
+GROUNDWORK_WIDE void sweep_along_y(const SightGrids& grids, int first_x, int rows) {
+  const Extent& cells = grids.solid.cells();
+  for (const int dy : {1, -1}) {
+    Band band(grids);
+    for (int y = dy > 0 ? 0 : cells.y - 1; y >= 0 && y < cells.y; y += dy) {
+      for (int lane = 0; lane < rows; ++lane) band.enter(lane, 1, first_x + lane, y, y);
+      band.end_step();
     }
   }
 }
@@ -68,10 +115,7 @@ void fill_gaps_with_a_source(const BitGrid& solid, const BitGrid& sources, int x
     const int end = solid.next(x, y, source, true);
     int start = source;
     while (start > 0 && !solid.at({x, y, start - 1})) --start;
-    for (int z = start; z < end; z = (z | 63) + 1) {
-      const int count = std::min(end, (z | 63) + 1) - z;
-      seen.column(x, y)[z >> 6] |= ~Word{0} >> (64 - count) << (z & 63);
-    }
+    seen.fill(x, y, start, end);
     source = sources.next(x, y, end + 1, true);
   }
 }
@@ -82,74 +126,69 @@ BitGrid solid_cells(const DensityField& field, float level) {
   BitGrid solid({field.bricks() * kBrickSide});
   const std::vector<Coord> leaves = field.leaves();
   parallel_ranges(leaves.size(), 64, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      const Coord first = leaves[i] * kLeafSide;
-      const float* values = field.leaf(leaves[i]);
-      for (int row = 0; row < kLeafSide * kLeafSide; ++row) {
-        Word bits = 0;
-        for (int z = 0; z < kLeafSide; ++z) bits |= Word{values[row * kLeafSide + z] >= level} << z;
-        merge(solid.column(first.x + row / kLeafSide, first.y + row % kLeafSide)[first.z >> 6], bits << (first.z & 63));
-      }
-    }
+    for_range(begin, end, [&](std::size_t i) { mark_leaf(leaves[i], field.leaf(leaves[i]), level, solid); });
   });
   return solid;
 }
 
 std::vector<BitGrid> cells_in_sight(const BitGrid& solid, const BitGrid& sources, int entries) {
-  std::vector<BitGrid> seen(entries, BitGrid(solid.cells()));
-  parallel_tasks(solid.cells().x, [&](std::size_t x) {
-    for (int y = 0; y < solid.cells().y; ++y) fill_gaps_with_a_source(solid, sources, x, y, seen[0]);
+  const Extent& cells = solid.cells();
+  std::vector<BitGrid> seen;
+  for (int i = 0; i < kMostSightCounts; ++i) seen.emplace_back(cells);
+  const SightGrids grids{solid, sources, seen[0], seen[1]};
+  // A few rows at a time keep a step from waiting for the one before.
+  constexpr int kRows = 2;
+  parallel_ranges((cells.x + kRows - 1) / kRows, 4, [&](std::size_t begin, std::size_t end) {
+    for (int first = begin * kRows; first < static_cast<int>(end) * kRows; first += kRows) {
+      const int rows = std::min(kRows, cells.x - first);
+      for (int x = first; x < first + rows; ++x) {
+        for (int y = 0; y < cells.y; ++y) fill_gaps_with_a_source(solid, sources, x, y, grids.once);
+      }
+      sweep_along_y(grids, first, rows);
+    }
   });
-  parallel_tasks(9, [&](std::size_t heading) {
-    if (heading != 4) sweep(solid, sources, static_cast<int>(heading / 3) - 1, static_cast<int>(heading % 3) - 1, seen);
-  });
+  for (const int y_per_x : {-1, 0, 1}) {
+    const int lowest_y = y_per_x > 0 ? -cells.x : 0, lines = cells.y + std::abs(y_per_x) * cells.x;
+    parallel_tasks((lines + kBandColumns - 1) / kBandColumns, [&](std::size_t band) {
+      sweep_along_x(grids, lowest_y + static_cast<int>(band) * kBandColumns, y_per_x);
+    });
+  }
+  seen.resize(entries);
   return seen;
 }
 
 void open_to_surfaces(const BitGrid& dense, BitGrid& cells) {
   const Extent& size = cells.cells();
-  const int words = cells.column_words();
-  BitGrid grown(size);
-  for (const bool into_dense : {false, true}) {
-    parallel_tasks(size.x, [&](std::size_t task) {
-      const int x = static_cast<int>(task);
-      // The rows before, at and after x, as one.
-      std::vector<Word> rows((size.y + 2) * static_cast<std::size_t>(words)), around(words);
-      for (int row = std::max(x - 1, 0); row <= std::min(x + 1, size.x - 1); ++row) {
-        const Word *open = cells.column(row, 0), *core = dense.column(row, 0);
-        for (int i = 0; i < size.y * words; ++i) rows[words + i] |= open[i] & ~core[i];
-      }
-      for (int y = 0; y < size.y; ++y) {
-        for (int w = 0; w < words; ++w)
-          around[w] = rows[y * words + w] | rows[(y + 1) * words + w] | rows[(y + 2) * words + w];
-        for (int w = 0; w < words; ++w) {
-          const Word beside = around[w] | raised(around.data(), w) | lowered(around.data(), w, words);
-          grown.column(x, y)[w] = cells.column(x, y)[w] | (into_dense ? beside & dense.column(x, y)[w] : beside);
-        }
-      }
+  const std::ptrdiff_t words = cells.column_words(), count = size.y * words;
+  const std::vector<Word> joints = joints_of(size.y, words);
+  for (const Word into_any : {~Word{0}, Word{0}}) {
+    rewrite_rows(cells, [&](int x, const OldRows& old) {
+      const Word *core_before = dense.column(std::max(x - 1, 0), 0), *core = dense.column(x, 0),
+                 *core_after = dense.column(std::min(x + 1, size.x - 1), 0), *joint = joints.data();
+      const auto [before, here, after, along_x, around] = old;
+      Word* grown = cells.column(x, 0);
+      for_words(count, [=](std::ptrdiff_t i) {
+        along_x[i] = (before[i] & ~core_before[i]) | (here[i] & ~core[i]) | (after[i] & ~core_after[i]);
+      });
+      for_words(count, [=](std::ptrdiff_t i) { around[i] = along_x[i - words] | along_x[i] | along_x[i + words]; });
+      for_words(count, [=](std::ptrdiff_t i) {
+        grown[i] |= (around[i] | raised(around, joint, i) | lowered(around, joint, i)) & (core[i] | into_any);
+      });
     });
-    std::swap(cells, grown);
   }
 }
 
 void spread(const BitGrid& solid, int steps, BitGrid& cells) {
-  const Extent& size = solid.cells();
-  const int words = solid.column_words();
-  BitGrid next(size);
+  const std::ptrdiff_t words = cells.column_words(), count = cells.cells().y * words;
+  const std::vector<Word> joints = joints_of(cells.cells().y, words);
   for (int step = 0; step < steps; ++step) {
-    parallel_tasks(size.x, [&](std::size_t task) {
-      const int x = static_cast<int>(task);
-      for (int y = 0; y < size.y; ++y) {
-        const Word *here = cells.column(x, y), *blocked = solid.column(x, y);
-        const Word *west = cells.column(std::max(x - 1, 0), y), *east = cells.column(std::min(x + 1, size.x - 1), y);
-        const Word *south = cells.column(x, std::max(y - 1, 0)), *north = cells.column(x, std::min(y + 1, size.y - 1));
-        for (int w = 0; w < words; ++w) {
-          const Word beside = west[w] | east[w] | south[w] | north[w] | raised(here, w) | lowered(here, w, words);
-          next.column(x, y)[w] = here[w] | (beside & ~blocked[w]);
-        }
-      }
+    rewrite_rows(cells, [&](int x, const OldRows& old) {
+      for_words(count, [old, words, joint = joints.data(), blocked = solid.column(x, 0),
+                        grown = cells.column(x, 0)](std::ptrdiff_t i) {
+        const Word beside = old.before[i] | old.after[i] | old.here[i - words] | old.here[i + words];
+        grown[i] |= (beside | raised(old.here, joint, i) | lowered(old.here, joint, i)) & ~blocked[i];
+      });
     });
-    std::swap(cells, next);
   }
 }
 

@@ -8,7 +8,7 @@ namespace groundwork::collide {
 // The voxels that reach `level`.
 BitGrid solid_cells(const DensityField& field, float level);
 
-inline constexpr int kMostSightCounts = 3;
+inline constexpr int kMostSightCounts = 2;
 
 // Follows straight lines from `sources` through empty cells, in 42 directions.
 // Entry n holds the cells that lines of more than n directions reach; `entries` is at most kMostSightCounts.

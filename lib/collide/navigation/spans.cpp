@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "navigation/bit_rows.h"
 #include "parallel.h"
 #include "tuning.h"
 
@@ -9,7 +10,7 @@ namespace groundwork::collide {
 namespace {
 
 // A thin sheet is blurred over the cells around it, and lies at their centre of mass.
-float surface_height_cells(const DensityField& field, Coord above) {
+float surface_height_cells(const SurveyField& field, Coord above) {
   float mass = 0, moment = 0;
   for (int depth = 0; depth <= kSheetCells && mass < kOpaqueSheetDepth; ++depth) {
     const float density = field.at(above - Coord{0, 0, depth});
@@ -19,34 +20,59 @@ float surface_height_cells(const DensityField& field, Coord above) {
   return above.z - moment / mass;
 }
 
+// Of one word of a column: the lowest cells of the gaps that have something under them, and are two cells high or more.
+Word gap_starts(const BitGrid& solid, const Word* column, int word) {
+  const Word below = column[word] << 1 | (word > 0 ? column[word - 1] >> 63 : 0);
+  const Word above = column[word] >> 1 | (word + 1 < solid.column_words() ? column[word + 1] << 63 : 0);
+  const Word in_grid = ~Word{0} >> std::max(0, 64 * (word + 1) - solid.cells().z);
+  return below & ~column[word] & ~above & in_grid;
+}
+
+// Calls visit(word, its gap_starts) for the words of a column that may have any.
+template <typename Visit>
+void for_each_word(const BitGrid& solid, int x, int y, const Visit& visit) {
+  const Word* column = solid.column(x, y);
+  Word carry = 0;
+  for (int word = 0; word < solid.column_words(); ++word) {
+    if ((column[word] | carry) != 0) visit(word, gap_starts(solid, column, word));
+    carry = column[word] >> 63;
+  }
+}
+
 }  // namespace
 
-Spans::Spans(const DensityField& field, const BitGrid& solid, const Agent& agent)
-    : cell_m_(field.voxel_m()), columns_{{solid.cells().x, solid.cells().y, 1}}, starts_(columns_.count() + 1, 0) {
-  const int top = solid.cells().z;
-  // Visits the gaps of a row that are two cells high or more and have something under them.
-  const auto for_each_gap = [&](std::size_t row, const auto& visit) {
-    const int x = static_cast<int>(row);
-    for (int y = 0; y < columns_.y; ++y) {
-      for (int z = solid.next(x, y, solid.next(x, y, 0, true), false); z < top;) {
-        const int end = solid.next(x, y, z, true);
-        if (end - z >= 2 || end == top) visit(Coord{x, y, z}, end);
-        z = solid.next(x, y, end, false);
-      }
-    }
+Spans::Spans(const SurveyField& field, const Agent& agent)
+    : cell_m_(field.cell_m()),
+      columns_{{field.solid.cells().x, field.solid.cells().y, 1}},
+      starts_(columns_.count() + 1) {
+  const BitGrid& solid = field.solid;
+  const auto for_each_row = [&](const auto& work) {
+    parallel_ranges(columns_.x, 4, [&](std::size_t begin, std::size_t end) { for_range(begin, end, work); });
   };
-  parallel_tasks(columns_.x, [&](std::size_t x) {
-    for_each_gap(x, [&](Coord cell, int) { ++starts_[columns_.index({cell.x, cell.y, 0}) + 1]; });
+  std::vector<std::uint32_t> firsts(columns_.x + 1);
+  for_each_row([&](int x) {
+    std::uint32_t count = 0;
+    for (int y = 0; y < columns_.y; ++y)
+      for_each_word(solid, x, y, [&](int, Word starts) { count += std::popcount(starts); });
+    firsts[x + 1] = count;
   });
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  all_.resize(starts_.back());
-  parallel_tasks(columns_.x, [&](std::size_t x) {
-    std::uint32_t next = starts_[x * columns_.y];
-    for_each_gap(x, [&](Coord cell, int end) {
-      const float height_m = surface_height_cells(field, cell) * cell_m_;
-      all_[next++] = {
-          .cell = cell, .height_m = height_m, .headroom_m = end == top ? kInfinity : (end + 1) * cell_m_ - height_m};
-    });
+  std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
+  all_.resize(starts_.back() = firsts.back());
+  for_each_row([&](int x) {
+    std::uint32_t next = firsts[x];
+    for (int y = 0; y < columns_.y; ++y) {
+      starts_[columns_.index({x, y, 0})] = next;
+      for_each_word(solid, x, y, [&](int word, Word starts) {
+        for (; starts != 0; starts &= starts - 1) {
+          const Coord cell{x, y, 64 * word + std::countr_zero(starts)};
+          const int end = solid.next(x, y, cell.z, true);
+          const float height_m = surface_height_cells(field, cell) * cell_m_;
+          all_[next++] = {.cell = cell,
+                          .height_m = height_m,
+                          .headroom_m = end == solid.cells().z ? kInfinity : (end + 1) * cell_m_ - height_m};
+        }
+      });
+    }
   });
   link(agent);
   mark_standable(agent);
@@ -84,7 +110,7 @@ void Spans::mark_standable(const Agent& agent) {
           std::max(0.f, std::abs(rise_m[heading] - rise_m[heading + 2]) - kRoughnessSteps * agent.step_height_m);
       return rise / (run[heading] + run[heading + 2]);
     };
-    all_[i].standable = std::hypot(slope(0), slope(1)) <= rise_per_cell_m;
+    all_[i].standable = slope(0) * slope(0) + slope(1) * slope(1) <= rise_per_cell_m * rise_per_cell_m;
   });
 }
 

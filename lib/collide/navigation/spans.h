@@ -2,14 +2,14 @@
 
 #include <span>
 
-#include "field/density_field.h"
 #include "field/gaussian.h"
 #include "groundwork/core/agent.h"
-#include "groundwork/geometry/bit_grid.h"
+#include "navigation/survey_field.h"
 
 namespace groundwork::collide {
 
 inline constexpr std::uint32_t kNoSpan = ~0u;
+using SpanIds = std::vector<std::uint32_t>;
 // Opposite headings are two apart.
 inline constexpr std::array<Coord, 4> kHeadings{{{1, 0, 0}, {0, 1, 0}, {-1, 0, 0}, {0, -1, 0}}};
 
@@ -25,13 +25,16 @@ struct Span {
 // Every span of a scene, column by column and upward in each.
 class Spans {
  public:
-  Spans(const DensityField& field, const BitGrid& solid, const Agent& agent);
+  Spans(const SurveyField& field, const Agent& agent);
 
   float cell_m() const { return cell_m_; }
   std::size_t size() const { return all_.size(); }
   const Span& operator[](std::size_t i) const { return all_[i]; }
   Vec3 position(std::size_t i) const { return {all_[i].cell.x * cell_m_, all_[i].cell.y * cell_m_, all_[i].height_m}; }
 
+  // The columns of one x are a row, whose spans follow each other. Rows past the last start where all end.
+  int rows() const { return columns_.x; }
+  std::uint32_t row_start(int x) const { return starts_[columns_.index({std::min(x, rows()), 0, 0})]; }
   // The first span of a column and the one after its last; equal outside the grid.
   std::pair<std::uint32_t, std::uint32_t> column(Coord cell) const {
     if (!columns_.contains({cell.x, cell.y, 0})) return {0, 0};
@@ -56,8 +59,8 @@ class Spans {
 
   float cell_m_;
   Extent columns_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<Span> all_;
+  ZeroedVector<std::uint32_t> starts_;
+  ZeroedVector<Span> all_;
 };
 
 }  // namespace groundwork::collide

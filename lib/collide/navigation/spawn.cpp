@@ -1,76 +1,93 @@
 #include "navigation/spawn.h"
 
-#include <map>
+#include <mutex>
 #include <numbers>
 
-#include "groundwork/core/groups.h"
+#include "collect.h"
+#include "navigation/plots.h"
 
 namespace groundwork::collide {
 namespace {
 
-std::vector<bool> open_spans(const Place& place, const WorkingFrame& frame, const CollisionSettings& settings) {
+// The spans of the close floors where the edits leave room to stand.
+Plots open_floors(const Place& place, const WorkingFrame& frame, const CollisionSettings& settings) {
   const Transform to_stored = frame.from_stored.inverse();
-  std::vector<bool> open(place.spans.size());
-  for (std::size_t i = 0; i < open.size(); ++i) {
-    if (place.floors.footing[i] != Footing::kClose) continue;
-    const Vec3 feet = to_stored.point(place.spans.position(i));
-    const Vec3 waist = feet + to_stored.vector({0, 0, settings.agent.height_m / 2});
-    open[i] =
-        leaves_standing_room(settings.edits, feet, waist) && (!settings.bounds || settings.bounds->contains(feet));
-  }
-  return open;
+  return {place.spans, [&](std::uint32_t i) {
+            if (place.floors.footing[i] != Footing::kClose) return false;
+            const Vec3 feet = to_stored.point(place.spans.position(i));
+            const Vec3 waist = feet + to_stored.vector({0, 0, settings.agent.height_m / 2});
+            return leaves_standing_room(settings.edits, feet, waist) &&
+                   (!settings.bounds || settings.bounds->contains(feet));
+          }};
 }
 
 // The open spans of the floor that has the most splats, and so is the one that the scanner walked on.
-std::vector<std::uint32_t> main_floor(const Place& place, const std::vector<bool>& open) {
-  const Spans& spans = place.spans;
-  DisjointSets sets(spans.size());
-  for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    for (const std::uint32_t other : spans[i].beside) {
-      if (open[i] && other != kNoSpan && open[other]) sets.join(i, other);
-    }
+SpanIds main_floor(const Place& place, const Plots& open) {
+  // Its cells, as far as they tell it from a table, and its splats.
+  using Rank = std::pair<std::uint32_t, std::uint32_t>;
+  std::vector<Rank> by_plot(open.count()), by_floor(open.floor_count());
+  open.for_each([&](std::uint32_t i) {
+    ++by_plot[open.plot_of(i)].first;
+    by_plot[open.plot_of(i)].second += place.floors.splats[i];
+  });
+  for (std::uint32_t plot = 0; plot < open.count(); ++plot) {
+    auto& [cells, splats] = by_floor[open.floor_of_plot(plot)];
+    cells = std::min(cells + by_plot[plot].first, kLargestTableCells);
+    splats += by_plot[plot].second;
   }
-  // By floor: its cells, as far as they tell it from a table, and its splats.
-  std::map<std::uint32_t, std::pair<std::uint32_t, std::uint32_t>> ranks;
-  for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    if (!open[i]) continue;
-    auto& [cells, splats] = ranks[sets.find(i)];
-    cells = std::min(cells + 1, kLargestTableCells);
-    splats += place.floors.splats[i];
-  }
-  const auto best =
-      std::max_element(ranks.begin(), ranks.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
-  std::vector<std::uint32_t> floor;
-  for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    if (open[i] && sets.find(i) == best->first) floor.push_back(i);
-  }
-  return floor;
+  const std::uint32_t best = std::max_element(by_floor.begin(), by_floor.end()) - by_floor.begin();
+  return parallel_select(place.spans.size(),
+                         [&](std::uint32_t i) { return open.holds(i) && open.floor_of(i) == best; });
 }
 
-// By span: the cells to the nearest edge or step, up to kOpenFloorCells.
-std::vector<std::uint8_t> clearances(const Spans& spans, const std::vector<std::uint32_t>& floor) {
+// Entry n holds the spans of `floor` that are over n cells from the nearest edge or step. The last is not empty.
+std::vector<SpanIds> by_clearance(const Spans& spans, SpanIds floor, std::size_t most_entries) {
+  std::vector<SpanIds> entries;
   std::vector<std::uint8_t> cells(spans.size());
-  for (const std::uint32_t i : floor) cells[i] = 1;
-  for (std::uint8_t ring = 1; ring < kOpenFloorCells; ++ring) {
-    for (const std::uint32_t i : floor) {
+  while (!floor.empty()) {
+    const SpanIds& last = entries.emplace_back(std::move(floor));
+    if (entries.size() == most_entries) break;
+    parallel_each(last.size(), [&](std::size_t i) { cells[last[i]] = entries.size(); });
+    floor = parallel_collect<std::uint32_t>(last.size(), [&](std::size_t i, SpanIds& inner) {
+      const Span& here = spans[last[i]];
       const auto is_inside = [&](std::uint32_t other) {
-        return other != kNoSpan && cells[other] >= ring &&
-               std::abs(spans[other].height_m - spans[i].height_m) < spans.cell_m() / 2;
+        return other != kNoSpan && cells[other] == entries.size() &&
+               std::abs(spans[other].height_m - here.height_m) < spans.cell_m() / 2;
       };
-      if (std::all_of(spans[i].beside.begin(), spans[i].beside.end(), is_inside)) cells[i] = ring + 1;
-    }
+      if (std::all_of(here.beside.begin(), here.beside.end(), is_inside)) inner.push_back(last[i]);
+    });
   }
-  return cells;
+  return entries;
 }
 
-Vec3 longest_walk(const Spans& spans, const std::vector<bool>& open, std::uint32_t from) {
+// The closest of `ids` to `aim` that is not within a stride of any that is `taken`; kNoSpan if there is none.
+std::uint32_t closest_free(const Spans& spans, const SpanIds& ids, Vec3 aim, const std::vector<Vec3>& taken) {
+  using Rank = std::pair<float, std::uint32_t>;
+  Rank best{kInfinity, kNoSpan};
+  std::mutex merging;
+  parallel_ranges(ids.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+    Rank closest{kInfinity, kNoSpan};
+    for (std::size_t i = begin; i < end; ++i) {
+      const Vec3 at = spans.position(ids[i]);
+      const auto is_near = [&](Vec3 other) { return length(at - other) < kOpenFloorCells * spans.cell_m(); };
+      if (const Rank rank{length(at - aim), ids[i]};
+          rank < closest && std::none_of(taken.begin(), taken.end(), is_near))
+        closest = rank;
+    }
+    const std::lock_guard lock(merging);
+    best = std::min(best, closest);
+  });
+  return best.second;
+}
+
+Vec3 longest_walk(const Spans& spans, const Plots& open, std::uint32_t from) {
   constexpr int kDirections = 32;
   Vec3 best{1, 0, 0};
   for (int i = 0, longest = 0; i < kDirections; ++i) {
     const float angle = 2 * std::numbers::pi_v<float> * i / kDirections;
     const Vec3 heading{std::cos(angle), std::sin(angle), 0};
     int cells = 0;
-    for (std::uint32_t at = from; at != kNoSpan && open[at]; ++cells) {
+    for (std::uint32_t at = from; at != kNoSpan && open.holds(at); ++cells) {
       at = spans.nearest(nearest_int(to_vec3(spans[from].cell) + heading * (cells + 1.f)), spans[at].height_m,
                          kSameLevelCells * spans.cell_m());
     }
@@ -99,27 +116,24 @@ std::vector<float> crossings(const Mesh& mesh, const Transform& upright) {
 
 SpawnCandidates propose_spawns(const Place& place, const WorkingFrame& frame, const CollisionSettings& settings) {
   const Spans& spans = place.spans;
-  const std::vector<bool> open = open_spans(place, frame, settings);
-  std::vector<std::uint32_t> floor = main_floor(place, open);
-  const std::vector<std::uint8_t> clearance = clearances(spans, floor);
+  const Plots open = open_floors(place, frame, settings);
+  SpanIds floor = main_floor(place, open);
   Vec3 aim;
   for (const std::uint32_t i : floor) aim += spans.position(i) / static_cast<float>(floor.size());
   if (settings.start) aim = frame.from_stored.point(*settings.start);
   // A given start needs only to be off the edge.
-  const std::uint8_t enough = settings.start ? 2 : kOpenFloorCells;
-  const auto rank = [&](std::uint32_t i) {
-    return std::pair(-std::min(clearance[i], enough), length(spans.position(i) - aim));
-  };
+  std::vector<SpanIds> choices = by_clearance(spans, std::move(floor), settings.start ? 2 : kOpenFloorCells);
 
   const Transform to_stored = frame.from_stored.inverse();
   SpawnCandidates candidates;
-  for (std::size_t count = 0; count < candidates.size() && !floor.empty(); ++count) {
-    const std::uint32_t best =
-        *std::min_element(floor.begin(), floor.end(), [&](auto a, auto b) { return rank(a) < rank(b); });
-    candidates[count] = transformed(Spawn{spans.position(best), longest_walk(spans, open, best)}, to_stored);
-    std::erase_if(floor, [&](std::uint32_t i) {
-      return length(spans.position(i) - spans.position(best)) < kOpenFloorCells * spans.cell_m();
-    });
+  for (std::vector<Vec3> taken; taken.size() < candidates.size() && !choices.empty();) {
+    const std::uint32_t best = closest_free(spans, choices.back(), aim, taken);
+    if (best == kNoSpan) {
+      choices.pop_back();
+      continue;
+    }
+    candidates[taken.size()] = transformed(Spawn{spans.position(best), longest_walk(spans, open, best)}, to_stored);
+    taken.push_back(spans.position(best));
   }
   return candidates;
 }

@@ -1,7 +1,7 @@
 #include "navigation/visibility.h"
 
+#include "collect.h"
 #include "navigation/sight.h"
-#include "parallel.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
@@ -10,11 +10,8 @@ namespace {
 // Whoever jumps down onto ground that they can see must not fall through its shadows.
 void add_shadowed_ground(const Place& place, BitGrid& seen) {
   const Spans& spans = place.spans;
-  std::vector<bool> left = place.floors.other_ground;
-  std::vector<std::uint32_t> front;
-  for (std::uint32_t i = 0; i < spans.size(); ++i) {
-    if (left[i] && seen.at(spans[i].cell)) front.push_back(i);
-  }
+  std::vector<std::uint8_t> left = place.floors.other_ground;
+  SpanIds front = parallel_select(spans.size(), [&](std::uint32_t i) { return left[i] && seen.at(spans[i].cell); });
   for (int step = 0; step < kShadowCells; ++step) {
     for (const std::uint32_t i : std::exchange(front, {})) {
       for (const std::uint32_t next : spans[i].beside) {
@@ -28,33 +25,50 @@ void add_shadowed_ground(const Place& place, BitGrid& seen) {
   }
 }
 
+// The cells that someone takes up who stands on any of the floors.
+BitGrid body_cells(const Place& place, const Agent& agent) {
+  const Spans& spans = place.spans;
+  BitGrid bodies(place.solid.cells());
+  const int height_cells = ceil_int(agent.height_m / spans.cell_m());
+  parallel_ranges(spans.rows(), 4, [&](std::size_t begin, std::size_t end) {
+    for_range(spans.row_start(begin), spans.row_start(end), [&](std::uint32_t i) {
+      if (!place.floors.stands(i)) return;
+      const auto [x, y, z] = spans[i].cell;
+      bodies.fill(x, y, z, std::min(z + height_cells, place.solid.next(x, y, z, true)));
+    });
+  });
+  return bodies;
+}
+
+// From someone who stands on at least that footing.
+DistanceGrid distances_from(Footing least, const Place& place, Vec3 size_m, const Agent& agent) {
+  DistanceGrid grid(size_m, kDistanceGridCells * place.spans.cell_m());
+  for (std::uint32_t i = 0; i < place.spans.size(); ++i) {
+    if (place.floors.footing[i] < least) continue;
+    for (const float height_m : {0.f, agent.height_m / 2, agent.height_m})
+      grid.add(place.spans.position(i) + Vec3{0, 0, height_m});
+  }
+  grid.measure();
+  return grid;
+}
+
 }  // namespace
 
-Visibility::Visibility(const Place& place, Vec3 size_m, const Agent& agent)
-    : from_close_(size_m, kDistanceGridCells * place.spans.cell_m()), from_any_(from_close_) {
-  const BitGrid& solid = place.solid;
-  BitGrid bodies(solid.cells());
-  const int body_cells = ceil_int(agent.height_m / place.spans.cell_m());
-  for (std::uint32_t i = 0; i < place.spans.size(); ++i) {
-    if (!place.floors.stands(i)) continue;
-    const Coord feet = place.spans[i].cell;
-    const int top = std::min(feet.z + body_cells, solid.next(feet.x, feet.y, feet.z, true));
-    for (int z = feet.z; z < top; ++z) bodies.set({feet.x, feet.y, z});
-    for (const float height_m : {0.f, agent.height_m / 2, agent.height_m}) {
-      const Vec3 point = place.spans.position(i) + Vec3{0, 0, height_m};
-      from_any_.add(point);
-      if (place.floors.footing[i] == Footing::kClose) from_close_.add(point);
-    }
-  }
-  parallel_tasks(2, [&](std::size_t task) { (task == 0 ? from_close_ : from_any_).measure(); });
-  std::vector<BitGrid> by_directions = cells_in_sight(solid, std::exchange(bodies, {}), kPlainSightLines);
-  glimpsed_ = std::move(by_directions.front());
-  seen_ = std::move(by_directions.back());
-  add_shadowed_ground(place, seen_);
-  add_shadowed_ground(place, glimpsed_);
-  spread(solid, kBetweenLinesCells, seen_);
-  open_to_surfaces(place.dense, seen_);
-  open_to_surfaces(place.dense, glimpsed_);
+Visibility::Visibility(const Place& place, Vec3 size_m, const Agent& agent) {
+  const auto measure = [&] {
+    side_by_side([&] { from_close_ = distances_from(Footing::kClose, place, size_m, agent); },
+                 [&] { from_any_ = distances_from(Footing::kDistant, place, size_m, agent); });
+  };
+  const auto look = [&] {
+    std::vector<BitGrid> by_directions = cells_in_sight(place.solid, body_cells(place, agent), kPlainSightLines);
+    glimpsed_ = std::move(by_directions.front());
+    seen_ = std::move(by_directions.back());
+    side_by_side([&] { add_shadowed_ground(place, seen_); }, [&] { add_shadowed_ground(place, glimpsed_); });
+    spread(place.solid, kBetweenLinesCells, seen_);
+    open_to_surfaces(place.dense, seen_);
+    open_to_surfaces(place.dense, glimpsed_);
+  };
+  side_by_side(measure, look);
 }
 
 }  // namespace groundwork::collide

@@ -3,9 +3,11 @@
 #include <map>
 #include <numeric>
 
+#include "collect.h"
 #include "field/deposit.h"
 #include "field/footprint.h"
 #include "parallel.h"
+#include "schedule/scheduler.h"
 
 namespace groundwork::collide {
 namespace {
@@ -15,6 +17,57 @@ void stand_on_any_ground(Floors& floors) {
   for (std::size_t i = 0; i < floors.footing.size(); ++i) {
     if (floors.other_ground[i]) floors.footing[i] = Footing::kDistant;
   }
+}
+
+// Parts of a sector that each take at most `most_bytes` to deposit. They share no brick, so none is filled twice.
+std::vector<Area> parts_to_deposit(const Plan& plan, const Sector& sector, double most_bytes) {
+  static_assert(kBrickSide == 2 * Lattice::kCellsPerSquare && Lattice::kSquaresPerPeriod % 2 == 0);
+  Area whole{{}, area_of(sector.core, kSectorHaloSquares, plan.squares).squares};
+  for (Square& square : whole.squares) {
+    square.at = {square.at[0] >> 1, square.at[1] >> 1};
+    square.bytes += square.splats * kBytesPerGaussian;
+  }
+  std::vector<Area> parts =
+      partition(std::move(whole), 0, 2, [&](const Area& area) { return area.sum(&Square::bytes) > most_bytes; });
+  for (Area& part : parts) {
+    for (int* side : {&part.rect.low[0], &part.rect.low[1], &part.rect.end[0], &part.rect.end[1]})
+      *side = std::abs(*side) == Rect::kNoSide ? *side : 2 * *side;
+  }
+  return parts;
+}
+
+// Fills `field`, and the means of `evidence`.
+void deposit_sector(const SplatStore& store, const Plan& plan, const Sector& sector, const WorkingFrame& frame,
+                    SurveyField& field, Evidence& evidence) {
+  const Decisions& shared = plan.shared;
+  const Lattice& lattice = shared.lattice;
+  const Coord origin = origin_of(sector.box, lattice);
+  const Box box = moved(sector.box, lattice.to_scene(origin).inverse());
+  const double room_bytes = shared.working_bytes / 8;
+  const std::vector<Area> areas = parts_to_deposit(plan, sector, std::min(kSurveyPartBytes, room_bytes));
+  std::mutex collecting;
+  Scheduler scheduler(room_bytes);
+  for (const Area& area : areas) {
+    scheduler.add(Scheduler::Turn::kOpening, area.sum(&Square::bytes), [&] {
+      const Box part = lattice.box_of(area.rect, origin);
+      const Gaussians gaussians = read_gaussians(
+          store, shared.filter, frame, intersection(widened(part, footprint_margin(lattice.cell_m).most_m), box));
+      const auto is_in_part = [&](Coord leaf) {
+        return part.contains((to_vec3(leaf) + all_axes(0.5f)) * (kLeafSide * lattice.cell_m));
+      };
+      DensityField sums(frame.size_m, lattice.cell_m);
+      deposit(gaussians, is_in_part, kSolidDepth, sums, part);
+      field.add(sums);
+      const auto means = parallel_collect<Vec3>(gaussians.size(), [&](std::size_t i, std::vector<Vec3>& found) {
+        const Vec3 mean = gaussians[i].mean;
+        if (is_sampled(mean, evidence.stride) && area.rect.holds(lattice.square_at(mean, origin)))
+          found.push_back(mean);
+      });
+      const std::lock_guard lock(collecting);
+      evidence.means.insert(evidence.means.end(), means.begin(), means.end());
+    });
+  }
+  scheduler.run([] {});
 }
 
 }  // namespace
@@ -80,29 +133,12 @@ std::unique_ptr<SectorSurvey> survey_sector(const SplatStore& store, const Plan&
         shared.analysis.orientation.viewpoints_fit && Box{{}, frame.size_m}.contains(point))
       evidence.viewpoints.push_back(point);
   }
-  DensityField field(frame.size_m, lattice.cell_m);
-  const auto is_too_large = [&](const Area& area) {
-    return area.sum(&Square::splats) * kBytesPerGaussian > std::min(kTileBytes, shared.working_bytes / 8);
-  };
-  Area whole = area_of(sector.core, kSectorHaloSquares, plan.squares);
-  whole.rect = {};
-  for (Square& square : whole.squares) square.bytes = square.splats;
-  for (const Area& area : partition(std::move(whole), 0, 2, is_too_large)) {
-    const Box part = lattice.box_of(area.rect, origin);
-    const Gaussians gaussians = read_gaussians(
-        store, shared.filter, frame, intersection(widened(part, footprint_margin(lattice.cell_m).most_m), box));
-    const auto is_in_part = [&](Coord leaf) {
-      return part.contains((to_vec3(leaf) + all_axes(0.5f)) * (kLeafSide * lattice.cell_m));
-    };
-    deposit(gaussians, is_in_part, kSolidDepth, field, part);
-    for (const Gaussian& gaussian : gaussians) {
-      if (is_sampled(gaussian.mean, evidence.stride) && area.rect.holds(lattice.square_at(gaussian.mean, origin)))
-        evidence.means.push_back(gaussian.mean);
-    }
-  }
-
   const auto start = settings.start ? std::optional(frame.from_stored.point(*settings.start)) : std::nullopt;
-  Place place = survey_place(std::move(field), evidence, settings.agent, start);
+  Place place = [&] {
+    SurveyField field(frame.size_m, lattice.cell_m);
+    deposit_sector(store, plan, sector, frame, field, evidence);
+    return survey_place(std::move(field), evidence, settings.agent, start);
+  }();
   if (place.floors.close_area_m2 == 0) stand_on_any_ground(place.floors);
   Visibility visibility(place, frame.size_m, settings.agent);
   return std::make_unique<SectorSurvey>(SectorSurvey{origin, frame, std::move(place), std::move(visibility)});

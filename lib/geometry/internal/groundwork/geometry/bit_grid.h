@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "groundwork/geometry/grid.h"
+#include "groundwork/geometry/zeroed_vector.h"
 
 namespace groundwork {
 
@@ -25,6 +25,13 @@ class BitGrid {
     return cells_.contains(cell) && (column(cell.x, cell.y)[cell.z >> 6] >> (cell.z & 63) & 1) != 0;
   }
   void set(Coord cell) { column(cell.x, cell.y)[cell.z >> 6] |= std::uint64_t{1} << (cell.z & 63); }
+  // Sets the cells of a column from `z` up to, but without, `end`.
+  void fill(int x, int y, int z, int end) {
+    for (; z < end; z = (z | 63) + 1) {
+      const int count = std::min(end, (z | 63) + 1) - z;
+      column(x, y)[z >> 6] |= ~std::uint64_t{0} >> (64 - count) << (z & 63);
+    }
+  }
 
   // The first cell from z upward that holds `value`; cells().z if there is none.
   int next(int x, int y, int z, bool value) const {
@@ -50,7 +57,7 @@ class BitGrid {
 
   Extent cells_;
   int column_words_ = 0;
-  std::vector<std::uint64_t> words_;
+  ZeroedVector<std::uint64_t> words_;
 };
 
 }  // namespace groundwork

@@ -152,7 +152,11 @@ inline constexpr std::size_t kFewestDomeSplats = 50, kDomeTrials = 200;  // one 
 
 // ---- The survey and its spans
 
-inline constexpr float kCellM = 0.1f;                 // a third of a step, and under half of the agent's radius
+inline constexpr float kCellM = 0.1f;  // a third of a step, and under half of the agent's radius
+// Wide ground gets larger cells, up to half of a step, as far as it has more columns than is ample and its splats are
+// too large to show the difference. [scans]
+inline constexpr float kCoarsestCellM = 0.16f, kCellSplatScales = 2;
+inline constexpr double kAmpleColumns = 1e6;
 inline constexpr float kMostVoxelsPerSplatScale = 3;  // finer cells or voxels show no more, and cost by the splat
 inline constexpr float kPaddingCells = 8, kObjectPaddingShare = 1 / 15.f;  // room for the blur of the coarsest voxels
 inline constexpr float kSolidDepth = 0.3f;  // a cell that blocks sight and carries a foot [scans]

@@ -5,6 +5,7 @@
 #include "groundwork/core/components.h"
 #include "groundwork/core/random.h"
 #include "groundwork/geometry/plane_fit.h"
+#include "parallel.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
@@ -56,7 +57,9 @@ void add_surfels(const Splats& splats, std::span<const Sample> group, const Shee
   for (const Sample& sample : group) {
     const Vec3 sigma = splats.sigmas[sample.splat];
     std::array<int, 3> order{0, 1, 2};
-    std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return sigma[a] < sigma[b]; });
+    for (const int i : {0, 1, 0}) {
+      if (sigma[order[i + 1]] < sigma[order[i]]) std::swap(order[i], order[i + 1]);
+    }
     const float own_flatness = flatness(sigma[order[0]] / sigma[order[1]], kRoundSplat);
     const Vec3 dc = splats.dc.empty() ? Vec3{} : splats.dc[sample.splat];
     const Surfel surfel{
@@ -85,8 +88,15 @@ void split(const Splats& splats, std::span<Sample> group, Sheet sheet, std::vect
   const Vec3 along = is_finite(plane.longest) ? plane.longest : Vec3{1, 0, 0};
   std::nth_element(group.begin(), group.begin() + half, group.end(),
                    [&](const Sample& a, const Sample& b) { return dot(a.mean, along) < dot(b.mean, along); });
-  split(splats, group.first(half), sheet, surfels);
-  split(splats, group.subspan(half), sheet, surfels);
+  constexpr std::size_t kSmallestTask = 1000;
+  if (half < kSmallestTask) {
+    split(splats, group.first(half), sheet, surfels);
+    return split(splats, group.subspan(half), sheet, surfels);
+  }
+  std::vector<Surfel> later;
+  side_by_side([&] { split(splats, group.first(half), sheet, surfels); },
+               [&] { split(splats, group.subspan(half), sheet, later); });
+  surfels.insert(surfels.end(), later.begin(), later.end());
 }
 
 }  // namespace

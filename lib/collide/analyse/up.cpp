@@ -112,7 +112,9 @@ std::vector<Candidate> weigh_candidates(const std::vector<Surfel>& surfels, std:
   const std::vector<Vec3> axes = candidate_axes(surfels, {hint.value_or(kConventions.front().up)});
   std::vector<Candidate> all(2 * axes.size());
   parallel_tasks(axes.size(), [&](std::size_t i) {
-    const OrientationFit fit = fit_orientation(surfels, axes[i]), flipped = fit_orientation(surfels, -axes[i]);
+    OrientationFit fit, flipped;
+    side_by_side([&] { fit = fit_orientation(surfels, axes[i]); },
+                 [&] { flipped = fit_orientation(surfels, -axes[i]); });
     const float axis = evidence_for_axis(surfels, fit, flipped), sign = evidence_for_sign(surfels, fit, flipped);
     all[2 * i] = {fit, axis + sign, prior_of(fit.up, hint)};
     all[2 * i + 1] = {flipped, axis - sign, prior_of(flipped.up, hint)};

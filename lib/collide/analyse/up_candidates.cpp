@@ -24,15 +24,14 @@ Vec3 settle(const std::vector<Surfel>& surfels, Vec3 axis, float cos_cone) {
 }
 
 std::vector<Vec3> common_normals(const std::vector<Surfel>& surfels) {
-  std::vector<std::pair<float, Vec3>> seeds;
-  for (std::size_t i = 0; i < surfels.size(); i += surfels.size() / 300 + 1) {
-    float support = 0;
-    for (std::size_t k = 0; k < surfels.size(); k += surfels.size() / 4000 + 1) {
-      support +=
-          (std::abs(dot(surfels[k].normal, surfels[i].normal)) > kCosAlike) * surfels[k].flatness * surfels[k].weight;
-    }
-    seeds.emplace_back(support, surfels[i].normal);
-  }
+  const std::size_t stride = surfels.size() / 300 + 1;
+  std::vector<std::pair<float, Vec3>> seeds((surfels.size() + stride - 1) / stride);
+  std::vector<Surfel> voters;
+  for (std::size_t i = 0; i < surfels.size(); i += surfels.size() / 4000 + 1) voters.push_back(surfels[i]);
+  parallel_tasks(seeds.size(), [&](std::size_t i) {
+    const Vec3 normal = surfels[i * stride].normal;
+    seeds[i] = {share_facing(voters, normal, kCosAlike), normal};
+  });
   std::stable_sort(seeds.begin(), seeds.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
   std::vector<Vec3> axes;
   for (const auto& seed : seeds) {
@@ -74,12 +73,15 @@ std::optional<Vec3> across_fullest_plane(const std::vector<Surfel>& surfels) {
 }  // namespace
 
 std::vector<Vec3> candidate_axes(const std::vector<Surfel>& surfels, const std::vector<Vec3>& favoured) {
-  std::vector<Vec3> axes = common_normals(surfels);
+  std::vector<Vec3> axes;
+  std::optional<Vec3> across;
+  if (!surfels.empty())
+    side_by_side([&] { axes = common_normals(surfels); }, [&] { across = across_fullest_plane(surfels); });
   const auto add = [&](Vec3 axis, float cos_same) {
     if (std::none_of(axes.begin(), axes.end(), [&](Vec3 known) { return std::abs(dot(known, axis)) > cos_same; }))
       axes.push_back(axis);
   };
-  if (const auto across = surfels.empty() ? std::nullopt : across_fullest_plane(surfels)) add(*across, kCosAlike);
+  if (across) add(*across, kCosAlike);
   for (const Vec3 axis : favoured) add(axis, kCosLevel);
   return axes;
 }

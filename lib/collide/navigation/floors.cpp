@@ -1,6 +1,5 @@
 #include "navigation/floors.h"
 
-#include <atomic>
 #include <map>
 
 #include "analyse/quantile.h"
@@ -16,13 +15,12 @@ using Flags = std::vector<std::uint8_t>;  // by span, so that threads may set di
 std::vector<std::uint8_t> count_splats(const Spans& spans, const Evidence& evidence) {
   std::vector<std::uint8_t> counts(spans.size());
   const float cell_m = spans.cell_m(), per_metre = 1 / cell_m;
-  parallel_each(evidence.means.size(), [&](std::size_t splat) {
+  const SpanIds under = parallel_collect<std::uint32_t>(evidence.means.size(), [&](std::size_t splat, SpanIds& found) {
     const Vec3 mean = evidence.means[splat];
     const std::uint32_t i = spans.nearest(nearest_int(mean * per_metre), mean.z, kSameLevelCells * cell_m);
-    if (i == kNoSpan) return;
-    const std::atomic_ref<std::uint8_t> count(counts[i]);
-    for (std::uint8_t was = count; was < UINT8_MAX && !count.compare_exchange_weak(was, was + 1);) continue;
+    if (i != kNoSpan) found.push_back(i);
   });
+  for (const std::uint32_t i : under) counts[i] += counts[i] < UINT8_MAX;
   return counts;
 }
 

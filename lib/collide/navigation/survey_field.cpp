@@ -21,7 +21,7 @@ SurveyField::SurveyField(Vec3 size_m, float cell_m)
 
 void SurveyField::add(const DensityField& part) {
   const std::vector<Coord> leaves = part.leaves();
-  ZeroedVector<std::uint8_t> room(leaves.size() * kLeafCells);
+  ZeroedVector<Code> room(leaves.size() * kLeafCells);
   parallel_ranges(leaves.size(), 64, [&](std::size_t begin, std::size_t end) {
     for_range(begin, end, [&](std::size_t i) { add_leaf(leaves[i], part.leaf(leaves[i]), &room[i * kLeafCells]); });
   });
@@ -29,10 +29,10 @@ void SurveyField::add(const DensityField& part) {
   codes_.push_back(std::move(room));
 }
 
-void SurveyField::add_leaf(Coord leaf, const float* values, std::uint8_t* room) {
+void SurveyField::add_leaf(Coord leaf, const float* values, Code* room) {
   std::array<float, kLeafCells> sums;
   std::copy_n(values, kLeafCells, sums.begin());
-  if (const std::uint8_t* earlier = std::exchange(table_[leaves_.index(leaf)], room)) {
+  if (const Code* earlier = std::exchange(table_[leaves_.index(leaf)], room)) {
     for (std::size_t i = 0; i < kLeafCells; ++i) sums[i] += decoded(earlier[i]);
   }
   for (std::size_t i = 0; i < kLeafCells; ++i) room[i] = encoded(sums[i]);

@@ -9,7 +9,7 @@
 namespace groundwork::collide {
 
 // What the survey keeps of a density field that is deposited part by part: which cells are solid and which are dense,
-// and each cell's optical depth in one byte.
+// and each cell's optical depth in two bytes.
 class SurveyField {
  public:
   SurveyField(Vec3 size_m, float cell_m);
@@ -20,30 +20,30 @@ class SurveyField {
   // Adds a field of the same size and cells. Threads may do so at once, if their parts share no leaf.
   void add(const DensityField& part);
 
-  // To about 3 %, and zero outside the grid.
+  // To one part in 8,000, and zero outside the grid.
   float at(Coord cell) const {
-    const std::uint8_t* codes = leaves_.contains(cell >> 3) ? table_[leaves_.index(cell >> 3)] : nullptr;
+    const Code* codes = leaves_.contains(cell >> 3) ? table_[leaves_.index(cell >> 3)] : nullptr;
     return codes != nullptr ? decoded(codes[kLeafVoxels.index(cell & 7)]) : 0;
   }
 
   BitGrid solid, dense;
 
  private:
-  // A code is a float with four bits each of exponent and mantissa, from 1/512 to 124.
-  static constexpr int kDroppedBits = 19, kCodeBias = (127 - 9) << 4;
-  static float decoded(std::uint8_t code) {
-    return std::bit_cast<float>((code + kCodeBias) << kDroppedBits & -int{code != 0});
+  // A float with four bits of exponent and twelve of mantissa, from 1/512 to 128.
+  using Code = std::uint16_t;
+  static constexpr int kDroppedBits = 11, kCodeBias = (127 - 9) << 12;
+  static float decoded(Code code) { return std::bit_cast<float>((code + kCodeBias) << kDroppedBits & -int{code != 0}); }
+  static Code encoded(float depth) {
+    return std::clamp(((std::bit_cast<int>(depth) + (1 << (kDroppedBits - 1))) >> kDroppedBits) - kCodeBias, 0,
+                      UINT16_MAX);
   }
-  static std::uint8_t encoded(float depth) {
-    return std::clamp(((std::bit_cast<int>(depth) + (1 << (kDroppedBits - 1))) >> kDroppedBits) - kCodeBias, 0, 255);
-  }
-  void add_leaf(Coord leaf, const float* values, std::uint8_t* room);
+  void add_leaf(Coord leaf, const float* values, Code* room);
 
   Vec3 size_m_;
   float cell_m_;
   Extent leaves_;
-  ZeroedVector<std::uint8_t*> table_;  // by leaf: its codes, or null
-  std::vector<ZeroedVector<std::uint8_t>> codes_;
+  ZeroedVector<Code*> table_;  // by leaf: its codes, or null
+  std::vector<ZeroedVector<Code>> codes_;
   std::mutex growing_;
 };
 

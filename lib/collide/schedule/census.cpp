@@ -29,10 +29,18 @@ Cubes count_in_cubes(const SplatStore& store, float side_m, const Count& count) 
   Cubes all;
   std::mutex merging;
   store.visit(store.runs_in(kEverywhere), [&](std::size_t, std::span<const StoredSplat> splats) {
-    Cubes cubes;
+    // A run lies in few cubes, so a small table that wraps around gathers most of it.
+    constexpr Extent kSlots{{8, 8, 8}};
+    std::vector<std::pair<Coord, Cube>> slots(kSlots.count()), cubes;
     count(splats, [&](Vec3 point, const Box& box) {
-      cubes[floor_int(max(min(point / side_m, all_axes(1e9f)), all_axes(-1e9f)))].add({1, box});
+      const Coord at = floor_int(max(min(point / side_m, all_axes(1e9f)), all_axes(-1e9f)));
+      auto& slot = slots[kSlots.index(at & 7)];
+      if (slot.first != at && slot.second.splats > 0) cubes.push_back(std::exchange(slot, {}));
+      slot.first = at;
+      slot.second.add({1, box});
     });
+    std::copy_if(slots.begin(), slots.end(), std::back_inserter(cubes),
+                 [](const auto& s) { return s.second.splats > 0; });
     const std::lock_guard lock(merging);
     for (const auto& [at, cube] : cubes) all[at].add(cube);
   });
@@ -110,6 +118,15 @@ Census take_census(const SplatStore& store, const SplatFilter& filter, float squ
   }
   for (const auto& entry : squares) census.squares.push_back(entry.second);
   return census;
+}
+
+float cell_m_for(std::size_t squares, const Lattice& finest, float splat_scale_m, const Agent& agent) {
+  const auto ample_m = static_cast<float>(finest.square_m() * std::sqrt(squares / kAmpleColumns));
+  const float agent_share =
+      std::min({1.f, agent.radius_m / Agent{}.radius_m, agent.step_height_m / Agent{}.step_height_m});
+  const float cell_m = std::min({ample_m, kCellSplatScales * splat_scale_m, kCoarsestCellM * agent_share});
+  // In steps of 2 cm, so that a slight change to a scene seldom changes them.
+  return std::max(finest.cell_m, std::round(50 * cell_m) / 50);
 }
 
 }  // namespace groundwork::collide

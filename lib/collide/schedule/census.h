@@ -21,4 +21,7 @@ struct Census {
 // Throws kBadInput if no splat counts.
 Census take_census(const SplatStore& store, const SplatFilter& filter, float square_m);
 
+// The survey's cells for ground that covers that many squares of the finest lattice.
+float cell_m_for(std::size_t squares, const Lattice& finest, float splat_scale_m, const Agent& agent);
+
 }  // namespace groundwork::collide

@@ -189,10 +189,12 @@ std::unique_ptr<SectorSurvey> decide(const SplatStore& store, Splats sample, con
   shared.left_out = census.left_out;
   const Box reach = census.reach;
   if (shared.analysis.may_be_place) {
-    if (needs_one_sector(settings)) {
-      cell_m = affordable_cell_m(census, shared.filter, cell_m);
-      census = take_census(store, shared.filter, shared.lattice.square_m());
-    }
+    const auto use_cells_of = [&](float wanted_m) {
+      if (std::exchange(cell_m, wanted_m) != wanted_m)
+        census = take_census(store, shared.filter, shared.lattice.square_m());
+    };
+    use_cells_of(cell_m_for(census.squares.size(), shared.lattice, shared.filter.splat_scale_m, settings.agent));
+    if (needs_one_sector(settings)) use_cells_of(affordable_cell_m(census, shared.filter, cell_m));
     track.begin("survey", 0.45f);
     if (auto survey = plan_place(store, std::move(census), settings, plan)) return survey;
   }

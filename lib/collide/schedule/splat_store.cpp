@@ -39,23 +39,12 @@ void sort_into_runs(std::span<Entry> entries, std::span<std::uint8_t> starts) {
   });
 }
 
-}  // namespace
+struct Batch {
+  std::vector<SplatRun> runs;  // counted from its own start
+  std::vector<std::vector<StoredSplat>> held;
+};
 
-SplatStore::SplatStore(const std::function<void(const AddBatch&)>& read, std::filesystem::path spool)
-    : spool_(std::move(spool)) {
-  std::optional<OutputFile> file;
-  if (!spool_.empty()) file.emplace(spool_);
-  read([&](const Splats& splats) {
-    for (std::size_t first = 0; first < splats.size(); first += kBatch) {
-      add_runs(splats, first, std::min(kBatch, splats.size() - first));
-      if (!file) continue;
-      for (const auto& run : std::exchange(held_, {})) file->write(raw_bytes(std::span(run)));
-    }
-  });
-  if (file) file->commit();
-}
-
-void SplatStore::add_runs(const Splats& splats, std::size_t first, std::size_t count) {
+Batch sorted_batch(const Splats& splats, std::size_t first, std::size_t count) {
   std::vector<Entry> entries(count);
   std::vector<float> sizes;
   for (std::uint32_t i = 0; i < count; ++i) entries[i] = {splats.means[first + i], i};
@@ -68,18 +57,18 @@ void SplatStore::add_runs(const Splats& splats, std::size_t first, std::size_t c
   sort_into_runs(std::span(entries).first(small), std::span(starts).first(small));
   sort_into_runs(std::span(entries).subspan(small), std::span(starts).subspan(small));
 
-  const std::size_t runs_before = runs_.size(), held_before = held_.size(), splats_before = size();
+  Batch batch;
   for (std::size_t k = 0; k < count; ++k) {
-    if (starts[k] != 0) runs_.push_back({{}, splats_before + k, 0});
-    ++runs_.back().count;
+    if (starts[k] != 0) batch.runs.push_back({{}, k, 0});
+    ++batch.runs.back().count;
   }
-  held_.resize(held_before + runs_.size() - runs_before);
-  parallel_tasks(runs_.size() - runs_before, [&](std::size_t task) {
-    SplatRun& run = runs_[runs_before + task];
-    std::vector<StoredSplat>& held = held_[held_before + task];
+  batch.held.resize(batch.runs.size());
+  parallel_tasks(batch.runs.size(), [&](std::size_t task) {
+    SplatRun& run = batch.runs[task];
+    std::vector<StoredSplat>& held = batch.held[task];
     held.reserve(run.count);
     Box reach;
-    for (const Entry& entry : std::span(entries).subspan(run.first - splats_before, run.count)) {
+    for (const Entry& entry : std::span(entries).subspan(run.first, run.count)) {
       const std::size_t i = first + entry.splat;
       const float grey = splats.dc.empty() ? 0 : dot(splats.dc[i], all_axes(1 / 3.f));
       held.push_back({entry.mean, splats.sigmas[i], splats.rotations[i], splats.opacities[i], grey});
@@ -87,6 +76,38 @@ void SplatStore::add_runs(const Splats& splats, std::size_t first, std::size_t c
     }
     run.reach = reach;
   });
+  return batch;
+}
+
+}  // namespace
+
+SplatStore::SplatStore(const std::function<void(const AddBatch&)>& read, std::filesystem::path spool)
+    : spool_(std::move(spool)) {
+  std::optional<OutputFile> file;
+  if (!spool_.empty()) file.emplace(spool_);
+  const auto keep = [&](Batch& batch) {
+    for (std::size_t i = 0; i < batch.runs.size(); ++i) {
+      runs_.push_back({batch.runs[i].reach, size(), batch.runs[i].count});
+      if (file) {
+        file->write(raw_bytes(std::span(std::as_const(batch.held[i]))));
+      } else {
+        held_.push_back(std::move(batch.held[i]));
+      }
+    }
+  };
+  read([&](const Splats& splats) {
+    // What goes to the spool is sorted one batch at a time, since memory is short.
+    const std::size_t at_once = file ? kBatch : splats.size();
+    for (std::size_t start = 0; start < splats.size(); start += at_once) {
+      std::vector<Batch> batches((at_once + kBatch - 1) / kBatch);
+      parallel_tasks(batches.size(), [&](std::size_t i) {
+        const std::size_t first = start + i * kBatch;
+        batches[i] = sorted_batch(splats, first, std::min(kBatch, splats.size() - first));
+      });
+      for (Batch& batch : batches) keep(batch);
+    }
+  });
+  if (file) file->commit();
 }
 
 std::vector<std::uint32_t> SplatStore::runs_in(const Box& box) const {

@@ -46,8 +46,6 @@ class SplatStore {
   Splats sample(const Box& box) const;
 
  private:
-  void add_runs(const Splats& splats, std::size_t first, std::size_t count);
-
   std::vector<SplatRun> runs_;
   std::vector<std::vector<StoredSplat>> held_;  // by run
   std::filesystem::path spool_;

@@ -51,7 +51,7 @@ struct Orientation {
 Orientation orient_scene(const Splats& splats, const SurveySettings& settings = {});
 
 struct Survey : Orientation {
-  // Points on the floor, about 10 cm apart, where the agent can stand in or near the scan's detail.
+  // Points on the floor, usually 10 cm apart, where the agent can stand in or near the scan's detail.
   // Empty for a scan of one object.
   std::vector<Vec3> standing_places;
   // The indices of the splats of a sky dome that is close enough to pass for a wall.

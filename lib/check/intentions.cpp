@@ -54,12 +54,24 @@ bool Intentions::is_fence(const Sightline& line) const {
   return true;
 }
 
+// A ramp, or the lip at its top, has a tread under it that faces up too. No surface that was scanned has.
+bool Intentions::is_ramp(const Sightline& line) const {
+  constexpr float kHighestRampM = 0.45f, kSteepestUp = 0.3f, kSheetM = 1e-4f;
+  if (!settings_.has_ramps || line.hit.normal.z < kSteepestUp) return false;
+  const Vec3 under = line.ray.at(line.hit.depth) - Vec3{0, 0, kSheetM};
+  const MeshHit below = scene_.mesh.first_hit({under, {0, 0, -1}, kHighestRampM});
+  return below && below.triangle != line.hit.triangle && below.normal.z > 0;
+}
+
 bool Intentions::allow_for(Sightline& line) const {
   constexpr float kNudgeM = 0.005f;
-  constexpr int kMostFences = 8;
+  constexpr int kMostSheets = 8;
   const Ray& ray = line.ray;
-  const auto is_in_the_open = [&] { return line.is_blocked() && line.hit.depth < line.seen.depth_25 - kCrispM; };
-  for (int fences = 0; fences < kMostFences && !places_.empty() && is_in_the_open() && is_fence(line); ++fences) {
+  const auto is_meant = [&] {
+    const auto is_before = [&](float by_m) { return line.is_blocked() && line.hit.depth < line.seen.depth_25 - by_m; };
+    return (is_before(kCrispM) && is_fence(line)) || (is_before(0) && is_ramp(line));
+  };
+  for (int sheets = 0; sheets < kMostSheets && !places_.empty() && is_meant(); ++sheets) {
     const float passed = line.hit.depth + kNudgeM;
     line.hit = scene_.mesh.first_hit({ray.at(passed), ray.direction});
     line.hit.depth += passed;

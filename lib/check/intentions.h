@@ -4,7 +4,7 @@
 
 namespace groundwork::check {
 
-// Where a mesh differs from its scan on purpose: cuts, additions and fences. Points are in Z-up metres.
+// Where a mesh differs from its scan on purpose: cuts, additions, fences and ramps. Points are in Z-up metres.
 class Intentions {
  public:
   // The arguments must outlive this.
@@ -14,11 +14,12 @@ class Intentions {
   const std::vector<Vec3>& places() const { return places_; }
   const FloorGrid& floor() const { return floor_; }
   bool is_cut(Vec3 point) const;
-  // Takes the line on through fences. Returns false if it meets a cut or an addition, and so tells nothing.
+  // Takes the line on through fences and ramps. Returns false if it meets a cut or an addition, and so tells nothing.
   bool allow_for(Sightline& line) const;
 
  private:
   bool is_fence(const Sightline& line) const;
+  bool is_ramp(const Sightline& line) const;
 
   const TracedScene& scene_;
   const CheckSettings& settings_;

@@ -215,10 +215,34 @@ inline constexpr float kCellBorderCells = 0.15f;  // a voxel this near a border 
 
 // ---- The barrier
 
-inline constexpr int kStrayCells = 25;        // one can get onto rough ground or furniture, and off its far side
-inline constexpr float kChestHeights = 0.7f;  // what is solid below this stops the agent by itself
-inline constexpr float kFenceHeights = 1.25f, kFenceBelowCells = 4;  // too high to jump, and no gap on a slope
-inline constexpr float kFenceStepCells = 5;                          // one fence follows a floor over this rise
+inline constexpr int kCellsPerStart = 11;  // the flood starts from one standing place in so many: several on a landing
+inline constexpr float kRasterLayerM = 0.01f;  // under the noise of a tread
+inline constexpr int kSameTopLayers = 2;       // so a tread with a burr on it still counts as level
+// With cells this fine, three by three of them fit in the capsule wherever it stands in the middle one.
+inline constexpr float kFloodCellsPerRadius = 3, kFinestFloodCellM = 0.05f;
+// Controllers roll up an edge on the capsule's round end, and find holds on a rough bank, and so climb more than their
+// step height and their slope. Jolt's has gained 0.6 m in one stride. [scans]
+inline constexpr float kFloodLiftRadii = 1.5f, kFloodSlopeMargin = 1.2f;
+inline constexpr float kGlideSlope = 0.7f;  // with the lift, this stays above the fall of someone who runs off a ledge
+inline constexpr float kFarthestFloodM = 100;  // from the standing places; a proxy could be of any size
+inline constexpr float kFenceHeights = 1.25f;  // too high to jump
+// A straight fence may stray this far: hardly onto the floor, and never so far out that the agent could fall through.
+inline constexpr float kFenceToleranceCells = 1.8f;
+
+// ---- Stairs. They are built for people, so these don't follow the agent.
+
+inline constexpr float kStairCellM = 0.05f;  // a tread is several cells deep
+inline constexpr float kStairReachM = 2;     // from a standing place; under half of a raster's tile
+inline constexpr float kLowestRiserM = 0.08f, kHighestRiserM = 0.35f;  // between a rug and a seat
+inline constexpr float kMostUnevenRisers = 2.5f;  // the first of a flight in a garden may be far higher than the rest
+inline constexpr float kDeepestTreadM = 0.6f, kNarrowestStairM = 0.5f;
+inline constexpr int kWidestRiserCells = 5;  // voxels round a nosing off, and fill the corner under it
+inline constexpr float kCosTread = 0.94f, kCosSteepestTread = 0.8f;  // 20 degrees; 37 with the rounded edge
+inline constexpr float kCosSharpestWinder = 0.75f;                   // three of them turn a corner, with room to spare
+inline constexpr float kStairNoiseM = 0.04f, kSteepestNosing = 0.1f;
+inline constexpr float kNosingBandM = 0.07f, kNosingGapM = 0.16f;  // how far its points stray, and lie apart
+inline constexpr float kRampLipM = 0.1f,
+                       kRampHoverM = 0.001f;  // its ends lie just clear of the floors, to cross neither
 
 // ---- Resolution [scans]
 

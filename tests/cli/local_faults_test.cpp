@@ -130,6 +130,16 @@ TEST_F(LocalFaults, ABarrierIsNoFault) {
   gscollide(1, {"walk", generated("open.ply", {"--up", "+z"}), "--routes", "0", "--max-escapes", "0"});
 }
 
+TEST_F(LocalFaults, ARampIsNoFault) {
+  splats_ = samples::make_rooms().splats;
+  write_splat_ply(scene_, splats_);
+  const std::string ramped = folder_ / "ramped.ply";
+  EXPECT_EQ(gscollide(0, {"generate", scene_, "-o", ramped, "--stairs", "ramps"})["ramps"], 1);
+  const Words on_the_stairs{"--bounds", "7.5,4.8,-1,10.2,6.5,5", "--max-floor-offset", "2", "--max-phantom", "0.5"};
+  check(0, ramped, on_the_stairs);
+  gscollide(2, {"generate", scene_, "--stairs", "lifts"});
+}
+
 TEST_F(LocalFaults, ABarrierDoesNotExcuseAPillar) {
   const std::string pillar = edits(R"("blockers": [{"box": {"centre": [5, 5, 1.3], "size": [0.4, 0.4, 2.6]}}])");
   check(1, generated("both.glb", {"--barrier", "--edits", pillar}));

@@ -57,12 +57,12 @@ TEST_F(ScanSettings, AreSavedUsedByEveryCommandAndOverruledByFlags) {
               R"({"version": 1, "clips": [{"keep": "outside", "sphere": {"centre": [-2.6, 3, 0], "radius": 1.5}}]})");
   gscollide("info", {"--up", "+x", "--save-settings"});
   const Json first = gscollide("generate", {"--known-length", "0,0,0,0,6,8,5", "--edits", edits, "--barrier",
-                                            "--agent-radius", "0.3", "--save-settings"});
+                                            "--stairs", "ramps", "--agent-radius", "0.3", "--save-settings"});
   EXPECT_EQ(first["up_evidence"], "settings");
   EXPECT_EQ(first["scale_evidence"], "known_length");
   EXPECT_TRUE(fits_schema("scan", read_bytes(settings_)));
   EXPECT_EQ(Json::parse(read_bytes(settings_)), Json::parse(R"({"version": 1, "up": [1, 0, 0], "metres_per_unit": 0.5,
-      "edits": ["my edits/a.json"], "barrier": true, "agent_radius_m": 0.3})"));
+      "edits": ["my edits/a.json"], "barrier": true, "stairs": "ramps", "agent_radius_m": 0.3})"));
 
   const Json again = gscollide("generate", {"--depfile", folder_ / "d.d"});
   EXPECT_EQ(again["cached"], true);
@@ -78,6 +78,7 @@ TEST_F(ScanSettings, AreSavedUsedByEveryCommandAndOverruledByFlags) {
   EXPECT_EQ(gscollide("info", {"--up", "auto"})["up_sure"], false);
   gscollide("generate", {"--check", "--agent-radius", "0.25"}, 1);
   gscollide("generate", {"--check", "--barrier=false"}, 1);
+  gscollide("generate", {"--check", "--stairs", "steps"}, 1);
   gscollide("info", {"--up", "auto", "--save-settings"});
   EXPECT_FALSE(Json::parse(read_bytes(settings_)).contains("up"));
 }

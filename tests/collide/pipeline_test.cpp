@@ -142,11 +142,12 @@ TEST_F(Blocks, BoundsBudgetsEditsAndBarriersApplyToTheMergedMesh) {
   settings_.bounds = Box{{-1, -1, -1}, {10, 9, 4}};
   const Mesh mesh = in_shards(Scene().floor(0, 0, 12, 8).splats, 4).mesh;
   EXPECT_LE(mesh.triangles.size(), 400);
-  EXPECT_LT(bounds(mesh).max.x, 10.001f);
+  EXPECT_NEAR(bounds(mesh).max.x, 10.1f, 0.1f) << "the fence stands just past the cut";
   const MeshTracer tracer(mesh);
   EXPECT_EQ(ground_below(tracer, {6, 4, 1}), -kInfinity);
+  EXPECT_NEAR(tracer.first_hit({{4, 4, 1}, {1, 0, 0}}).depth, 1.6f, 0.25f);
   for (int step = 0; step < 800; ++step) {
-    EXPECT_NEAR(tracer.first_hit({{0.5f + step * 0.01f, 4, 1}, {0, 1, 0}}).depth, 4, 0.4f) << step;
+    EXPECT_NEAR(tracer.first_hit({{0.5f + step * 0.01f, 5, 1}, {0, 1, 0}}).depth, 3, 0.4f) << step;
   }
 }
 

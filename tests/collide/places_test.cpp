@@ -162,7 +162,7 @@ TEST(Barrier, FencesTheEdgeOfTheScanAndNothingWithin) {
     ASSERT_TRUE(hit) << degrees;
     EXPECT_LT(dot(hit.normal, ray.direction), 0);
     const Vec3 at = ray.at(hit.depth);
-    EXPECT_NEAR(std::max(std::abs(at.x - 4) - 4, std::abs(at.y - 3) - 3), 0, 0.2f) << degrees;
+    EXPECT_NEAR(std::max(std::abs(at.x - 4) - 4, std::abs(at.y - 3) - 3), 0.15f, 0.2f) << degrees;
   }
 }
 

@@ -125,6 +125,10 @@ void add_generate(Program& program) {
                 "Keep only what is seen from the floor that can be walked to from here", point_of);
   command.flag("--keep-all", settings.keep_all, "Keep surfaces that can't be seen from any floor too");
   command.flag("--barrier", settings.barrier, "Fence the edges where the floor ends");
+  command.value("--stairs", "steps|ramps", settings.stairs,
+                "Keep stairs as they are, or lay ramps over them (default steps)", [](const std::string& text) {
+                  return choice_of<Stairs>(text, {"steps", "ramps"});
+                });
   add_agent_flags(command, settings.agent);
   add_edit_flags(command, settings.edits.clips, request.edit_files);
   command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
@@ -263,6 +267,7 @@ void add_scan_flags(Command& command, jobs::ScanOptions& scan) {
                                     {"min_opacity", "--min-opacity"},
                                     {"keep_all", "--keep-all"},
                                     {"barrier", "--barrier"},
+                                    {"stairs", "--stairs"},
                                     {"agent_radius_m", "--agent-radius"},
                                     {"agent_height_m", "--agent-height"},
                                     {"step_height_m", "--step-height"},

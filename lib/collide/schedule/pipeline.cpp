@@ -3,10 +3,9 @@
 #include <map>
 #include <set>
 
-#include "navigation/barrier.h"
+#include "finish/finish.h"
 #include "parallel.h"
 #include "schedule/records.h"
-#include "simplify/finish.h"
 #include "surface/object_surface.h"
 
 namespace groundwork::collide {
@@ -25,11 +24,12 @@ void add_floors(const SectorSurvey& survey, const Box& own, const CollisionSetti
       block.figures.floor_m2 += cell_m * cell_m;
   }
   for (const Gaussian& patch : place.patches) block.figures.sealed_m2 += own.contains(patch.mean) ? cell_m * cell_m : 0;
-  // Fences are straightened, each sector's in its own way, so they overlap at the seams.
-  const Box box =
-      intersection(widened(own, 3 * cell_m), widened({{}, survey.frame.size_m}, 2 * settings.agent.height_m));
-  if (!settings.barrier || box.empty()) return;
-  block.fence = clipped(barrier_around(place, settings.agent), {{BoxVolume{box.centre(), box.size(), {}}}, {}, {}});
+  if (!settings.barrier && settings.stairs == Stairs::kSteps) return;
+  for (std::uint32_t i = 0; i < place.spans.size(); ++i) {
+    const Coord cell = place.spans[i].cell;
+    if (place.floors.stands(i) && (cell.x + 2 * cell.y) % kCellsPerStart == 0 && own.contains(place.spans.position(i)))
+      block.standing_places.push_back(place.spans.position(i));
+  }
 }
 
 }  // namespace
@@ -166,7 +166,7 @@ void Pipeline::add_tiles(std::uint32_t sector, const std::vector<std::size_t>& b
     }
     block.tiles.surface.mesh = transformed(std::move(block.tiles.surface.mesh), shift);
     for (Plane& plane : block.tiles.planes) plane.point = shift.point(plane.point);
-    block.fence = transformed(std::move(block.fence), shift);
+    for (Vec3& place : block.standing_places) place = shift.point(place);
     keep(number, std::move(block));
   };
   for (const std::size_t number : blocks) {
@@ -256,12 +256,15 @@ MergedCollision Pipeline::merge() {
     Stages::Track track(stages_, kMergeShare);
     track.begin("merge", 0.01f);
     Unstitched tiles;
-    Mesh fence;
+    std::vector<Vec3> places;
+    for (const std::optional<Spawn>& spawn : shared.spawns) {
+      if (spawn) places.push_back(shared.from_stored.point(spawn->position));
+    }
     for (std::size_t i = 0; i < plan_.blocks.size(); ++i) {
       std::optional<BlockMesh> block = folder_ ? load<BlockMesh>(path_of(i)) : std::move(finished_[i]);
       if (!block) refuse_unfinished();
       tiles.append(std::move(block->tiles));
-      append(fence, block->fence);
+      places.insert(places.end(), block->standing_places.begin(), block->standing_places.end());
       const BlockMesh::Figures& figures = block->figures;
       result.voxel_m = figures.resolution.voxel_m;
       result.tolerance_m = figures.resolution.tolerance_m;
@@ -271,8 +274,9 @@ MergedCollision Pipeline::merge() {
       result.left_out.floaters += figures.floaters;
     }
     Finished finished = finish(stitched(std::move(tiles), result.voxel_m, kFlatBandTolerances * result.tolerance_m),
-                               fence, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
+                               places, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
     result.mesh = std::move(finished.mesh);
+    result.ramps = finished.ramps;
     result.tolerance_m *= finished.slack;
     result.spawn =
         settle_spawn(shared.spawns, result.mesh, {result.frame.up, result.working_metres_per_unit}, settings_.agent);

@@ -33,13 +33,13 @@ struct BlockMesh {
     std::size_t floaters = 0, thinned_by = 1;
   } figures;
   Unstitched tiles;
-  Mesh fence;
+  std::vector<Vec3> standing_places;  // a sample, if a barrier or ramps need one
 
   template <typename Self, typename Visit>
   static void members(Self& block, Visit& visit) {
     auto& surface = block.tiles.surface;
     visit(block.figures, surface.mesh.vertices, surface.mesh.triangles, surface.quadrics, block.tiles.names,
-          block.tiles.planes, block.fence.vertices, block.fence.triangles);
+          block.tiles.planes, block.standing_places);
   }
 };
 

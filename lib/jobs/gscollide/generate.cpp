@@ -105,6 +105,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   stopwatch.lap();
   Json json = report_of(collision);
   json["barrier"] = settings.barrier;
+  json["ramps"] = settings.stairs == Stairs::kRamps ? Json(collision.ramps) : Json();
   if (!settings.field_path.empty()) json["field_hash"] = Hasher().add_file(settings.field_path).hex();
   Transform from_scan;
   if (lci) {

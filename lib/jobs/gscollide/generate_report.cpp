@@ -102,6 +102,8 @@ std::string describe_report(const Json& json, Log& log) {
   if (const Json& spawn = json.at("spawn"); !spawn.is_null())
     text += "\n  spawn     " + text_of(vec3_of(spawn.at("position")), 2) + ", facing " +
             text_of(vec3_of(spawn.at("heading")), 2);
+  if (const Json& ramps = json.at("ramps"); !ramps.is_null())
+    text += "\n  ramps     " + (ramps == 0 ? "none, since no stairs were found" : with_commas(ramps));
   if (const std::size_t blocks = json.at("blocks"); blocks > 0) {
     text += "\n  blocks    " + with_commas(blocks);
     if (json.at("blocks_resumed") > 0)

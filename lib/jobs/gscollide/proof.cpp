@@ -169,6 +169,7 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
   checking.edits = asked.edits;
   checking.bounds = asked.bounds;
   checking.has_barrier = asked.barrier || made.value("barrier", Json()) == true;
+  checking.has_ramps = checking.has_ramps || asked.stairs == Stairs::kRamps || made.value("ramps", Json()) > 0;
   CheckReport report =
       check_collision(traced, survey.standing_places, checking, log.progress(0.7f * share, 0.3f * share));
   for (const Overrun& overrun : find_overruns(report, request.budgets))

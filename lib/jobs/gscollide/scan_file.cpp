@@ -11,6 +11,7 @@ namespace {
 
 constexpr int kVersion = 1;
 constexpr std::string_view kKindNames[] = {"place", "object"};
+constexpr std::string_view kStairsNames[] = {"steps", "ramps"};
 
 // Tells an up from a point.
 struct Up {
@@ -36,6 +37,7 @@ void for_each_setting(ScanSettings& scan, const Visit& visit) {
   visit("min_opacity", s.min_opacity, {0, 1});
   visit("keep_all", s.keep_all, {});
   visit("barrier", s.barrier, {});
+  visit("stairs", s.stairs, {});
   visit("agent_radius_m", s.agent.radius_m, {0.05, 5});
   visit("agent_height_m", s.agent.height_m, {0.1, 20});
   visit("step_height_m", s.agent.step_height_m, {0, 5});
@@ -55,6 +57,8 @@ Json written(const Value& value, const Path& folder) {
     return written(value.direction, folder);
   } else if constexpr (std::is_same_v<Value, SceneKind>) {
     return kKindNames[static_cast<int>(value)];
+  } else if constexpr (std::is_same_v<Value, Stairs>) {
+    return kStairsNames[static_cast<int>(value)];
   } else if constexpr (std::is_same_v<Value, Box>) {
     return {{"min", json_of(value.min)}, {"max", json_of(value.max)}};
   } else if constexpr (std::is_same_v<Value, Path>) {
@@ -83,6 +87,8 @@ void read(const JsonValue& json, Range range, Value& value) {
     if (std::abs(length(v) - 1) < 1e-6f) value.direction = v;
   } else if constexpr (std::is_same_v<Value, SceneKind>) {
     value = parse_name<SceneKind>(kKindNames, json.string());
+  } else if constexpr (std::is_same_v<Value, Stairs>) {
+    value = parse_name<Stairs>(kStairsNames, json.string());
   } else if constexpr (std::is_same_v<Value, Box>) {
     json.allow_only({"min", "max"});
     value = {json["min"].vec3(), json["max"].vec3()};

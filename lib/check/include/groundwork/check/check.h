@@ -53,6 +53,7 @@ struct CheckSettings {
   Edits edits = {};
   std::optional<Box> bounds = {};
   bool has_barrier = false;  // then all that is built like a fence is one; else only what nobody could stand behind
+  bool has_ramps = false;    // then a slope with more of the mesh just under it is one
 };
 
 // `standing_places` are points on the floor about 10 cm apart, in stored coordinates. They must come from the scan, not

@@ -12,6 +12,9 @@
 
 namespace groundwork {
 
+// Whether flights of stairs stay as they were scanned, or get a ramp over their steps.
+enum class Stairs { kSteps, kRamps };
+
 struct CollisionSettings : SurveySettings {
   std::optional<float> voxel_m;              // if absent, it follows the splats: 0.05 to 0.08 for a place
   std::optional<float> tolerance_m;          // of simplification; it grows with distance from standing places
@@ -20,6 +23,7 @@ struct CollisionSettings : SurveySettings {
   bool barrier = false;                      // fence the edges where the floor ends
   Edits edits;                               // applied last, in stored coordinates
   std::filesystem::path field_path;          // if set, the density field is written there as .vdb
+  Stairs stairs = Stairs::kSteps;
 };
 
 // What did not become collision.
@@ -48,6 +52,7 @@ struct Collision : Orientation {
   LeftOut left_out;
   std::vector<StageTime> stages;
   std::optional<Spawn> spawn = {};  // on open floor; an object has none
+  std::size_t ramps = 0;            // the flights of stairs that got one
 };
 
 // Gaussians to a density field, to marching cubes, to the visible surface, to few triangles. The same splats and

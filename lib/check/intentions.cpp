@@ -1,6 +1,9 @@
 #include "intentions.h"
 
 namespace groundwork::check {
+
+constexpr float kSheetM =
+    2e-4f;  // a ray goes on this far past a sheet: the ends of a ramp lie only 1 mm over the floor
 namespace {
 
 bool is_plumb(Vec3 normal) { return std::abs(normal.z) <= 0.02f * length(normal); }
@@ -56,7 +59,7 @@ bool Intentions::is_fence(const Sightline& line) const {
 
 // A ramp, or the lip at its top, has a tread under it that faces up too. No surface that was scanned has.
 bool Intentions::is_ramp(const Sightline& line) const {
-  constexpr float kHighestRampM = 0.45f, kSteepestUp = 0.3f, kSheetM = 1e-4f;
+  constexpr float kHighestRampM = 0.45f, kSteepestUp = 0.3f;
   if (!settings_.has_ramps || line.hit.normal.z < kSteepestUp) return false;
   const Vec3 under = line.ray.at(line.hit.depth) - Vec3{0, 0, kSheetM};
   const MeshHit below = scene_.mesh.first_hit({under, {0, 0, -1}, kHighestRampM});
@@ -72,7 +75,7 @@ bool Intentions::allow_for(Sightline& line) const {
     return (is_before(kCrispM) && is_fence(line)) || (is_before(0) && is_ramp(line));
   };
   for (int sheets = 0; sheets < kMostSheets && !places_.empty() && is_meant(); ++sheets) {
-    const float passed = line.hit.depth + kNudgeM;
+    const float passed = line.hit.depth + kSheetM;
     line.hit = scene_.mesh.first_hit({ray.at(passed), ray.direction});
     line.hit.depth += passed;
   }

@@ -64,6 +64,8 @@ Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines
   std::vector<Sightline> samples;
   for (std::size_t i = 0; i < sightlines.size(); i += sightlines.size() / (2 * kMaxSamples) + 1) {
     const Sightline& line = sightlines[i];
+    // One that was taken on through a ramp or a fence would meet it again here.
+    if (mesh.first_hit(line.ray).depth < line.hit.depth - line.leeway * kCrispM / 10) continue;
     if (line.is_opaque() && line.seen.depth_75 - line.seen.depth_25 < line.leeway * kFuzziestM) samples.push_back(line);
   }
   if (samples.empty()) return {};

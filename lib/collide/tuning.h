@@ -224,8 +224,9 @@ inline constexpr float kFloodCellsPerRadius = 3, kFinestFloodCellM = 0.05f;
 // step height and their slope. Jolt's has gained 0.6 m in one stride. [scans]
 inline constexpr float kFloodLiftRadii = 1.5f, kFloodSlopeMargin = 1.2f;
 inline constexpr float kGlideSlope = 0.7f;  // with the lift, this stays above the fall of someone who runs off a ledge
-inline constexpr float kFarthestFloodM = 100;  // from the standing places; a proxy could be of any size
-inline constexpr float kFenceHeights = 1.25f;  // too high to jump
+inline constexpr float kFarthestFloodM = 100;      // from the standing places; a proxy could be of any size
+inline constexpr float kFenceHeights = 1.25f;      // too high to jump
+inline constexpr float kLargestFlooredHoleM2 = 3;  // a larger one is no gap in a floor that a game might spawn on
 // A straight fence may stray this far: hardly onto the floor, and never so far out that the agent could fall through.
 inline constexpr float kFenceToleranceCells = 1.8f;
 
@@ -247,13 +248,20 @@ inline constexpr float kRampLipM = 0.1f,
 // ---- Resolution [scans]
 
 // The default voxel follows the splats between these, but only as far as the surface has more voxels than is ample.
-inline constexpr float kFinestVoxelM = 0.05f, kCoarsestVoxelM = 0.08f, kVoxelSplatScales = 2;
+inline constexpr float kFinestVoxelM = 0.05f, kCoarsestVoxelM = 0.16f, kVoxelSplatScales = 2;
 inline constexpr double kAmpleVoxels = 6e5;
 // With less standing room than this, voxels go down to half of the finest. Finer still, a floor would be a sieve.
-inline constexpr float kRoomyFloorM2 = 6;
+inline constexpr float kCrampedFloorM2 = 4;
 inline constexpr float kSurfacePerTop = 3;     // walls, ceilings and leaves come to this many times what faces up
 inline constexpr float kToleranceM = 0.0125f;  // about the noise of the fit; it grows with voxels past the coarsest
-inline constexpr float kFarVoxelCells = 3, kLeastFarVoxels = 1.5f;  // enough to stop a ray in about the right place
+// The finest grade goes this far from the agent on a detailed floor. Each further one goes twice as far as the one
+// before it, and the last is coarse enough only to stop a ray in about the right place.
+inline constexpr float kFinestGradeM = 1.3f, kNextGradeM = 1.5f, kFarVoxelCells = 2.75f;
+inline constexpr int kFirstFarGrade = 2;  // from here on, one line of sight is enough, and wider gaps are closed
+inline constexpr float kOutOfReachM = 2;  // from the agent on any floor
+// A surface with many voxels keeps the finest only where there are splats to show the difference.
+inline constexpr double kManyVoxels = 1e6;
+inline constexpr float kFewestSplatsPerVoxel = 0.07f;
 // An object's voxel follows its splats, between these counts along its length. Its outside is found in larger cells.
 inline constexpr float kObjectVoxelSplatScales = 1.5f, kFewestObjectVoxels = 50, kMostObjectVoxels = 250;
 inline constexpr float kObjectToleranceVoxels = 0.2f, kObjectCellVoxels = 2;
@@ -267,14 +275,17 @@ inline constexpr float kSurfaceLevel = 0.13f;  // optical depth a voxel; higher 
 inline constexpr float kFaintestLeafLevels = 1 / 16.f;  // a fainter leaf could not move the surface
 // A faint sheet, a little over that level and just under the floors, closes holes that are smaller than a cell.
 inline constexpr float kUnderlayDepth = 0.35f, kUnderlayBelowM = 0.02f;
+inline constexpr int kRaggedEndCells = 8, kEmptyBeyondCells = 20;  // a scan ends where nothing lies between these
 
 // ---- What is kept [scans]
 
-inline constexpr float kNearM = 3.5f;  // from the agent on a detailed floor: two agent heights get full resolution
+inline constexpr float kNearM = 3.5f;  // from the agent on a detailed floor: two agent heights
 inline constexpr float kSmallestFarPartM2 = 8, kFarthestPartM = 6;  // smaller or further far parts are background
-// Each tier goes on by this many edges, so that they overlap, and keeps its gaps up to a square metre or two.
-inline constexpr int kNearOverlapEdges = 3, kFarOverlapEdges = 1;
-inline constexpr std::size_t kLargestNearGapVertices = 400, kLargestFarGapVertices = 30;
+// The surface goes on a little where sight ends, and keeps its gaps up to a square metre or two.
+inline constexpr float kPastSightM = 0.08f;
+inline constexpr int kMostPastSightRings = 3;
+inline constexpr std::size_t kLargestGapVertices = 400;
+inline constexpr float kSmallestPartM2 = 0.021f, kSmallestPartEdges2 = 16;  // what has shrunk to less is a speck
 // A floater is a speck, or a small island of few splats. A lamp whose cord was not scanned has more.
 inline constexpr float kLargestSpeckM2 = 0.08f, kLargestFloaterM = 1.5f;
 inline constexpr int kMostFloaterSplats = 60;
@@ -296,56 +307,85 @@ inline constexpr float kTrustedOpacity = 0.4f, kLeastTrust = 0.05f;  // a probe 
 inline constexpr float kHalfThinnestVoxels = 0.38f;  // a sheet's sides keep this far from its middle, or they'd cross
 // A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing.
 // A convex place sinks by at most this share of its radius: less, the wider the splats are in voxels.
-inline constexpr float kSinkRadii = 0.315f, kSinkRadiiPerSplatScale = 0.27f;
-inline constexpr float kLeastSinkRadii = 0.165f, kMostSinkRadii = 0.23f;
-// Splats overhang the rim of a ledge by a centimetre or two, which is about what blur adds at the finest voxels of a
-// cramped room. There a thin rim sinks less, and a solid one comes out a little, so that what is put on its edge stays.
-// A rim is where the surface bends this much and faces up a little.
-inline constexpr float kThinLedgeSink = 0.3f, kSolidLedgeSink = -0.75f, kLedgeCurvature = 0.15f, kLedgeRise = 0.15f;
-inline constexpr int kFitRounds = 3;              // of neighbours' votes, and of relaxing afterwards
+inline constexpr float kSinkRadii = 0.37f, kSinkRadiiPerSplatScale = 0.37f;
+inline constexpr float kLeastSinkRadii = 0.11f, kMostSinkRadii = 0.27f;
+// A rim is steeper than the first, and lies under a place that is not, and that faces up by the second more.
+inline constexpr float kCosRim = 0.5f, kRimTurn = 0.2f;
+inline constexpr int kRimProbes = 6;
+inline constexpr float kRimStepVoxels = 0.25f, kRimProbeVoxels = 3;
+inline constexpr float kRimMarginM = 0.014f, kMostRimShiftM = 0.04f;  // splats overhang a ledge by a centimetre or two
+inline constexpr int kFitRounds = 2;              // of neighbours' votes, and of relaxing afterwards
+inline constexpr float kSpreadPerDissent = 2.5f;  // a depth that its neighbours outvote counts as haze
+inline constexpr int kSpreadRounds = 6;           // haze is judged over a wider patch
 inline constexpr float kVoteLeewayVoxels = 0.1f;  // how far votes may take a vertex past its own limit
 // Shares of the way to the middle of a vertex's neighbours. Filling hollows is safer than wearing down ridges.
 struct Relaxation {
   float along, outward, inward;
 };
-inline constexpr Relaxation kRelaxBeforeFit{0.7f, 0.5f, 0.25f}, kRelaxAfterFit{0.6f, 0.25f, 0.1f};
+inline constexpr Relaxation kRelaxBeforeFit{0.7f, 0.5f, 0.25f}, kRelaxAfterFit{0.6f, 0.18f, 0.1f};
 
-// ---- Flat regions. A band is how far a region may stray from its plane. [scans]
+// ---- Slack: how many times the tolerance simplifying may stray [scans]
 
-inline constexpr float kFlatBandTolerances = 1.8f;
-inline constexpr float kWideRegionM2 = 8, kSmallestRegionM2 = 0.8f;  // a floor goes first; a table top is the least
-inline constexpr float kFewestRegionVertices = 50;                   // to fit a plane to
-inline constexpr float kCosCalm = 0.997f, kCosInRegion = 0.93f;      // normals around a seed, and anywhere in a region
-// Noise crowds near the plane. Ground that spreads wider is curved, and gets a narrower band.
-inline constexpr float kCurvedSpreadBands = 0.42f, kCurvedBands = 0.55f;
-inline constexpr int kBlendRings = 2;  // over which the move onto a plane fades out
-// After simplifying, a triangle that is this wide or long, and hangs this near a plane, is laid on it.
-inline constexpr float kWideTriangleBands2 = 150, kLongTriangleBands = 25, kHangingBands = 2.5f;
-inline constexpr float kCosWideTriangle = 0.985f, kLayFlatPull = 0.02f;
+inline constexpr float kTouchM = 1.7f;  // from the agent: the tolerance holds this far, and then grows
+inline constexpr float kNearSlackPerM = 2.5f, kLeastFarSlack = 4, kFarSlackPerM = 2, kMostFarSlack = 23;
+inline constexpr float kMostFarGroundSlack = 7;    // whoever jumps down there must find it whole
+inline constexpr float kSlackPerFineVoxel = 0.6f;  // of a coarser grade's voxel
+// Where light is stopped over a greater depth than a crisp surface takes, the mesh need follow it less closely.
+inline constexpr float kCrispSpreadTolerances = 4.6f, kSlackPerHaze = 2.5f;
+inline constexpr float kMostHazeSlack = 8, kMostRimHazeSlack = 4, kMostGroundHazeSlack = 3;
+inline constexpr float kRimSlack = 0.35f;  // a rim that gives way drops what stands on it
 
 // ---- Simplifying. An edge is about a voxel long at first, and a cost of 1 is the tolerance. [scans]
 
-inline constexpr float kTouchM = 1.2f;  // an arm's reach from the agent: the tolerance holds this far, and then grows
-inline constexpr float kNearSlackPerM = 1.1f, kLeastFarSlack = 3, kFarSlackPerM = 2, kMostFarSlack = 23;
-// The mean square error would let a wide floor swallow a kerb, and the sum would never let a wide floor go. The cost
-// lies between them, and equals the mean square over a patch of this area.
+// A cost is the sum of squared errors, so that a wide floor can't swallow a kerb. It equals their mean over this area.
 inline constexpr float kPatchEdges2 = 36;
-// Cheap edges go first: in cubes on all threads, in cubes three times as wide, and then across the whole tile.
+// Cheap edges go first, in cubes on all threads. A tile leaves enough of the noise for planes to be fitted to.
 struct CostRange {
   float first, last;
 };
-inline constexpr std::array<CostRange, 3> kCollapsePasses{{{0.01f, 0.2f}, {0.03f, 0.6f}, {0.3f, 1}}};
-inline constexpr float kCollapseCubeEdges = 48;
+inline constexpr std::array<CostRange, 2> kTilePasses{{{0.01f, 0.2f}, {0.03f, 0.25f}}};
+inline constexpr std::array<CostRange, 5> kPolishPasses{
+    {{0.11f, 0.7f}, {0.23f, 1.4f}, {0.28f, 1.7f}, {0.28f, 1.7f}, {0.28f, 1.7f}}};
+inline constexpr float kCollapseCubeEdges = 48, kPolishCubeEdges = 288;
 inline constexpr float kSweepCostRise = 2.5f, kBudgetCostRise = 1.5f;  // from sweep to sweep; and to meet a budget
 inline constexpr float kCollapsePull = 0.004f;  // towards an edge's middle, where its planes don't decide
 inline constexpr float kBorderWeight = 0.25f;   // holds a border in place
-inline constexpr float kWidestRimEdges = 4.5f;  // a wider triangle that leads out of a flat region would tilt it
-inline constexpr float kForwardErrors = 0.35f;  // a vertex comes forward by this much of its error
+inline constexpr float kForwardErrors = 0.1f;   // a vertex comes forward by this much of its error
 // No triangle becomes a needle, or turns by over 73 degrees unless that unfolds it. No fan gets larger than the last.
 inline constexpr float kNeedleSine2 = 2e-4f, kCosTurnedOver = 0.3f, kCosUnfolded2 = 0.4f;
 inline constexpr int kMostTrianglesAtVertex = 24;
 inline constexpr std::size_t kLongestSlitEdges = 64;  // a longer open loop in a seam is where the surface ends
-inline constexpr int kLooseRings = 2;                 // beside a seam, that are simplified again
+inline constexpr float kLongestTunnelTolerances = 25, kLongestTwigTolerances = 5;  // around a handle that is cut
+// Crossings are parted by ever dearer changes, and a plane gives way last. A triangle that is removed is no wider.
+inline constexpr CostRange kUntangleCosts{4, 256};
+inline constexpr float kLeavePlaneCost = 30, kWidestGapTolerances = 12;
+
+// ---- Planes. Noise is the spread about a plane, and a band the most that a region may stray, in tolerances. [scans]
+
+// A region is tried in ever narrower bands, until what it holds is planar. Noise crowds near the plane.
+inline constexpr float kWidestBand = 4, kWidestSmallBand = 2.2f, kNarrowestBand = 1.4f, kBandNarrowing = 0.65f;
+inline constexpr float kCosInWideBand = 0.5f, kCosInNarrowBand = 0.7f, kCurvedSpreadBands = 0.48f;
+// With the usual voxels these are a wall, a table top and a tread.
+inline constexpr float kWideRegionEdges2 = 800, kSmallestRegionEdges2 = 120, kSmallestTreadEdges2 = 40;
+inline constexpr float kNarrowestRegionEdges = 3, kSmallestSeedEdges2 = 4;
+inline constexpr float kUprightSine = 0.1f;  // what is this near to level or plumb was probably built flat
+inline constexpr float kFloorNoise = 0.4f, kFloorNoisePerSlope = 3, kWallNoise = 0.33f, kWallNoisePerSlope = 0.6f;
+inline constexpr float kSlantedNoise = 0.25f;
+inline constexpr float kFloorNoiseM = 0.005f, kWidestNoiseM = 0.3f;  // a wider rise is the lie of the land
+inline constexpr float kCoarsestFloorM = 0.06f;    // a tolerance that would let real ground pass for a floor
+inline constexpr float kOutdoorNoiseShare = 0.5f;  // of what a slope excuses: a lawn is no floor
+inline constexpr int kMostRegionTries = 8;         // for one triangle, or rolling ground would be grown over and over
+// A plane is made level or plumb if that moves it less. Up is never known well enough to do so for a wide one.
+inline constexpr float kSquaringTolerances = 0.1f, kTreadSquaringTolerances = 0.9f;
+inline constexpr float kHighestFrontM = 1.1f, kDeepestLipBands = 1.5f, kLipQuantile = 0.8f;  // of a counter
+inline constexpr float kCrispFloorM = 0.015f, kDeepestHazeM = 0.04f;
+// Planes meet in a crease if they differ by 15 degrees, and if it is near. Blur has rounded it, so it costs less.
+inline constexpr float kLeastCreaseSine = 0.25f, kFarthestCreaseEdges = 1.5f, kCreaseCostShare = 0.25f;
+inline constexpr float kWidestFilletEdges = 3.5f;  // from a hollow crease
+// A vertex this near a plane joins it, if that brings in a triangle that lies this flat beside it.
+inline constexpr float kFarthestJoinTolerances = 2, kCosJoin = 0.8f;
+// An island in a plane is noise if it is small and low, and then keeps next to no weight.
+inline constexpr float kLargestBumpEdges2 = 80, kHighestBumpBands = 2.5f, kDeepestPitBands = 4, kBumpWeight = 0.003f;
 
 // ---- The schedule. A square is 16 cells a side.
 
@@ -354,8 +394,6 @@ inline constexpr int kWidestSectorSquares = 160;  // 256 m: keeps coordinates ex
 // A tile's field goes on by the smaller of the first two. It is fitted about as far out as the fit's smoothing carries.
 inline constexpr int kTileHaloSquares = 1;
 inline constexpr float kTileHaloVoxels = 14, kFitHaloVoxels = 5;
-// Within reach, the far tier's field only tells which parts hang together, so one small splat in this many will do.
-inline constexpr std::uint32_t kFarTierStride = 8;
 inline constexpr double kTileBytes = 400e6;       // a second or two of work, of which the halo is a small part
 inline constexpr double kSurveyPartBytes = 48e6;  // what the survey deposits at a time, and a thread uses again
 inline constexpr double kBlockSplats = 4e6;       // what an interruption may lose

@@ -154,6 +154,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"unreal", {"engine"}},
       {"sphere", {"kind"}},
       {"room", {"as"}},
+      {"ramps", {"stairs"}},
       {"Trigger", {"preset"}},
       {"query", {"collision"}},
       {"Pawn", {"object-type"}},

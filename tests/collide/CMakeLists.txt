@@ -1,4 +1,4 @@
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
-groundwork_tests(collide Groundwork::collide Groundwork::rays Groundwork::sample_rooms Groundwork::walk
-  PkgConfig::BULLET64 TBB::tbb hwy::hwy)
+groundwork_tests(collide Groundwork::collide Groundwork::rays Groundwork::sample_rooms Groundwork::solid
+  Groundwork::walk PkgConfig::BULLET64 TBB::tbb hwy::hwy)

@@ -24,7 +24,7 @@ Exploration explored(const Mesh& mesh, Vec3 start) { return NavigationMesh(mesh,
 
 // Returns the fence.
 Mesh expect_fenced_in(const Mesh& mesh, Vec3 start) {
-  const Mesh fence = barrier_around(mesh, {&start, 1}, {});
+  Mesh fence = barrier_around(mesh, {&start, 1}, {});
   const Exploration open = explored(mesh, start), fenced = explored(joined({mesh, fence}), start);
   EXPECT_FALSE(open.escapes.empty());
   EXPECT_TRUE(fenced.escapes.empty());
@@ -32,9 +32,9 @@ Mesh expect_fenced_in(const Mesh& mesh, Vec3 start) {
   return fence;
 }
 
-TEST(Barrier, TakesOnePanelForEachStraightEdge) {
+TEST(Barrier, TakesAtMostOnePanelForEachStraightEdgeAndCorner) {
   for (const float degrees : {0.f, 20.f, 45.f})
-    EXPECT_LE(expect_fenced_in(transformed(floor_of(-9, -7, 12, 8), turn(degrees)), {}).triangles.size(), 12u)
+    EXPECT_LE(expect_fenced_in(transformed(floor_of(-9, -7, 12, 8), turn(degrees)), {}).triangles.size(), 16u)
         << degrees;
 }
 
@@ -44,6 +44,13 @@ TEST(Barrier, LeavesOpenANarrowBridgeAndADropOntoMoreFloor) {
   const MeshTracer fence(expect_fenced_in(mesh, {1, 1, 0}));
   EXPECT_FALSE(fence.first_hit({{1, 1.35f, 1}, {1, 0, 0}, 10}));
   EXPECT_NEAR(fence.first_hit({{11, 1, -1}, {1, 0, 0}}).depth, 3, 0.25f);
+}
+
+TEST(Barrier, CatchesWhoeverIsPutDownOverASmallHole) {
+  const Mesh mesh = joined({floor_of(0, 0, 5, 2), floor_of(0, 3, 5, 5), floor_of(0, 2, 2, 3), floor_of(3, 2, 5, 3)});
+  const MeshTracer fence(expect_fenced_in(mesh, {1, 1, 0}));
+  EXPECT_NEAR(ground_below(fence, {2.45f, 2.52f, 1}), -Agent{}.radius_m, 0.02f);
+  EXPECT_FALSE(fence.first_hit({{1, 1, 1}, -kUp}));
 }
 
 TEST(Barrier, ReachesWhatASlideLeadsTo) {

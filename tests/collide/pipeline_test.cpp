@@ -144,7 +144,7 @@ TEST_F(Blocks, BoundsBudgetsEditsAndBarriersApplyToTheMergedMesh) {
   EXPECT_LE(mesh.triangles.size(), 400);
   EXPECT_NEAR(bounds(mesh).max.x, 10.1f, 0.1f) << "the fence stands just past the cut";
   const MeshTracer tracer(mesh);
-  EXPECT_EQ(ground_below(tracer, {6, 4, 1}), -kInfinity);
+  EXPECT_NEAR(ground_below(tracer, {6, 4, 1}), -settings_.agent.radius_m, 0.02f) << "the bottom of the fence";
   EXPECT_NEAR(tracer.first_hit({{4, 4, 1}, {1, 0, 0}}).depth, 1.6f, 0.25f);
   for (int step = 0; step < 800; ++step) {
     EXPECT_NEAR(tracer.first_hit({{0.5f + step * 0.01f, 5, 1}, {0, 1, 0}}).depth, 3, 0.4f) << step;
@@ -204,7 +204,7 @@ TEST(Seams, ASlitWhereTwoSidesDisagreeIsClosed) {
     unstitched.append(half);
   }
   EXPECT_EQ(count_defects(unstitched.surface.mesh).boundary_edges, 8);
-  EXPECT_EQ(count_defects(stitched(unstitched, 1, 0.02f).mesh), MeshDefects{.boundary_edges = 4});
+  EXPECT_EQ(count_defects(stitched(unstitched).mesh), MeshDefects{.boundary_edges = 4});
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "groundwork/mesh/repair.h"
 #include "navigation/sight.h"
 #include "scenes.h"
+#include "simplify/handles.h"
 #include "simplify/simplify.h"
 #include "surface/marching_cubes.h"
 #include "surface/parts.h"
@@ -44,14 +45,14 @@ Mesh ball(float radius_m) {
     field.touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] =
         std::exp(10 * (radius_m - length(to_vec3(voxel) * 0.05f - kSize / 2)));
   });
-  return march_cubes(field, 1);
+  return march_cubes(GradedField(std::move(field)), 1).mesh;
 }
 
 Simplifiable simplify(Mesh mesh, float tolerance_m) {
   const Rings rings(mesh);
   std::vector<Vec3> normals(mesh.vertices.size());
   for (std::size_t v = 0; v < normals.size(); ++v) normals[v] = normalized(rings.area_normal(mesh.vertices, v));
-  return simplified(std::move(mesh), rings, normals, std::vector<float>(normals.size(), tolerance_m), 0.05f);
+  return simplified(std::move(mesh), rings, normals, std::vector<Leeway>(normals.size(), {tolerance_m, 0.05f}), 0.05f);
 }
 
 TEST(Deposit, AgreesWithTheScalarReference) {
@@ -99,7 +100,8 @@ TEST(Probes, AgreeWithTheScalarReference) {
       ++opaque;
       const float step_m = probes[i].length_m / kDepthSteps;
       astray += std::abs(found[i].depth_m - expected.depth_m) > step_m ||
-                std::abs(found[i].middle_m - expected.middle_m) > step_m;
+                std::abs(found[i].middle_m - expected.middle_m) > step_m ||
+                std::abs(found[i].spread_m - expected.spread_m) > 2 * step_m;
     }
     EXPECT_GT(opaque, 100);
     EXPECT_LE(astray, 2);  // rounding can tip a tie between two hits
@@ -113,9 +115,36 @@ TEST(MarchingCubes, NoiseGivesAClosedOrientedManifold) {
     const bool inside = Extent{{38, 38, 38}}.contains(voxel - Coord{1, 1, 1});
     field.touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] = inside ? random.uniform() : 0;
   });
-  const Mesh mesh = march_cubes(field, 0.5f);
+  const Mesh mesh = march_cubes(GradedField(std::move(field)), 0.5f).mesh;
   EXPECT_GT(mesh.triangles.size(), 100'000u);
   EXPECT_EQ(count_defects(mesh), MeshDefects{});
+}
+
+TEST(MarchingCubes, NoiseGivesAClosedOrientedSurfaceAcrossAnyChangeOfGrade) {
+  for (int seed = 0; seed < 4; ++seed) {
+    Random random(seed);
+    const auto is_needed = [&](int grade, Coord leaf) {
+      return Random(seed + 4 * (grade + 4 * Extent{{64, 64, 64}}.index(leaf))).uniform() < 0.6f;
+    };
+    GradedField field(all_axes(3.2f), 0.05f, 3, is_needed);
+    for (int grade = 0; grade < field.grades(); ++grade) {
+      const Extent voxels{Coord{64, 64, 64} >> grade};
+      for_cells(voxels, {}, voxels, [&](Coord voxel) {
+        if (!field.holds(grade, voxel >> 3)) return;
+        const bool is_inside = Box{all_axes(0.4f), all_axes(2.8f)}.contains(field[grade].centre_of(voxel));
+        field[grade].touch_leaf(voxel >> 3)[kLeafVoxels.index(voxel & 7)] = is_inside ? random.uniform() : 0;
+      });
+    }
+    field.add_rims();
+    const MarchedMesh marched = march_cubes(field, 0.5f);
+    EXPECT_EQ(marched.edges.front().grade, 0);
+    EXPECT_EQ(marched.edges.back().grade, 2);
+    Simplifiable surface{marched.mesh, std::vector<VertexQuadric>(marched.edges.size())};
+    split_pinches(surface);
+    MeshDefects defects = count_defects(surface.mesh);
+    defects.duplicate_triangles = 0;  // a pinch may leave two back to back, which go as a speck
+    EXPECT_EQ(defects, MeshDefects{}) << seed;
+  }
 }
 
 TEST(MarchingCubes, ABallFacesOutwardAndHasItsVolume) {

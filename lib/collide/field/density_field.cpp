@@ -19,8 +19,9 @@ struct DensityField::Grid {
   std::mutex growing;
 };
 
-DensityField::DensityField(Vec3 size_m, float voxel_m)
+DensityField::DensityField(Vec3 size_m, float voxel_m, float offset_m)
     : voxel_m_(voxel_m),
+      offset_m_(offset_m),
       bricks_(extent_covering(size_m, voxel_m * kBrickSide)),
       grid_(std::make_unique<Grid>()),
       table_(bricks_.count()) {}
@@ -59,7 +60,8 @@ void DensityField::save(const std::filesystem::path& path, const std::vector<Nam
   openvdb::initialize();
   openvdb::GridCPtrVec grids;
   for (const Named& named : fields) {
-    const Transform placed = to_stored * make_transform({}, {}, all_axes(named.field->voxel_m_));
+    const Transform placed =
+        to_stored * make_transform(named.field->centre_of({}), {}, all_axes(named.field->voxel_m_));
     openvdb::Mat4d matrix = openvdb::Mat4d::identity();  // OpenVDB multiplies row vectors
     for (int row = 0; row < 3; ++row) {
       for (int column = 0; column < 4; ++column) matrix(column, row) = placed.rows[row][column];

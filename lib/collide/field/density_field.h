@@ -19,17 +19,20 @@ inline constexpr Extent kBrickLeaves{{4, 4, 4}};
 // A negative value marks air that nobody sees into. It counts as solid, so that it gets no surfaces.
 constexpr bool is_solid(float value, float level) { return (value >= level) | (value < 0); }
 
-// Optical depth a voxel, in a sparse OpenVDB grid. Voxel (i, j, k) is centred on (i, j, k) * voxel_m.
+// Optical depth a voxel, in a sparse OpenVDB grid. Voxel (i, j, k) is centred on (i, j, k) * voxel_m, plus
+// offset_m on each axis.
 // A table of the leaves' buffers spares the other stages OpenVDB's headers and its tree walks.
 class DensityField {
  public:
-  // Covers the origin to `size_m`.
-  DensityField(Vec3 size_m, float voxel_m);
+  // Covers the origin to `size_m`. The offset is under half of a voxel.
+  DensityField(Vec3 size_m, float voxel_m, float offset_m = 0);
   DensityField(DensityField&&) noexcept;
   DensityField& operator=(DensityField&&) noexcept;
   ~DensityField();
 
   float voxel_m() const { return voxel_m_; }
+  Vec3 centre_of(Coord voxel) const { return to_vec3(voxel) * voxel_m_ + all_axes(offset_m_); }
+  Vec3 in_voxels(Vec3 point) const { return (point - all_axes(offset_m_)) / voxel_m_; }
   const Extent& bricks() const { return bricks_; }
 
   // Null where there is no leaf.
@@ -58,7 +61,7 @@ class DensityField {
  private:
   struct Grid;
 
-  float voxel_m_;
+  float voxel_m_, offset_m_;
   Extent bricks_;
   std::unique_ptr<Grid> grid_;
   std::vector<std::unique_ptr<std::array<float*, kBrickLeaves.count()>>> table_;

@@ -64,7 +64,7 @@ HWY_INLINE void rasterise_tile(const Footprint& f, Vec3 centre, int row_floats, 
 
 // `sums` is a dense brick whose rows are `row_floats` long, which leaves room for a whole vector past a row's end.
 void rasterise_brick(const Gaussian* gaussians, const std::uint32_t* chosen, std::size_t count, float voxel_m,
-                     Coord origin, int row_floats, float* sums) {
+                     Vec3 origin, int row_floats, float* sums) {
   // Few rows cover more than eight voxels.
   const hn::CappedTag<float, 8> tag;
   const int lanes = static_cast<int>(hn::Lanes(tag));
@@ -78,7 +78,7 @@ void rasterise_brick(const Gaussian* gaussians, const std::uint32_t* chosen, std
     for (std::size_t k = 0; i % batch.size() == 0 && k < std::min(batch.size(), count - i); ++k)
       batch[k] = footprint_of(gaussians[chosen[i + k]], voxel_m);
     const Footprint& f = batch[i % batch.size()];
-    const Vec3 centre = f.centre - to_vec3(origin);
+    const Vec3 centre = f.centre - origin;
     if (fits_in_a_tile(f)) {
       rasterise_tile(f, centre, row_floats, sums);
       continue;
@@ -185,8 +185,8 @@ void deposit(std::span<const Gaussian> gaussians, const LeafFilter& wanted, floa
     const std::uint32_t brick = busy[task];
     std::vector<float> sums(std::size_t{kBrickSide} * kBrickSide * kRowFloats, 0);
     HWY_DYNAMIC_DISPATCH(rasterise_brick)
-    (gaussians.data(), bins[brick].data(), bins[brick].size(), voxel_m, bricks.at(brick) * kBrickSide, kRowFloats,
-     sums.data());
+    (gaussians.data(), bins[brick].data(), bins[brick].size(), voxel_m,
+     to_vec3(bricks.at(brick) * kBrickSide) - field.in_voxels({}), kRowFloats, sums.data());
     for (std::size_t slot = 0; slot < kBrickLeaves.count(); ++slot) {
       if ((wanted_leaves[brick] >> slot & 1) == 0) continue;
       store_leaf(sums.data(), bricks.at(brick) * 4 + kBrickLeaves.at(slot), level, field, touching[task]);

@@ -7,14 +7,13 @@ namespace groundwork::collide {
 
 void fill_unseen(const BitGrid& open, float cell_m, float level, DensityField& field) {
   const std::vector<Coord> leaves = field.leaves();
-  const float cells_per_voxel = field.voxel_m() / cell_m;
   parallel_ranges(leaves.size(), 64, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       // Entry k holds the cells of the k-th x, y and z. A voxel on the border of cells is open only if they all are:
       // else it could lie just behind a wall, and give it a back.
       std::array<Coord, kLeafSide> low, high;
       for (int k = 0; k < kLeafSide; ++k) {
-        const Vec3 cell = to_vec3(leaves[i] * kLeafSide + Coord{k, k, k}) * cells_per_voxel;
+        const Vec3 cell = field.centre_of(leaves[i] * kLeafSide + Coord{k, k, k}) / cell_m;
         low[k] = open.cells().clamp(nearest_int(cell - all_axes(kCellBorderCells)));
         high[k] = open.cells().clamp(nearest_int(cell + all_axes(kCellBorderCells)));
       }

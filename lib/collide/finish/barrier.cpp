@@ -105,6 +105,21 @@ void place_posts(std::span<const Vec3> points, std::size_t first, std::size_t la
   place_posts(points, worst, last, tolerance_m, posts);
 }
 
+// Whoever is put down within the fence of a small hole must not fall through it. `base` is the fence's first vertex.
+void add_bottom(std::uint32_t base, Mesh& fence) {
+  const auto end = static_cast<std::uint32_t>(fence.vertices.size());
+  const auto after = [&](std::uint32_t foot) { return foot + 2 < end ? foot + 2 : base; };
+  Vec3 middle;
+  float hole_m2 = 0;  // negative if the floor is inside the fence
+  for (std::uint32_t foot = base; foot < end; foot += 2) {
+    middle += fence.vertices[foot] / ((end - base) / 2.f);
+    hole_m2 += area_normal(fence, {base, after(foot), foot}).z / 2;
+  }
+  if (hole_m2 <= 0 || hole_m2 > kLargestFlooredHoleM2) return;
+  fence.vertices.push_back(middle);
+  for (std::uint32_t foot = base; foot < end; foot += 2) fence.triangles.push_back({end, after(foot), foot});
+}
+
 void add_fence(const Run& run, float cell_m, const Agent& agent, Mesh& fence) {
   const std::vector<Vec3> points = outline_of(run, cell_m);
   std::vector<std::size_t> posts;
@@ -134,6 +149,7 @@ void add_fence(const Run& run, float cell_m, const Agent& agent, Mesh& fence) {
     const std::uint32_t from = base + 2 * panel, to = base + 2 * ((panel + 1) % stood);
     fence.triangles.insert(fence.triangles.end(), {{from, from + 1, to + 1}, {from, to + 1, to}});
   }
+  if (run.is_loop) add_bottom(base, fence);
 }
 
 }  // namespace

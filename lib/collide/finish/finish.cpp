@@ -4,6 +4,7 @@
 #include "finish/ramps.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/repair.h"
+#include "simplify/polish.h"
 
 namespace groundwork::collide {
 namespace {
@@ -34,7 +35,7 @@ Extras extras_for(const Mesh& stored, std::span<const Vec3> standing_places, con
 
 }  // namespace
 
-Finished finish(Simplifiable surface, std::span<const Vec3> standing_places, const Transform& to_stored,
+Finished finish(Simplifiable surface, SceneKind kind, std::span<const Vec3> standing_places, const Transform& to_stored,
                 double metres_per_unit, const CollisionSettings& settings) {
   if (surface.mesh.triangles.empty()) {
     throw Error(ErrorKind::kBadInput,
@@ -67,6 +68,7 @@ Finished finish(Simplifiable surface, std::span<const Vec3> standing_places, con
         static_cast<double>(most - fixed) / (result.mesh.triangles.size() - added) * std::pow(0.99, round);
     result.slack =
         simplify_to_count(surface, static_cast<std::size_t>(surface.mesh.triangles.size() * share), result.slack);
+    make_sound(surface, kind, result.slack);
     result.mesh = cut_and_edited(surface.mesh);
     if (!is_over()) extras = extras_for(result.mesh, standing_places, to_stored, settings);
   }

@@ -87,6 +87,7 @@ class LineGrower {
 
   static std::vector<Vec3> positions_of(const std::vector<EdgePoint>& points) {
     std::vector<Vec3> positions;
+    positions.reserve(points.size());
     for (const EdgePoint& point : points) positions.push_back(point.position);
     return positions;
   }

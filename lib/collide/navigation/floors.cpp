@@ -10,6 +10,8 @@
 namespace groundwork::collide {
 namespace {
 
+constexpr float kScannedAllOverShare = 0.85f;  // rough ground with this much detail is no chance hilltop
+
 using Flags = std::vector<std::uint8_t>;  // by span, so that threads may set different ones
 
 std::vector<std::uint8_t> count_splats(const Spans& spans, const Evidence& evidence) {
@@ -94,8 +96,11 @@ class Chooser {
       if (!candidate.is_roof()) most_detailed = std::max(most_detailed, candidate.detailed);
     }
     for (Candidate& c : candidates_) {
-      c.chosen = c.is_visited || (c.detailed >= kSmallestFloorCells && !c.is_roof() &&
-                                  (c.detailed > kPartly * most_detailed || c.smooth > kMostly * c.cells));
+      const bool is_scanned_ground =
+          c.is_ground() && c.cells >= kSmallestOtherGroundCells && c.detailed > kScannedAllOverShare * c.cells;
+      c.chosen =
+          c.is_visited || (c.detailed >= kSmallestFloorCells && !c.is_roof() &&
+                           (c.detailed > kPartly * most_detailed || c.smooth > kMostly * c.cells || is_scanned_ground));
     }
     if (ceiling_m_ < kInfinity) choose_cramped_room();
     choose_behind_doors();

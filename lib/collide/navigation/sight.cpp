@@ -134,6 +134,7 @@ BitGrid solid_cells(const DensityField& field, float level) {
 std::vector<BitGrid> cells_in_sight(const BitGrid& solid, const BitGrid& sources, int entries) {
   const Extent& cells = solid.cells();
   std::vector<BitGrid> seen;
+  seen.reserve(kMostSightCounts);
   for (int i = 0; i < kMostSightCounts; ++i) seen.emplace_back(cells);
   const SightGrids grids{solid, sources, seen[0], seen[1]};
   // A few rows at a time keep a step from waiting for the one before.
@@ -165,8 +166,8 @@ void open_to_surfaces(const BitGrid& dense, BitGrid& cells) {
     rewrite_rows(cells, [&](int x, const OldRows& old) {
       const Word *core_before = dense.column(std::max(x - 1, 0), 0), *core = dense.column(x, 0),
                  *core_after = dense.column(std::min(x + 1, size.x - 1), 0), *joint = joints.data();
-      const auto [before, here, after, along_x, around] = old;
-      Word* grown = cells.column(x, 0);
+      const Word *before = old.before, *here = old.here, *after = old.after;
+      Word *along_x = old.scratch, *around = old.more_scratch, *grown = cells.column(x, 0);
       for_words(count, [=](std::ptrdiff_t i) {
         along_x[i] = (before[i] & ~core_before[i]) | (here[i] & ~core[i]) | (after[i] & ~core_after[i]);
       });

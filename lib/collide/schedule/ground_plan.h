@@ -29,10 +29,12 @@ struct Lattice {
 
   float square_m() const { return kCellsPerSquare * cell_m; }
   double period_m() const { return double{square_m()} * kSquaresPerPeriod; }
-  // The nearest size that fills a period: with whole leaves too, unless it is coarse.
-  float fitting_voxel_m(float voxel_m) const {
-    const long count = std::max(1L, std::lround(period_m() / voxel_m));
-    return static_cast<float>(period_m() / (count < 96 ? count : (count + 4) / 8 * 8));
+  // The nearest size that fills a period with whole voxels of each grade, and with whole leaves of all but the last.
+  float fitting_voxel_m(float voxel_m, int grades) const {
+    const double count = period_m() / voxel_m;
+    long step = 8L << (grades - 2);
+    while (step > 1 && step > count / 2) step /= 2;
+    return static_cast<float>(period_m() / (std::max(1L, std::lround(count / step)) * step));
   }
   // From the frame that starts at `origin`, in periods, to the scene's.
   Transform to_scene(Coord origin) const {

@@ -6,6 +6,7 @@
 #include "finish/finish.h"
 #include "parallel.h"
 #include "schedule/records.h"
+#include "simplify/polish.h"
 #include "surface/object_surface.h"
 
 namespace groundwork::collide {
@@ -165,7 +166,6 @@ void Pipeline::add_tiles(std::uint32_t sector, const std::vector<std::size_t>& b
       block.figures.floaters += tile.floaters;
     }
     block.tiles.surface.mesh = transformed(std::move(block.tiles.surface.mesh), shift);
-    for (Plane& plane : block.tiles.planes) plane.point = shift.point(plane.point);
     for (Vec3& place : block.standing_places) place = shift.point(place);
     keep(number, std::move(block));
   };
@@ -182,9 +182,9 @@ void Pipeline::add_tiles(std::uint32_t sector, const std::vector<std::size_t>& b
         Stages::Track steps(stages_, share / (end - first));
         steps.begin("deposit", 0.01f);
         const SectorSurvey& s = *surveyed;
-        gathering->tiles[i - first] = surface_of_tile(tile, gaussians_of(tile, *store_, s, plan_),
-                                                      {s.frame, s.place, s.visibility, settings_.keep_all},
-                                                      plan_.shared.resolution.tolerance_m, steps);
+        gathering->tiles[i - first] =
+            surface_of_tile(tile, gaussians_of(tile, *store_, s, plan_),
+                            {s.frame, s.place, s.visibility, plan_.shared.resolution, settings_.keep_all}, steps);
         if (--gathering->left == 0) finish_block(number, *gathering);
       });
     }
@@ -192,13 +192,15 @@ void Pipeline::add_tiles(std::uint32_t sector, const std::vector<std::size_t>& b
 }
 
 void Pipeline::save_field(const SectorSurvey& s) const {
-  const auto field_of = [&](Tier tier) {
-    const Tile whole(plan_.shared.lattice, s.origin, {}, tier, plan_.shared.resolution.voxel_of(tier));
-    return field_of_tile(whole, gaussians_of(whole, *store_, s, plan_),
-                         {s.frame, s.place, s.visibility, settings_.keep_all});
-  };
-  const DensityField near = field_of(Tier::kNear), far = field_of(Tier::kFar);
-  DensityField::save(settings_.field_path, {{"density", &near}, {"density_far", &far}}, s.frame.from_stored.inverse());
+  const Tile whole(plan_.shared.lattice, s.origin, {});
+  const GradedField field = field_of_tile(whole, gaussians_of(whole, *store_, s, plan_),
+                                          {s.frame, s.place, s.visibility, plan_.shared.resolution, settings_.keep_all})
+                                .field;
+  std::vector<DensityField::Named> grids{{"density", &field[0]}};
+  for (int grade = 1; grade + 1 < field.grades(); ++grade)
+    grids.push_back({"density_" + std::to_string(grade), &field[grade]});
+  grids.push_back({"density_far", &field[field.grades() - 1]});
+  DensityField::save(settings_.field_path, grids, s.frame.from_stored.inverse());
 }
 
 // An object can't be cut, since its outside is found from all around. If it doesn't fit, it is thinned.
@@ -212,7 +214,7 @@ BlockMesh Pipeline::build_object() {
   ObjectSurface object =
       surface_of_object(read_gaussians(*store_, shared.filter, frame, kEverywhere, [&](Vec3, float) { return stride; }),
                         frame, settings_, track);
-  return {{object.resolution, 0, 0, object.floaters, stride}, {std::move(object.surface), {}, {}}, {}};
+  return {{object.resolution, 0, 0, object.floaters, stride}, {std::move(object.surface), {}}, {}};
 }
 
 void Pipeline::keep(std::size_t block, BlockMesh mesh) {
@@ -273,8 +275,11 @@ MergedCollision Pipeline::merge() {
       result.sealed_m2 += figures.sealed_m2;
       result.left_out.floaters += figures.floaters;
     }
-    Finished finished = finish(stitched(std::move(tiles), result.voxel_m, kFlatBandTolerances * result.tolerance_m),
-                               places, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
+    const SceneKind kind = result.is_object ? SceneKind::kObject : SceneKind::kPlace;
+    Simplifiable surface =
+        polished(stitched(std::move(tiles)), result.voxel_m, kind, shared.analysis.ceiling_height.has_value());
+    Finished finished =
+        finish(std::move(surface), kind, places, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
     result.mesh = std::move(finished.mesh);
     result.ramps = finished.ramps;
     result.tolerance_m *= finished.slack;

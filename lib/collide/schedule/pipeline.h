@@ -39,7 +39,7 @@ struct BlockMesh {
   static void members(Self& block, Visit& visit) {
     auto& surface = block.tiles.surface;
     visit(block.figures, surface.mesh.vertices, surface.mesh.triangles, surface.quadrics, block.tiles.names,
-          block.tiles.planes, block.standing_places);
+          block.standing_places);
   }
 };
 

@@ -119,17 +119,15 @@ void deal_blocks(const std::vector<double>& splats, Plan& plan) {
 
 Resolution resolution_for(const SectorSurvey& lead, const CollisionSettings& settings, const Plan& plan) {
   const Decisions& shared = plan.shared;
-  const double area_m2 = near_area_m2(lead.place, lead.visibility);
+  const double area_m2 = fine_area_m2(lead.place, lead.visibility);
   const double scene_area_m2 =
       area_m2 * Area{{}, plan.squares}.sum(&Square::splats) / plan.sectors[shared.lead_sector].splats;
   Resolution resolution =
       resolution_of_place(settings, lead.frame, shared.lattice.cell_m, scene_area_m2, lead.place.floors.close_area_m2);
   // Tiles of finer voxels would be mostly halo, so those must fit in memory without.
   require_room(lead.frame.size_m, resolution.voxel_m < kSmallestTiledVoxelM ? scene_area_m2 : 0, resolution.voxel_m);
-  if (plan.sectors.size() > 1 || !settings.voxel_m) {
-    for (float* voxel_m : {&resolution.voxel_m, &resolution.far_voxel_m})
-      *voxel_m = shared.lattice.fitting_voxel_m(*voxel_m);
-  }
+  if (plan.sectors.size() > 1 || !settings.voxel_m)
+    resolution.voxel_m = shared.lattice.fitting_voxel_m(resolution.voxel_m, resolution.grades);
   return resolution;
 }
 

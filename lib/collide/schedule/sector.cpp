@@ -161,44 +161,36 @@ TileLayout lay_out_tiles(const SectorSurvey& survey, const Plan& plan, std::uint
   const Rect& core = plan.sectors[sector].core;
   const double room = std::max(shared.working_bytes - survey.bytes(), shared.working_bytes / 4);
   TileLayout layout;
-  for (const Tier tier : {Tier::kNear, Tier::kFar}) {
-    if (tier == Tier::kNear && place.floors.close_area_m2 == 0) continue;
-    const float voxel_m = shared.resolution.voxel_of(tier);
-    std::map<std::array<int, 2>, double> bytes;
-    for (const Square& square : area_of(core, kTileHaloSquares, plan.squares).squares)
-      bytes[square.at] = square.splats * kBytesPerGaussian;
-    auto last = bytes.end();
-    for (std::size_t i = 0; i < place.spans.size(); ++i) {
-      const double area_m2 = surface_area_m2(place, survey.visibility, i, tier);
-      const auto at = shared.lattice.square_at(place.spans.position(i), survey.origin);
-      if (area_m2 == 0 || !core.holds(at, kTileHaloSquares)) continue;
-      if (last == bytes.end() || last->first != at) last = bytes.try_emplace(at).first;
-      last->second += kBytesPerSurfaceVoxel * area_m2 / (voxel_m * voxel_m);
-    }
-    Area whole{core, {}};
-    for (const auto& [at, taken] : bytes) whole.squares.push_back({at, 0, taken, {}});
-    // A small tile is mostly halo, so only the budget leads to one.
-    const auto is_worth_halving = [](const Area& area) { return area.sum(&Square::bytes) > kTileBytes; };
-    const auto is_too_large = [&](const Area& area) { return area.sum(&Square::bytes) > room; };
-    for (Area& large : partition(std::move(whole), kTileHaloSquares, 8 * kTileHaloSquares, is_worth_halving)) {
-      const std::vector<Area> areas = partition(std::move(large), kTileHaloSquares, 2, is_too_large);
-      layout.is_cut_to_fit |= areas.size() > 1;
-      for (const Area& area : areas) {
-        layout.tiles.emplace_back(shared.lattice, survey.origin, area.rect, tier, voxel_m);
-        layout.bytes.push_back(area.sum(&Square::bytes));
-      }
+  const float voxel_m = shared.resolution.voxel_m;
+  std::map<std::array<int, 2>, double> bytes;
+  for (const Square& square : area_of(core, kTileHaloSquares, plan.squares).squares)
+    bytes[square.at] = square.splats * kBytesPerGaussian;
+  auto last = bytes.end();
+  for (std::size_t i = 0; i < place.spans.size(); ++i) {
+    const double area_m2 = fine_area_m2(place, survey.visibility, i);
+    const auto at = shared.lattice.square_at(place.spans.position(i), survey.origin);
+    if (!core.holds(at, kTileHaloSquares)) continue;
+    if (last == bytes.end() || last->first != at) last = bytes.try_emplace(at).first;
+    last->second += kBytesPerSurfaceVoxel * area_m2 / (voxel_m * voxel_m);
+  }
+  Area whole{core, {}};
+  for (const auto& [at, taken] : bytes) whole.squares.push_back({at, 0, taken, {}});
+  // A small tile is mostly halo, so only the budget leads to one.
+  const auto is_worth_halving = [](const Area& area) { return area.sum(&Square::bytes) > kTileBytes; };
+  const auto is_too_large = [&](const Area& area) { return area.sum(&Square::bytes) > room; };
+  for (Area& large : partition(std::move(whole), kTileHaloSquares, 8 * kTileHaloSquares, is_worth_halving)) {
+    const std::vector<Area> areas = partition(std::move(large), kTileHaloSquares, 2, is_too_large);
+    layout.is_cut_to_fit |= areas.size() > 1;
+    for (const Area& area : areas) {
+      layout.tiles.emplace_back(shared.lattice, survey.origin, area.rect);
+      layout.bytes.push_back(area.sum(&Square::bytes));
     }
   }
   return layout;
 }
 
 Gaussians gaussians_of(const Tile& tile, const SplatStore& store, const SectorSurvey& survey, const Plan& plan) {
-  const Thinning within_reach = [&](Vec3 mean, float scale_m) {
-    const bool is_small = scale_m * scale_m * kFarTierStride < tile.voxel_m() * tile.voxel_m();
-    return is_small && survey.visibility.distance_from_close_m(mean) < kTouchM ? kFarTierStride : 1;
-  };
-  Gaussians gaussians = read_gaussians(store, plan.shared.filter, survey.frame, tile.halo(),
-                                       tile.tier() == Tier::kFar ? within_reach : Thinning{});
+  Gaussians gaussians = read_gaussians(store, plan.shared.filter, survey.frame, tile.halo());
   gaussians.insert(gaussians.end(), survey.place.patches.begin(), survey.place.patches.end());
   return gaussians;
 }

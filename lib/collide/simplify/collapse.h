@@ -1,18 +1,14 @@
 #pragma once
 
-#include "simplify/simplify.h"
+#include "simplify/simplifiable.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
 
-struct CollapseLimits {
-  CostRange costs;
-  std::size_t fewest_triangles = 0;
-  // A triangle that leads out of a flat region stays this narrow, or it would tilt a wide part of the region.
-  float widest_rim_m = kInfinity;
-};
-
-// Edge collapses on one thread. Removes triangles but no vertices; `locked` vertices neither move nor merge.
-void collapse_edges(Simplifiable& surface, const std::vector<bool>& locked, const CollapseLimits& limits);
+// Collapses edges on one thread, cheapest first, until each would cost too much or so few triangles are left. Removes
+// triangles but no vertices. `locked` and pinned vertices neither move nor merge, and a vertex on one of `planes` stays
+// on it. A manifold stays one.
+void collapse_edges(Simplifiable& surface, std::span<const Plane> planes, const std::vector<bool>& locked,
+                    CostRange costs, std::size_t fewest_triangles = 0);
 
 }  // namespace groundwork::collide

@@ -9,7 +9,6 @@ GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const VertexQuadric* 
                                     std::span<const std::uint32_t> others, CollapseCandidate* candidates) {
   const Vec3 here = positions[vertex];
   const Quadric<float> own = quadrics[vertex];
-  const float own_area = quadrics[vertex].area;
   for (std::size_t first = 0; first < others.size(); first += kCandidateLanes, candidates += kCandidateLanes) {
     // Columns, so that the compiler works on all lanes at once. Spare lanes repeat the last.
     using Lanes = std::array<float, kCandidateLanes>;
@@ -31,8 +30,7 @@ GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const VertexQuadric* 
     using Q = VertexQuadric;
     const Lanes xx = part(&Q::xx), xy = part(&Q::xy), xz = part(&Q::xz), yy = part(&Q::yy), yz = part(&Q::yz),
                 zz = part(&Q::zz);
-    const Lanes qx = part(&Q::x), qy = part(&Q::y), qz = part(&Q::z), constants = part(&Q::constant),
-                areas = part(&Q::area);
+    const Lanes qx = part(&Q::x), qy = part(&Q::y), qz = part(&Q::z), constants = part(&Q::constant);
     const Lanes x = place(0), y = place(1), z = place(2);
     Lanes to_x, to_y, to_z, costs;
 #pragma GCC unroll 1
@@ -45,8 +43,7 @@ GROUNDWORK_WIDE void plan_collapses(const Vec3* positions, const VertexQuadric* 
       const Vec3 offset = joint.least(kCollapsePull), to = middle + offset;
       to_x[i] = to.x, to_y[i] = to.y, to_z[i] = to.z;
       // Where there is no error, short edges go first, which keeps triangles stout.
-      costs[i] = (joint.at(offset) + 1e-6f * joint.weight() * dot(edge, edge)) /
-                 std::sqrt((own_area + areas[i]) * kPatchEdges2);
+      costs[i] = (joint.at(offset) + 1e-6f * joint.weight() * dot(edge, edge)) / kPatchEdges2;
     }
     for (std::size_t i = 0; i < kCandidateLanes; ++i) candidates[i] = {{to_x[i], to_y[i], to_z[i]}, costs[i]};
   }

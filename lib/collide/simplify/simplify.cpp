@@ -5,12 +5,9 @@
 #include "parallel.h"
 #include "simplify/collapse.h"
 #include "surface/parts.h"
-#include "tuning.h"
 
 namespace groundwork::collide {
-namespace {
 
-// Holds a border in place, with a plane that stands on each border edge.
 void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,
                        float weight, VertexQuadric& quadric) {
   for (const Rings::Edge& edge : ring) {
@@ -25,29 +22,15 @@ void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std:
   }
 }
 
-void drop_unused_vertices(Simplifiable& surface) {
-  std::vector<bool> used(surface.quadrics.size());
-  for (const Triangle& triangle : surface.mesh.triangles) {
-    for (const std::uint32_t vertex : triangle) used[vertex] = true;
-  }
-  std::vector<VertexQuadric> kept;
-  kept.reserve(std::count(used.begin(), used.end(), true));
-  for (std::size_t vertex = 0; vertex < used.size(); ++vertex) {
-    if (used[vertex]) kept.push_back(surface.quadrics[vertex]);
-  }
-  surface.quadrics = std::move(kept);
-  remove_unused_vertices(surface.mesh);
-}
-
-// Simplifies each cube of a grid by itself. Triangles that cross between cubes stay as they are.
-void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, const CollapseLimits& limits) {
+void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostRange costs) {
   Mesh& mesh = surface.mesh;
   if (mesh.triangles.empty()) return;
   const Box box = bounds(mesh);
-  const Extent cubes = extent_covering(box.size() + all_axes(shift_m), cube_m);
+  // Cubes that lie far apart share a task, so that a wide and empty scene needs no more of them.
+  constexpr Extent cubes{{32, 32, 32}};
   std::vector<std::uint32_t> cube_of(mesh.vertices.size()), local(mesh.vertices.size());
   parallel_each(cube_of.size(), [&](std::size_t v) {
-    cube_of[v] = cubes.index(cubes.clamp(floor_int((mesh.vertices[v] - box.min + all_axes(shift_m)) / cube_m)));
+    cube_of[v] = cubes.index(floor_int((mesh.vertices[v] - box.min + all_axes(shift_m)) / cube_m) & 31);
   });
   const Groups vertices(cubes.count(), [&](const auto& add) {
     for (std::uint32_t v = 0; v < cube_of.size(); ++v) add(cube_of[v], v);
@@ -77,6 +60,7 @@ void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, const
       local[members[i]] = i;
       part.mesh.vertices[i] = mesh.vertices[members[i]];
       part.quadrics[i] = surface.quadrics[members[i]];
+      if (!surface.planes.empty()) part.on_planes.push_back(surface.on_planes[members[i]]);
       part_locked[i] = locked[members[i]];
     }
     part.mesh.triangles.reserve(triangles[busy[task]].size());
@@ -84,71 +68,49 @@ void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, const
       const auto [a, b, c] = mesh.triangles[t];
       part.mesh.triangles.push_back({local[a], local[b], local[c]});
     }
-    collapse_edges(part, part_locked, limits);
+    collapse_edges(part, surface.planes, part_locked, costs);
     left[task] = part.mesh.triangles;
     for (Triangle& triangle : left[task]) {
       for (std::uint32_t& corner : triangle) {
         const std::uint32_t i = std::exchange(corner, members[corner]);
         mesh.vertices[corner] = part.mesh.vertices[i];
         surface.quadrics[corner] = part.quadrics[i];
+        if (!surface.planes.empty()) surface.on_planes[corner] = part.on_planes[i];
       }
     }
   });
   for (const std::vector<Triangle>& part : left) result.insert(result.end(), part.begin(), part.end());
   mesh.triangles = std::move(result);
-  drop_unused_vertices(surface);
+  surface.drop_unused_vertices();
 }
 
-void collapse_whole(Simplifiable& surface, const CollapseLimits& limits) {
-  collapse_edges(surface, std::vector<bool>(surface.quadrics.size()), limits);
-  drop_unused_vertices(surface);
-}
-
-}  // namespace
-
-void Simplifiable::append(const Simplifiable& other) {
-  groundwork::append(mesh, other.mesh);
-  quadrics.insert(quadrics.end(), other.quadrics.begin(), other.quadrics.end());
-}
-
-Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals,
-                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions,
-                        std::span<const std::uint32_t> pins) {
+Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals, std::span<const Leeway> leeways,
+                        float edge_m, std::span<const std::uint32_t> pins) {
   std::vector<VertexQuadric> quadrics(mesh.vertices.size());
   parallel_each(quadrics.size(), [&](std::size_t v) {
     VertexQuadric& quadric = quadrics[v];
-    const float weight = 1 / (tolerances_m[v] * tolerances_m[v] + 1e-6f * edge_m * edge_m);
+    const float square_m2 = leeways[v].edge_m * leeways[v].edge_m;
+    const float weight = 1 / (leeways[v].tolerance_m * leeways[v].tolerance_m + 1e-6f * square_m2);
     const Vec3 at = mesh.vertices[v];
     float twice_area = 0;
     for (const Rings::Edge& edge : rings[v])
       twice_area += length(cross(mesh.vertices[edge.from] - at, mesh.vertices[edge.to] - at));
-    quadric.area = twice_area / (6 * edge_m * edge_m) + 1e-6f;
-    if (!regions.empty()) quadric.region = regions[v];
+    quadric.area = twice_area / (6 * square_m2) + 1e-6f;
+    quadric.edge_m = leeways[v].edge_m;
+    quadric.on_rim = leeways[v].on_rim;
     quadric.facing = normals[v] * quadric.area;
     quadric.add(normals[v], 0, weight * quadric.area);
     if (!pins.empty()) quadric.pin = pins[v];
     if (quadric.pin == 0 && rings.on_border(v))
-      add_border_planes(mesh, rings[v], v, normals[v], weight * kBorderWeight / (edge_m * edge_m), quadric);
+      add_border_planes(mesh, rings[v], v, normals[v], weight * kBorderWeight / square_m2, quadric);
   });
   Simplifiable surface{std::move(mesh), std::move(quadrics)};
-  const float cube_m = kCollapseCubeEdges * edge_m, rim_m = kWidestRimEdges * edge_m;
-  collapse_in_cubes(surface, cube_m, 0, {kCollapsePasses[0], 0, rim_m});
-  collapse_in_cubes(surface, 3 * cube_m, cube_m / 2, {kCollapsePasses[1], 0, rim_m});
-  collapse_whole(surface, {kCollapsePasses[2], 0, rim_m});
-  // A best fit is behind the true surface as often as before it. Being behind is the worse fault: rays slip past
-  // edges, and the two sides of a thin thing cross. So each vertex comes forward by its own error.
-  for (std::size_t v = 0; v < surface.quadrics.size(); ++v) {
-    const VertexQuadric& quadric = surface.quadrics[v];
-    const float error_m = std::sqrt(quadric.constant / quadric.weight());
-    const Vec3 forward = normalized(quadric.facing) * (kForwardErrors * error_m);
-    surface.move(v, forward);
-  }
+  const float cube_m = kCollapseCubeEdges * edge_m;
+  collapse_in_cubes(surface, cube_m, 0, kTilePasses[0]);
+  collapse_in_cubes(surface, 3 * cube_m, cube_m / 2, kTilePasses[1]);
+  surface.mesh.vertices.shrink_to_fit();
+  surface.quadrics.shrink_to_fit();
   return surface;
-}
-
-void simplify_unlocked(Simplifiable& surface, const std::vector<bool>& locked, float edge_m) {
-  collapse_edges(surface, locked, {{kCollapsePasses[0].first, 1}, 0, kWidestRimEdges * edge_m});
-  drop_unused_vertices(surface);
 }
 
 float simplify_to_count(Simplifiable& surface, std::size_t most, float slack) {
@@ -158,7 +120,8 @@ float simplify_to_count(Simplifiable& surface, std::size_t most, float slack) {
   while (over() && cost < kHopelessCost) {
     const std::size_t before = surface.mesh.triangles.size();
     cost *= kBudgetCostRise;
-    collapse_whole(surface, {{cost, cost}, most});
+    collapse_edges(surface, surface.planes, std::vector<bool>(surface.quadrics.size()), {cost, cost}, most);
+    surface.drop_unused_vertices();
     // Collapses keep every handle and island. Once those are most of what is left, the smallest islands have to go.
     if (over() && surface.mesh.triangles.size() * 100 > before * 97) {
       drop_smallest_parts(surface.mesh, std::max(most, before * 9 / 10));
@@ -171,7 +134,7 @@ float simplify_to_count(Simplifiable& surface, std::size_t most, float slack) {
     });
     triangles.resize(most);
   }
-  drop_unused_vertices(surface);
+  surface.drop_unused_vertices();
   return std::sqrt(cost);
 }
 

@@ -2,33 +2,28 @@
 
 #include <span>
 
-#include "groundwork/mesh/mesh.h"
-#include "simplify/vertex_quadric.h"
+#include "simplify/simplifiable.h"
 #include "surface/rings.h"
 
 namespace groundwork::collide {
 
-// A mesh on its way to fewer triangles. Each vertex remembers the planes of all that it stands for.
-struct Simplifiable {
-  Mesh mesh;
-  std::vector<VertexQuadric> quadrics;
-
-  void move(std::size_t vertex, Vec3 offset) {
-    mesh.vertices[vertex] += offset;
-    quadrics[vertex].move_by(offset);
-  }
-  void append(const Simplifiable& other);
+struct Leeway {
+  float tolerance_m;
+  float edge_m;         // about the length of the edges at first
+  bool on_rim = false;  // of a ledge
 };
 
-// Collapses edges, cheapest first, moving vertices to where they fit best, until each would stray past the tolerance.
-// The spans go with the vertices, and `regions` and `pins` may be empty; `edge_m` is about the length of an edge.
-// A manifold stays one.
-Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals,
-                        std::span<const float> tolerances_m, float edge_m, std::span<const std::uint32_t> regions = {},
-                        std::span<const std::uint32_t> pins = {});
+// Collapses edges, cheapest first, moving vertices to where they fit best, until a good part of the tolerance is used.
+// The spans go with the vertices, and `pins` may be empty. `edge_m` is the least of the leeways'.
+Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> normals, std::span<const Leeway> leeways,
+                        float edge_m, std::span<const std::uint32_t> pins = {});
 
-// Goes on with the vertices that are not `locked`, up to their tolerances.
-void simplify_unlocked(Simplifiable& surface, const std::vector<bool>& locked, float edge_m);
+// Collapses on all threads, in each cube of a grid by itself. Triangles that cross between cubes stay as they are.
+void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostRange costs);
+
+// Adds planes that stand on the border edges of a vertex, and hold it there. `weight` is by the square metre.
+void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,
+                       float weight, VertexQuadric& quadric);
 
 // Goes on from `slack` times the tolerances to ever more, and drops the smallest parts if that stalls, until `most`
 // triangles or fewer are left. Returns the slack that it took.

@@ -18,7 +18,8 @@ Flags weld(Unstitched& unstitched) {
   std::vector<std::pair<SeamName, std::uint32_t>> named;
   Flags on_seam(surface.quadrics.size());
   for (std::uint32_t v = 0; v < on_seam.size(); ++v) {
-    const std::uint32_t pin = std::exchange(surface.quadrics[v].pin, 0);
+    const std::uint32_t pin = surface.quadrics[v].pin;
+    surface.quadrics[v].pin = 0;
     on_seam[v] = pin != 0;
     if (pin != 0) named.emplace_back(unstitched.names[pin - 1], v);
   }
@@ -38,15 +39,6 @@ Flags weld(Unstitched& unstitched) {
     for (std::uint32_t& v : triangle) v = same.find(v);
   }
   return on_seam;
-}
-
-// The vertices within one more edge.
-Flags widened(const Flags& flags, const Mesh& mesh) {
-  Flags wider = flags;
-  for (const auto& [a, b, c] : mesh.triangles) {
-    if (flags[a] || flags[b] || flags[c]) wider[a] = wider[b] = wider[c] = true;
-  }
-  return wider;
 }
 
 // The edges among `near` vertices that only one triangle has, as a triangle on their other side would run.
@@ -102,24 +94,14 @@ void close_slits(Simplifiable& surface, const Flags& on_seam) {
 void Unstitched::append(Unstitched other) {
   for (VertexQuadric& quadric : other.surface.quadrics) {
     if (quadric.pin != 0) quadric.pin += names.size();
-    if (quadric.region != kNoRegion) quadric.region += planes.size();
   }
   surface.append(other.surface);
   names.insert(names.end(), other.names.begin(), other.names.end());
-  planes.insert(planes.end(), other.planes.begin(), other.planes.end());
 }
 
-Simplifiable stitched(Unstitched unstitched, float voxel_m, float band_m) {
-  if (unstitched.names.empty()) return std::move(unstitched.surface);
-  Simplifiable& surface = unstitched.surface;
-  Flags loose = weld(unstitched);
-  close_slits(surface, loose);
-  loose.resize(surface.quadrics.size(), true);
-  for (int ring = 0; ring < kLooseRings; ++ring) loose = widened(loose, surface.mesh);
-  loose.flip();
-  simplify_unlocked(surface, loose, voxel_m);
-  lay_flat(surface, unstitched.planes, band_m);
-  return std::move(surface);
+Simplifiable stitched(Unstitched unstitched) {
+  if (!unstitched.names.empty()) close_slits(unstitched.surface, weld(unstitched));
+  return std::move(unstitched.surface);
 }
 
 }  // namespace groundwork::collide

@@ -1,11 +1,12 @@
 #include "surface/cull.h"
 
 #include "groundwork/core/groups.h"
-#include "groundwork/geometry/grid.h"
+#include "surface/vertex_data.h"
 
 namespace groundwork::collide {
 
-void keep_around(Mesh& mesh, std::vector<std::uint8_t> marked, int rings, std::size_t largest_gap_vertices) {
+void keep_around(MarchedMesh& marched, std::vector<std::uint8_t> marked, int rings, std::size_t largest_gap_vertices) {
+  Mesh& mesh = marched.mesh;
   std::vector<Triangle> open;
   for (const auto& [a, b, c] : mesh.triangles) {
     if ((marked[a] & marked[b] & marked[c]) == 0) open.push_back({a, b, c});
@@ -27,7 +28,9 @@ void keep_around(Mesh& mesh, std::vector<std::uint8_t> marked, int rings, std::s
   }
   std::vector<std::uint32_t> sizes(marked.size());
   std::vector<bool> borders_kept(marked.size());
-  for (std::uint32_t v = 0; v < marked.size(); ++v) sizes[gaps.find(v)] += marked[v] == 0;
+  for (std::uint32_t v = 0; v < marked.size(); ++v) {
+    if (marked[v] == 0) sizes[gaps.find(v)] += 1 << marched.edges[v].grade;
+  }
   for (const Triangle& triangle : open) {
     if ((marked[triangle[0]] | marked[triangle[1]] | marked[triangle[2]]) == 0) continue;
     for (const std::uint32_t v : triangle) borders_kept[gaps.find(v)] = true;
@@ -38,7 +41,7 @@ void keep_around(Mesh& mesh, std::vector<std::uint8_t> marked, int rings, std::s
 
   std::erase_if(mesh.triangles,
                 [&](const Triangle& t) { return marked[t[0]] == 0 || marked[t[1]] == 0 || marked[t[2]] == 0; });
-  remove_unused_vertices(mesh);
+  drop_unused_vertices(mesh, marched.edges);
 }
 
 }  // namespace groundwork::collide

@@ -1,13 +1,11 @@
 #include "surface/fit.h"
 
 #include "parallel.h"
-#include "surface/probes.h"
+#include "surface/rims.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
-
-// Lengths here are in voxels.
 
 // Replaces each value by `update(vertex, old values)`.
 template <typename Value, typename Update>
@@ -17,7 +15,7 @@ void update_all(std::vector<Value>& values, std::vector<Value>& spare, const Upd
   values.swap(spare);
 }
 
-// The blurred matter behind a vertex, from the field.
+// The blurred matter behind a vertex, from the field. Lengths are in voxels.
 struct Body {
   float depth = 0;      // to where it ends
   float half_dark = 0;  // to where half of the light, or of its optical depth, is gone
@@ -26,31 +24,31 @@ struct Body {
 
 // How far a vertex should move inward, how much that is to be trusted, and how far it may.
 struct Goal {
-  float depth, trust, deepest;
+  float depth_m, trust, deepest_m, spread_m;
 };
 
 class Fitter {
  public:
-  Fitter(Mesh& mesh, const Rings& rings, const DensityField& field, float level, float splat_scale_m, float ledge_sink)
-      : positions_(mesh.vertices),
+  Fitter(MarchedMesh& marched, const Rings& rings, const GradedField& field, float level, float splat_scale_m)
+      : positions_(marched.mesh.vertices),
+        edges_(marched.edges),
         rings_(rings),
         field_(field),
         level_(level),
-        voxel_m_(field.voxel_m()),
-        most_of_radius_(std::clamp(kSinkRadii - kSinkRadiiPerSplatScale * (splat_scale_m / voxel_m_), kLeastSinkRadii,
-                                   kMostSinkRadii)),
-        ledge_sink_(ledge_sink) {}
+        splat_scale_m_(splat_scale_m) {}
 
-  std::vector<Vec3> run(std::span<const Gaussian> gaussians) {
+  Fitted run(std::span<const Gaussians> by_grade) {
     find_normals(2);
     relax(kRelaxBeforeFit);
-    const std::vector<Goal> goals = find_goals(gaussians);
-    const std::vector<float> depths = agree_on_depths(goals);
-    parallel_each(depths.size(), [&](std::size_t v) { positions_[v] -= normals_[v] * (depths[v] * voxel_m_); });
+    std::vector<Goal> goals(positions_.size());
+    for (int grade = 0; grade < field_.grades(); ++grade) find_goals(grade, by_grade[grade], goals);
+    const std::vector<float> depths_m = agree_on_depths(goals);
+    parallel_each(depths_m.size(), [&](std::size_t v) { positions_[v] -= normals_[v] * depths_m[v]; });
     // Sinking crowds the vertices at edges into folds.
     for (int round = 0; round < kFitRounds; ++round) relax(kRelaxAfterFit);
+    std::vector<std::uint8_t> on_rim = rims_.restore(positions_);
     find_normals(1);
-    return std::move(normals_);
+    return {std::move(normals_), agree_on_spreads(goals, depths_m), std::move(on_rim)};
   }
 
  private:
@@ -70,20 +68,22 @@ class Fitter {
     update_all(positions_, spare_, [&](std::size_t v, const std::vector<Vec3>& positions) {
       Vec3 pull;
       for (const Rings::Edge& edge : rings_[v]) pull += positions[edge.from] - positions[v];
-      // A border stays where it is, or the overlap of two meshes would shrink.
+      // A border stays where it is, or the surface would shrink.
       pull = pull * (rings_.on_border(v) ? 0 : 1.f / rings_[v].size());
       const float rise = dot(pull, normals_[v]);
       return positions[v] + pull * by.along + normals_[v] * (rise * ((rise > 0 ? by.outward : by.inward) - by.along));
     });
   }
 
-  Body measure_body(std::size_t v) const {
-    const Vec3 step = normals_[v] * -0.5f, start = positions_[v] / voxel_m_ + step * 0.5f + all_axes(0.5f);
+  Body measure_body(const DensityField& field, std::size_t v) const {
+    const Vec3 step = normals_[v] * -0.5f, start = field.in_voxels(positions_[v]) + step * 0.5f + all_axes(0.5f);
     std::array<float, 2 * kDeepestBodyVoxels + 1> passed{};
     int steps = 0;
     float density = 0;
+    Coord voxel;
     for (bool inside = true; inside && steps < 2 * kDeepestBodyVoxels; ++steps) {
-      density = field_.at(floor_int(start + step * static_cast<float>(steps)));
+      voxel = floor_int(start + step * static_cast<float>(steps));
+      density = field.at(voxel);
       passed[steps + 1] = passed[steps] + std::abs(density) / 2;
       inside = density >= level_ || steps < 2;
     }
@@ -91,10 +91,12 @@ class Fitter {
     int before = 0;
     while (before + 1 < steps && passed[before + 1] < target) ++before;
     const float within = (target - passed[before]) / std::max(passed[before + 1] - passed[before], 1e-9f);
-    return {0.5f * steps - 0.5f, 0.5f * (before + within), !is_solid(density, level_)};
+    // Matter borders on a missing leaf only where that is out of sight.
+    const bool two_sided = !is_solid(density, level_) && field.leaf(voxel >> 3) != nullptr;
+    return {0.5f * steps - 0.5f, 0.5f * (before + within), two_sided};
   }
 
-  // Positive where the surface is convex.
+  // Per metre, and positive where the surface is convex.
   float curvature(std::size_t v) const {
     float turn = 0, span = 1e-20f;
     for (const Rings::Edge& edge : rings_[v]) {
@@ -102,42 +104,54 @@ class Fitter {
       turn += dot(normals_[edge.from] - normals_[v], apart);
       span += dot(apart, apart);
     }
-    return voxel_m_ * turn / span;
+    return turn / span;
   }
 
   // The unblurred Gaussians tell the depth exactly. Where a probe meets little, the field's estimate stands in.
-  std::vector<Goal> find_goals(std::span<const Gaussian> gaussians) const {
-    std::vector<Body> bodies(positions_.size());
-    std::vector<Probe> probes(positions_.size());
-    parallel_each(probes.size(), [&](std::size_t v) {
-      const Body& body = bodies[v] = measure_body(v);
-      probes[v] = {
-          positions_[v] + normals_[v] * (kStandOffVoxels * voxel_m_), -normals_[v],
+  void find_goals(int grade, std::span<const Gaussian> gaussians, std::vector<Goal>& goals) {
+    const DensityField& field = field_[grade];
+    const float voxel_m = field.voxel_m();
+    const auto first_of = [&](int wanted) -> std::size_t {
+      return std::partition_point(edges_.begin(), edges_.end(), [&](LatticeEdge e) { return e.grade < wanted; }) -
+             edges_.begin();
+    };
+    const std::size_t first = first_of(grade), count = first_of(grade + 1) - first;
+    if (count == 0) return;
+    std::vector<Body> bodies(count);
+    std::vector<Probe> probes(count);
+    parallel_each(count, [&](std::size_t i) {
+      const std::size_t v = first + i;
+      const Body& body = bodies[i] = measure_body(field, v);
+      probes[i] = {
+          positions_[v] + normals_[v] * (kStandOffVoxels * voxel_m), -normals_[v],
           (kStandOffVoxels + std::min(body.depth + kProbePastBodyVoxels, body.half_dark + kProbePastDarkVoxels)) *
-              voxel_m_};
+              voxel_m};
     });
+    if (grade == 0) rims_.find(positions_, normals_, rings_, count, voxel_m, probes);
     const std::vector<TransmittanceSample> samples =
-        sample_transmittance(gaussians, probes, to_vec3(field_.bricks() * kBrickSide) * voxel_m_, kLeafSide * voxel_m_);
-    std::vector<Goal> goals(probes.size());
-    parallel_each(goals.size(), [&](std::size_t v) {
-      const Body& body = bodies[v];
-      const TransmittanceSample& found = samples[v];
+        sample_transmittance(gaussians, probes, to_vec3(field.bricks() * kBrickSide) * voxel_m, kLeafSide * voxel_m);
+    if (grade == 0) rims_.measure(std::span(probes).subspan(count), std::span(samples).subspan(count));
+    const float most_of_radius =
+        std::clamp(kSinkRadii - kSinkRadiiPerSplatScale * splat_scale_m_ / voxel_m, kLeastSinkRadii, kMostSinkRadii);
+    parallel_each(count, [&](std::size_t i) {
+      const std::size_t v = first + i;
+      const Body& body = bodies[i];
+      const TransmittanceSample& found = samples[i];
       const float sure = std::min(1.f, found.opacity / kTrustedOpacity);
       const auto blend = [&](float estimate, float exact) { return estimate + (exact - estimate) * sure; };
-      const float bend = curvature(v);
-      float deepest = most_of_radius_ / std::max(bend, 1e-3f);
-      if (normals_[v].z > kLedgeRise && bend > kLedgeCurvature)
-        deepest *= std::lerp(body.two_sided ? kThinLedgeSink : kSolidLedgeSink, 1.f, ledge_sink_);
+      const float bend = voxel_m * curvature(v);
+      float deepest = most_of_radius / std::max(bend, 1e-3f);
       if (body.two_sided) {
-        const bool probed_through = body.depth - 1 < probes[v].length_m / voxel_m_ - kStandOffVoxels;
+        const bool probed_through = body.depth - 1 < probes[i].length_m / voxel_m - kStandOffVoxels;
         const float middle =
-            probed_through ? blend(body.depth / 2, found.middle_m / voxel_m_ - kStandOffVoxels) : body.depth / 2;
-        deepest = std::min(deepest, middle - kHalfThinnestVoxels);
+            probed_through ? blend(body.depth / 2, found.middle_m / voxel_m - kStandOffVoxels) : body.depth / 2;
+        // A level sheet gets all its thickness below, since its top is stood on.
+        deepest = std::min(deepest, middle - kHalfThinnestVoxels * (1 - normals_[v].z));
       }
-      const float seen = std::min(found.depth_m / voxel_m_ - kStandOffVoxels, body.half_dark + kMostPastDarkVoxels);
-      goals[v] = {std::min(blend(body.half_dark + kUsualPastDarkVoxels, seen), deepest), kLeastTrust + sure, deepest};
+      const float seen = std::min(found.depth_m / voxel_m - kStandOffVoxels, body.half_dark + kMostPastDarkVoxels);
+      goals[v] = {std::min(blend(body.half_dark + kUsualPastDarkVoxels, seen), deepest) * voxel_m, kLeastTrust + sure,
+                  (deepest + kVoteLeewayVoxels) * voxel_m, found.spread_m};
     });
-    return goals;
   }
 
   // One probe is a noisy sample, so neighbours vote. Each offers the depth that would continue its own surface.
@@ -145,14 +159,14 @@ class Fitter {
     // The part of the votes that doesn't change from round to round.
     std::vector<float> depths(goals.size()), spare, rises(goals.size());
     parallel_each(goals.size(), [&](std::size_t v) {
-      depths[v] = goals[v].depth;
+      depths[v] = goals[v].depth_m;
       float sum = 0;
       for (const Rings::Edge& edge : rings_[v]) {
         const Vec3 between = normals_[v] + normals_[edge.from];
         sum += goals[edge.from].trust * dot(positions_[v] - positions_[edge.from], between) /
                std::max(0.5f, dot(between, normals_[v]));
       }
-      rises[v] = sum / voxel_m_;
+      rises[v] = sum;
     });
     for (int round = 0; round < kFitRounds; ++round) {
       update_all(depths, spare, [&](std::size_t v, const std::vector<float>& old) {
@@ -161,24 +175,42 @@ class Fitter {
           sum += goals[edge.from].trust * old[edge.from];
           weight += goals[edge.from].trust;
         }
-        return std::min(sum / weight, goals[v].deepest + kVoteLeewayVoxels);
+        return std::min(sum / weight, goals[v].deepest_m);
       });
     }
     return depths;
   }
 
+  // Each leaf of a bush is crisp, but it lies at another depth than the one beside it.
+  std::vector<float> agree_on_spreads(const std::vector<Goal>& goals, const std::vector<float>& depths_m) const {
+    std::vector<float> spreads_m(goals.size()), spare;
+    parallel_each(goals.size(), [&](std::size_t v) {
+      spreads_m[v] = std::max(goals[v].spread_m, kSpreadPerDissent * std::abs(goals[v].depth_m - depths_m[v]));
+    });
+    for (int round = 0; round < kSpreadRounds; ++round) {
+      update_all(spreads_m, spare, [&](std::size_t v, const std::vector<float>& old) {
+        float sum_m = old[v];
+        for (const Rings::Edge& edge : rings_[v]) sum_m += old[edge.from];
+        return sum_m / (rings_[v].size() + 1.f);
+      });
+    }
+    return spreads_m;
+  }
+
+  Rims rims_;
   std::vector<Vec3>& positions_;
+  const std::vector<LatticeEdge>& edges_;  // in the order of their grades
   const Rings& rings_;
-  const DensityField& field_;
-  float level_, voxel_m_, most_of_radius_, ledge_sink_;
+  const GradedField& field_;
+  float level_, splat_scale_m_;
   std::vector<Vec3> normals_, spare_;
 };
 
 }  // namespace
 
-std::vector<Vec3> fit_to_visible(Mesh& mesh, const Rings& rings, const DensityField& field, float level,
-                                 std::span<const Gaussian> gaussians, float splat_scale_m, float ledge_sink) {
-  return Fitter(mesh, rings, field, level, splat_scale_m, ledge_sink).run(gaussians);
+Fitted fit_to_visible(MarchedMesh& marched, const Rings& rings, const GradedField& field, float level,
+                      std::span<const Gaussians> by_grade, float splat_scale_m) {
+  return Fitter(marched, rings, field, level, splat_scale_m).run(by_grade);
 }
 
 }  // namespace groundwork::collide

@@ -1,18 +1,25 @@
 #pragma once
 
-#include "field/density_field.h"
+#include "field/graded_field.h"
 #include "groundwork/mesh/mesh.h"
 
 namespace groundwork::collide {
 
-// A vertex lies on an edge of the lattice, at least this share of it from either end.
-inline constexpr float kEdgeMargin = 0.02f;
-// The ends of the edge that a vertex lies on, from its position in voxels.
-inline Coord edge_start(Vec3 vertex) { return floor_int(vertex + all_axes(kEdgeMargin / 2)); }
-inline Coord edge_end(Vec3 vertex) { return floor_int(vertex + all_axes(1 - kEdgeMargin / 2)); }
+// Where a vertex lies: between a voxel and the next along an axis. At a change of grade, it has the finer one.
+struct LatticeEdge {
+  std::array<std::int16_t, 3> voxel;
+  std::uint8_t axis : 2, grade : 5;
+  bool touches_matter : 1;  // if not, its solid end is unseen air
+};
+
+struct MarchedMesh {
+  Mesh mesh;
+  std::vector<LatticeEdge> edges;  // by vertex
+};
 
 // The surface where the field reaches `level`, facing the lower values. It is open where leaves are missing.
-// Vertices that are near in space are near in the array.
-Mesh march_cubes(const DensityField& field, float level);
+// Cubes join the centres of voxels, whatever their grades, so the surface has no cracks where those change.
+// Vertices of one grade that are near in space are near in the array.
+MarchedMesh march_cubes(const GradedField& field, float level);
 
 }  // namespace groundwork::collide

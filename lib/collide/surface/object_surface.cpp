@@ -62,7 +62,8 @@ ObjectSurface surface_of_object(const Gaussians& gaussians, const WorkingFrame& 
                2 * (size.x * size.y + size.y * size.z + size.z * size.x) + size.x * size.y * size.z / voxel_m / 50,
                voxel_m);
 
-  DensityField field(size, voxel_m);
+  GradedField graded(DensityField(size, voxel_m));
+  DensityField& field = graded[0];
   deposit(gaussians, every_leaf, kSurfaceLevel, field);
   if (!settings.field_path.empty()) {
     DensityField::save(settings.field_path, {{"density", &field}}, frame.from_stored.inverse());
@@ -71,7 +72,8 @@ ObjectSurface surface_of_object(const Gaussians& gaussians, const WorkingFrame& 
   track.begin("march", 0.4f);
   const float cell_m = kObjectCellVoxels * std::max(voxel_m, resolution_of_object({}, frame).voxel_m);
   if (!settings.keep_all) close_off(open_to_outside(gaussians, size, cell_m), cell_m, size, field);
-  Mesh mesh = march_cubes(field, kSurfaceLevel);
+  MarchedMesh marched = march_cubes(graded, kSurfaceLevel);
+  Mesh& mesh = marched.mesh;
   const Parts parts = find_parts(mesh);
   double largest_m2 = 0;
   for (const Parts::Part& part : parts.all) largest_m2 = std::max(largest_m2, part.area_m2);
@@ -86,15 +88,16 @@ ObjectSurface surface_of_object(const Gaussians& gaussians, const WorkingFrame& 
   }
   std::size_t floaters = 0;
   for (const Parts::Part& part : parts.all) floaters += is_floater(part) && !is_cavity(part);
-  keep_around(mesh, std::move(kept), 0, 0);
+  keep_around(marched, std::move(kept), 0, 0);
 
   track.begin("fit", 0.5f);
   const Rings rings(mesh);
-  const std::vector<Vec3> normals = fit_to_visible(mesh, rings, field, kSurfaceLevel, gaussians, frame.splat_scale_m);
+  const std::vector<Vec3> normals =
+      fit_to_visible(marched, rings, graded, kSurfaceLevel, {&gaussians, 1}, frame.splat_scale_m).normals;
 
   track.begin("simplify", 0.7f);
-  const std::vector<float> tolerances_m(mesh.vertices.size(), resolution.tolerance_m);
-  return {simplified(std::move(mesh), rings, normals, tolerances_m, voxel_m), resolution, floaters};
+  const std::vector<Leeway> leeways(mesh.vertices.size(), {resolution.tolerance_m, voxel_m});
+  return {simplified(std::move(mesh), rings, normals, leeways, voxel_m), resolution, floaters};
 }
 
 }  // namespace groundwork::collide

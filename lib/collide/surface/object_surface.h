@@ -2,6 +2,7 @@
 
 #include "field/gaussian.h"
 #include "schedule/stages.h"
+#include "simplify/simplify.h"
 #include "surface/resolution.h"
 
 namespace groundwork::collide {

@@ -116,7 +116,8 @@ TransmittanceSample read_steps(const float* through, float length_m) {
     for (const float light : clear) passed += light > target;
     return (passed + 0.5f) * length_m / kDepthSteps;
   };
-  return {1 - so_far, depth_at(std::max(kClearAtSurface, std::sqrt(so_far))), depth_at(std::sqrt(so_far))};
+  return {1 - so_far, depth_at(std::max(kClearAtSurface, std::sqrt(so_far))), depth_at(std::sqrt(so_far)),
+          depth_at(std::lerp(1.f, so_far, 0.75f)) - depth_at(std::lerp(1.f, so_far, 0.25f))};
 }
 
 void sample_cell(std::span<const Gaussian> gaussians, std::span<const std::uint32_t> nearby,

@@ -21,6 +21,7 @@ struct TransmittanceSample {
   // Where kClearAtSurface of the light is left; in a fainter sheet, its middle, so that its two sides agree.
   float depth_m = 0;
   float middle_m = 0;  // where half of the optical depth has passed
+  float spread_m = 0;  // over which the middle half of the light that is stopped goes: wide in fog and leaves
 };
 
 // Depths are found to one part in this many of a probe's length.

@@ -23,7 +23,8 @@ TransmittanceSample sample_transmittance_reference(std::span<const Gaussian> gau
     }
     return 0.f;
   };
-  return {1 - clear, depth_at(std::max(kClearAtSurface, std::sqrt(clear))), depth_at(std::sqrt(clear))};
+  return {1 - clear, depth_at(std::max(kClearAtSurface, std::sqrt(clear))), depth_at(std::sqrt(clear)),
+          depth_at(std::lerp(1.f, clear, 0.75f)) - depth_at(std::lerp(1.f, clear, 0.25f))};
 }
 
 }  // namespace groundwork::collide

@@ -16,7 +16,7 @@ namespace groundwork {
 enum class Stairs { kSteps, kRamps };
 
 struct CollisionSettings : SurveySettings {
-  std::optional<float> voxel_m;              // if absent, it follows the splats: 0.05 to 0.08 for a place
+  std::optional<float> voxel_m;              // if absent, it follows the splats: 0.025 to 0.16 for a place
   std::optional<float> tolerance_m;          // of simplification; it grows with distance from standing places
   std::optional<std::size_t> max_triangles;  // a hard cap
   bool keep_all = false;                     // also surfaces that can't be seen from a standing place

@@ -1,0 +1,147 @@
+#include "simplify/handles.h"
+
+#include "collect.h"
+#include "surface/rings.h"
+
+namespace groundwork::collide {
+namespace {
+
+using Wing = Fans::Wing;
+constexpr Triangle kNoLoop{};
+constexpr float kRetreat = 0.2f, kCapWeight = 0.05f;  // shares of the way to the neighbours, and of the quadric
+
+// A short loop whose lowest vertex is `a`, and that is no triangle of the mesh.
+Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t a) {
+  if (rings.on_border(a)) return kNoLoop;
+  const std::vector<Vec3>& at = surface.mesh.vertices;
+  const std::span<const Rings::Edge> ring = rings[a];
+  for (const Rings::Edge& near : ring) {
+    const std::uint32_t b = near.from, after_b = near.to;
+    for (const Rings::Edge& far : b > a ? rings[b] : ring.first(0)) {
+      const std::uint32_t c = far.from;
+      if (c <= b || c == after_b || far.to == a) continue;
+      const auto is_c = [&](const Rings::Edge& edge) { return edge.from == c && edge.to != b; };
+      if (std::none_of(ring.begin(), ring.end(), is_c) || rings.on_border(b) || rings.on_border(c)) continue;
+      // Around a twig the normals point away from the loop's middle, and in a tunnel towards it.
+      const Vec3 middle = (at[a] + at[b] + at[c]) / 3;
+      float outward = 0, tolerance_m = 0;
+      for (const std::uint32_t v : {a, b, c}) {
+        outward += dot(normalized(rings.area_normal(at, v)), normalized(at[v] - middle)) / 3;
+        tolerance_m += surface.quadrics[v].tolerance_m() / 3;
+      }
+      const float around_m = length(at[a] - at[b]) + length(at[b] - at[c]) + length(at[c] - at[a]);
+      if (around_m < (outward < -kCosUpright ? kLongestTunnelTolerances : kLongestTwigTolerances) * tolerance_m)
+        return {a, b, c};
+    }
+  }
+  return kNoLoop;
+}
+
+// The wings of a vertex from one of them counter-clockwise to a neighbour; none if they don't lead there.
+std::vector<Wing> wings_up_to(Fans::Wings wings, const Wing& first, std::uint32_t to) {
+  std::vector<Wing> passed{first};
+  while (passed.back().last != to) {
+    const auto wing = std::ranges::find(wings, passed.back().last, &Wing::next);
+    if (wing == wings.end() || passed.size() == wings.size()) return {};
+    passed.push_back(*wing);
+  }
+  return passed;
+}
+
+std::vector<Wing> wings_between(Fans::Wings wings, std::uint32_t from, std::uint32_t to) {
+  const auto first = std::ranges::find(wings, from, &Wing::next);
+  return first == wings.end() ? std::vector<Wing>{} : wings_up_to(wings, *first, to);
+}
+
+// Neither is on a plane afterwards.
+std::uint32_t copy_of(Simplifiable& surface, std::uint32_t v) {
+  surface.mesh.vertices.push_back(surface.mesh.vertices[v]);
+  surface.quadrics.push_back(surface.quadrics[v]);
+  if (!surface.planes.empty()) surface.on_planes.push_back(surface.on_planes[v] = {});
+  return surface.quadrics.size() - 1;
+}
+
+// Gives some wings of `v` to `heir`, which may be itself, and moves that towards them.
+void draw_apart(Simplifiable& surface, std::uint32_t v, std::uint32_t heir, Fans::Wings wings) {
+  std::vector<Vec3>& at = surface.mesh.vertices;
+  Vec3 way;
+  for (const Wing& wing : wings) {
+    std::ranges::replace(surface.mesh.triangles[wing.triangle], v, heir);
+    way += (at[wing.next] + at[wing.last]) / 2 - at[heir];
+  }
+  at[heir] += way * (kRetreat / wings.size());
+}
+
+}  // namespace
+
+void split_pinches(Simplifiable& surface) {
+  Mesh& mesh = surface.mesh;
+  std::vector<std::uint32_t> pinched;
+  {
+    const Rings rings(mesh);
+    pinched = parallel_select(mesh.vertices.size(), [&](std::uint32_t v) {
+      const std::span<const Rings::Edge> ring = rings[v];
+      return std::ranges::any_of(
+          ring, [&](Rings::Edge edge) { return std::ranges::count(ring, edge.from, &Rings::Edge::from) > 1; });
+    });
+  }
+  if (pinched.empty()) return;
+  const Fans fans(mesh);
+  std::vector<Wing> room;
+  for (const std::uint32_t v : pinched) {
+    const Fans::Wings wings = fans.at(v, room);
+    for (std::size_t i = 0; i < wings.size(); ++i) {
+      if (std::ranges::count(wings, wings[i].next, &Wing::next) == 1) continue;
+      std::vector<Wing> sheet = wings_up_to(wings, wings[i], wings[i].next);
+      if (sheet.empty()) sheet = {wings[i]};  // it ends at a border
+      draw_apart(surface, v, copy_of(surface, v), sheet);
+      break;
+    }
+  }
+}
+
+void cut_handles(Simplifiable& surface) {
+  Mesh& mesh = surface.mesh;
+  std::vector<Triangle> loops(mesh.vertices.size());
+  {
+    const Rings rings(mesh);
+    parallel_each(loops.size(), [&](std::uint32_t v) { loops[v] = loop_at(surface, rings, v); });
+  }
+  std::vector<bool> touched(loops.size());
+  std::erase(loops, kNoLoop);
+  const Fans fans(mesh);
+  std::vector<Wing> room;
+  for (const Triangle& loop : loops) {
+    if (touched[loop[0]] || touched[loop[1]] || touched[loop[2]]) continue;
+    std::array<std::array<std::vector<Wing>, 3>, 2> sides;  // left and right of the loop
+    bool is_handle = true;
+    for (int i = 0; i < 3; ++i) {
+      const Fans::Wings wings = fans.at(loop[i], room);
+      sides[0][i] = wings_between(wings, loop[(i + 1) % 3], loop[(i + 2) % 3]);
+      sides[1][i] = wings_between(wings, loop[(i + 2) % 3], loop[(i + 1) % 3]);
+      is_handle &= !sides[0][i].empty() && !sides[1][i].empty();
+    }
+    // A side that is one vertex is a mere spike.
+    for (const auto& side : sides) is_handle &= side[0].size() + side[1].size() + side[2].size() > 6;
+    if (!is_handle) continue;
+
+    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
+    const std::array<Triangle, 2> rims{Triangle{first, first + 1, first + 2}, loop};
+    for (const std::uint32_t v : loop) {
+      touched[v] = true;
+      copy_of(surface, v);
+    }
+    for (int side = 0; side < 2; ++side) {
+      for (int i = 0; i < 3; ++i) {
+        // The caps draw apart, and are soon collapsed.
+        draw_apart(surface, loop[i], rims[side][i], sides[side][i]);
+        VertexQuadric& quadric = surface.quadrics[rims[side][i]];
+        static_cast<Quadric<float>&>(quadric) = quadric * kCapWeight;
+        quadric.area *= kCapWeight;
+      }
+    }
+    mesh.triangles.insert(mesh.triangles.end(), {{first, first + 2, first + 1}, loop});
+  }
+}
+
+}  // namespace groundwork::collide

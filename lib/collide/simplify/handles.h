@@ -1,0 +1,15 @@
+#pragma once
+
+#include "simplify/simplifiable.h"
+
+namespace groundwork::collide {
+
+// Parts two sheets that share an edge. Marching cubes leaves a few where the grade changes.
+void split_pinches(Simplifiable& surface);
+
+// No collapse can remove a handle, and foliage has thousands. Where simplifying has drawn one down to a loop of three
+// edges, and that is short for its tolerance, this cuts along the loop and caps both sides. That plugs a tunnel, or
+// breaks a twig. A manifold stays one.
+void cut_handles(Simplifiable& surface);
+
+}  // namespace groundwork::collide

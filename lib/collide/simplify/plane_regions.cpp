@@ -1,0 +1,253 @@
+#include "simplify/plane_regions.h"
+
+#include <numeric>
+
+#include "groundwork/core/groups.h"
+#include "groundwork/geometry/plane_fit.h"
+#include "parallel.h"
+
+namespace groundwork::collide {
+namespace {
+
+constexpr std::uint32_t kNoTriangle = ~0u;
+
+struct Face {
+  Vec3 normal;
+  float area_m2;
+  float area;  // in squares of the first edges' length
+  float tolerance_m;
+  std::array<std::uint32_t, 3> beside;
+};
+
+std::vector<Face> faces_of(const Simplifiable& surface) {
+  const Mesh& mesh = surface.mesh;
+  const Groups at_vertex(mesh.vertices.size(), [&](const auto& add) {
+    for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+      for (const std::uint32_t v : mesh.triangles[t]) add(v, t);
+    }
+  });
+  std::vector<Face> faces(mesh.triangles.size());
+  parallel_each(faces.size(), [&](std::size_t t) {
+    const Triangle& triangle = mesh.triangles[t];
+    const Vec3 normal = area_normal(mesh, triangle);
+    Face& face = faces[t] = {normalized(normal), length(normal) / 2, 0, 0, {kNoTriangle, kNoTriangle, kNoTriangle}};
+    float edge_m = 0;
+    for (int i = 0; i < 3; ++i) {
+      edge_m += surface.quadrics[triangle[i]].edge_m / 3;
+      face.tolerance_m += surface.quadrics[triangle[i]].tolerance_m() / 3;
+      for (const std::uint32_t other : at_vertex[triangle[i]]) {
+        const Triangle& corners = mesh.triangles[other];
+        if (other != t && std::find(corners.begin(), corners.end(), triangle[(i + 1) % 3]) != corners.end())
+          face.beside[i] = other;
+      }
+    }
+    face.area = face.area_m2 / (edge_m * edge_m);
+  });
+  return faces;
+}
+
+class RegionFinder {
+ public:
+  RegionFinder(const Simplifiable& surface, bool is_interior)
+      : is_interior_(is_interior),
+        mesh_(surface.mesh),
+        quadrics_(surface.quadrics),
+        faces_(faces_of(surface)),
+        grower_(faces_.size()) {}
+
+  PlaneRegions run() {
+    std::vector<std::uint32_t> seeds;
+    for (std::uint32_t t = 0; t < faces_.size(); ++t) {
+      if (faces_[t].area > kSmallestSeedEdges2) seeds.push_back(t);
+    }
+    std::stable_sort(seeds.begin(), seeds.end(), [&](auto a, auto b) { return weight_of(a) > weight_of(b); });
+    // Wide regions go first, so that a small one can't take a slanted strip out of them.
+    for (const bool is_wide : {true, false}) {
+      tries_.assign(faces_.size(), 0);
+      for (const std::uint32_t seed : seeds) {
+        if (tries_[seed] == 0 && grower_.region_of()[seed] == kNoRegion) try_seed(seed, is_wide);
+      }
+    }
+    return {std::move(planes_), std::move(bands_), grower_.region_of()};
+  }
+
+ private:
+  // Bands and spreads are in tolerances.
+  struct Region {
+    FittedPlane plane;
+    float area = 0, area_m2 = 0, spread = 0, tolerance_m = 0;
+  };
+
+  float weight_of(std::uint32_t t) const { return faces_[t].area_m2 / (faces_[t].tolerance_m * faces_[t].tolerance_m); }
+  static bool is_level(Vec3 normal) { return std::hypot(normal.x, normal.y) < kUprightSine; }
+  static bool is_upright(Vec3 normal) { return is_level(normal) || std::abs(normal.z) < kUprightSine; }
+
+  // How far, in tolerances, a region would move if its plane were turned to this normal.
+  static float cost_of_turning(const Region& region, Vec3 normal) {
+    const FittedPlane& plane = region.plane;
+    const float along = dot(normal, plane.longest), across = dot(normal, cross(plane.normal, plane.longest));
+    return std::sqrt(along * along * plane.variances.x + across * across * plane.variances.y) / region.tolerance_m;
+  }
+  // The fillet at the back of a tread tilts so narrow a region by several degrees.
+  static bool is_tread(const Region& region) {
+    return region.area < kWideRegionEdges2 && region.plane.normal.z > kCosTread &&
+           cost_of_turning(region, {0, 0, 1}) < kTreadSquaringTolerances;
+  }
+  static bool is_floor(const Region& region) {
+    return is_tread(region) || (is_level(region.plane.normal) && region.plane.normal.z > 0);
+  }
+
+  FittedPlane fit(std::span<const std::uint32_t> members, const Plane& old, float outlier = kInfinity) const {
+    PlaneFit points;
+    for (const std::uint32_t t : members) {
+      const Triangle& triangle = mesh_.triangles[t];
+      const double weight = weight_of(t) + 1e-12;
+      // The middles of its sides have a triangle's moments.
+      for (int i = 0; i < 3; ++i) {
+        const Vec3 point = (mesh_.vertices[triangle[i]] + mesh_.vertices[triangle[(i + 1) % 3]]) / 2;
+        const float off = old.height_of(point) / (outlier * faces_[t].tolerance_m);
+        points.add(point, weight / (1 + off * off));
+      }
+    }
+    FittedPlane plane = points.plane();
+    if (dot(plane.normal, old.normal) < 0) plane.normal = -plane.normal;
+    return plane;
+  }
+
+  Region grow(std::uint32_t seed, Plane start, float band) {
+    const float least_cosine =
+        std::lerp(kCosInNarrowBand, kCosInWideBand,
+                  std::clamp((band - kNarrowestBand) / (kWidestBand - kNarrowestBand), 0.f, 1.f));
+    const auto neighbours = [&](std::uint32_t t, const auto& visit) {
+      for (const std::uint32_t other : faces_[t].beside) {
+        if (other != kNoTriangle) visit(other);
+      }
+    };
+    const auto fits = [&](std::uint32_t t, const Plane& plane) {
+      const auto is_near = [&](std::uint32_t v) {
+        return std::abs(plane.height_of(mesh_.vertices[v])) < band * faces_[t].tolerance_m;
+      };
+      return tries_[t] < kMostRegionTries && dot(faces_[t].normal, plane.normal) > least_cosine &&
+             std::all_of(mesh_.triangles[t].begin(), mesh_.triangles[t].end(), is_near);
+    };
+    const auto refit = [&](std::span<const std::uint32_t> members, const Plane& old) -> Plane {
+      return fit(members, old);
+    };
+    const Plane last = grower_.grow(seed, start, 2, neighbours, fits, refit);
+    Region region{fit(grower_.members(), last)};
+    float weight = 0;
+    for (const std::uint32_t t : grower_.members()) {
+      region.area += faces_[t].area;
+      region.area_m2 += faces_[t].area_m2;
+      weight += weight_of(t);
+      ++tries_[t];
+    }
+    region.tolerance_m = std::sqrt(region.area_m2 / weight);
+    region.spread = std::sqrt(region.plane.variances.z) / region.tolerance_m;
+    return region;
+  }
+
+  // Of the last region, against its plane.
+  float median_slope(const Region& region) const {
+    std::vector<std::pair<float, float>> slopes;
+    for (const std::uint32_t t : grower_.members())
+      slopes.emplace_back(length(cross(faces_[t].normal, region.plane.normal)), faces_[t].area_m2);
+    std::sort(slopes.begin(), slopes.end());
+    float passed_m2 = 0;
+    return std::find_if(slopes.begin(), slopes.end() - 1,
+                        [&](auto slope) { return (passed_m2 += slope.second) > region.area_m2 / 2; })
+        ->first;
+  }
+
+  // How far a region strays from its plane, but for its outliers, which lose their say in that plane.
+  float settle(Region& region) const {
+    for (int round = 0; round < 2; ++round) region.plane = fit(grower_.members(), region.plane, region.spread + 1e-3f);
+    return std::sqrt(region.plane.variances.z) / region.tolerance_m;
+  }
+
+  bool is_large(const Region& region, bool is_wide) const {
+    const float least = is_floor(region) ? kSmallestTreadEdges2 : kSmallestRegionEdges2;
+    const float width = std::sqrt(12 * region.plane.variances.y * region.area / region.area_m2);
+    return region.area >= (is_wide ? kWideRegionEdges2 : least) && width >= kNarrowestRegionEdges;
+  }
+
+  void try_seed(std::uint32_t seed, bool is_wide) {
+    Plane start{mesh_.vertices[mesh_.triangles[seed][0]], faces_[seed].normal};
+    for (float band = is_wide ? kWidestBand : kWidestSmallBand; band >= kNarrowestBand; band *= kBandNarrowing) {
+      Region region = grow(seed, start, band);
+      if (!is_large(region, is_wide)) return;
+      const float spread = region.spread, core = settle(region);
+      start.normal = region.plane.normal;
+      if (!is_planar(region, core) || spread > kCurvedSpreadBands * band) continue;
+      // It settles where the surface crowds most.
+      for (int round = 0; round < 10; ++round) region.plane = fit(grower_.members(), region.plane, core / 2 + 1e-3f);
+      grower_.claim(planes_.size());
+      planes_.push_back(placed(region, band));
+      bands_.push_back(band);
+      return;
+    }
+  }
+
+  // Whether what the last region has of relief is noise. That is steep for its height; real ground and reliefs are not.
+  bool is_planar(const Region& region, float spread) const {
+    const float slope = median_slope(region);
+    if (!is_floor(region))
+      return spread <= (is_upright(region.plane.normal) ? kWallNoise + kWallNoisePerSlope * slope : kSlantedNoise);
+    const float noisy = is_interior_ ? slope : kOutdoorNoiseShare * slope;
+    return region.tolerance_m <= kCoarsestFloorM && spread <= kFloorNoise + kFloorNoisePerSlope * noisy &&
+           spread * region.tolerance_m <= kFloorNoiseM + kWidestNoiseM * noisy;
+  }
+
+  // Where an artist would put the last region's plane.
+  Plane placed(const Region& region, float band) const {
+    const Vec3 normal = region.plane.normal;
+    Plane plane{region.plane.point, squared_normal(region)};
+    // The front of a counter comes out to the lip of its top.
+    if (std::abs(normal.z) < kUprightSine && std::sqrt(12 * region.plane.variances.y) < kHighestFrontM)
+      plane.point += normal * std::max(0.f, lip_m(plane, kDeepestLipBands * band * region.tolerance_m));
+    // Haze lies on a floor, and never under it.
+    const float haze_m = region.spread * region.tolerance_m - kCrispFloorM;
+    if (is_interior_ && is_floor(region)) plane.point -= normal * std::clamp(2 * haze_m, 0.f, kDeepestHazeM);
+    return plane;
+  }
+
+  // How far the rims at the last region stand out of its plane.
+  float lip_m(const Plane& plane, float most_m) const {
+    std::vector<float> heights_m;
+    for (const std::uint32_t member : grower_.members()) {
+      for (const std::uint32_t t : faces_[member].beside) {
+        if (t == kNoTriangle) continue;
+        for (const std::uint32_t v : mesh_.triangles[t]) {
+          const float height_m = plane.height_of(mesh_.vertices[v]);
+          if (quadrics_[v].on_rim && std::abs(height_m) < most_m) heights_m.push_back(height_m);
+        }
+      }
+    }
+    std::sort(heights_m.begin(), heights_m.end());
+    return heights_m.empty() ? 0 : heights_m[static_cast<std::size_t>(kLipQuantile * heights_m.size())];
+  }
+
+  // Level or plumb, if that makes little difference.
+  static Vec3 squared_normal(const Region& region) {
+    if (is_tread(region)) return {0, 0, 1};
+    const Vec3 n = region.plane.normal, exact = normalized(is_level(n) ? Vec3{0, 0, n.z} : Vec3{n.x, n.y, 0});
+    return is_upright(n) && cost_of_turning(region, exact) < kSquaringTolerances ? exact : n;
+  }
+
+  bool is_interior_;
+  const Mesh& mesh_;
+  const std::vector<VertexQuadric>& quadrics_;
+  std::vector<Face> faces_;
+  PlaneGrower grower_;
+  std::vector<std::uint8_t> tries_;
+  std::vector<Plane> planes_;
+  std::vector<float> bands_;
+};
+
+}  // namespace
+
+PlaneRegions find_plane_regions(const Simplifiable& surface, bool is_interior) {
+  return RegionFinder(surface, is_interior).run();
+}
+
+}  // namespace groundwork::collide

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "groundwork/geometry/plane_grower.h"
+#include "simplify/simplifiable.h"
+
+namespace groundwork::collide {
+
+struct PlaneRegions {
+  std::vector<Plane> planes;
+  std::vector<float> bands;                // by plane: how many tolerances its noise goes to either side
+  std::vector<std::uint32_t> of_triangle;  // or kNoRegion
+};
+
+// Finds the floors, walls, ceilings, treads and table tops, with the noise on them. Ground that is curved is left out.
+// Z is up. The floors of an interior were built flat, so more of their relief counts as noise.
+PlaneRegions find_plane_regions(const Simplifiable& surface, bool is_interior);
+
+}  // namespace groundwork::collide

@@ -1,0 +1,67 @@
+#include "simplify/polish.h"
+
+#include <numbers>
+
+#include "simplify/flatten.h"
+#include "simplify/handles.h"
+#include "simplify/simplify.h"
+#include "simplify/untangle.h"
+#include "surface/parts.h"
+
+namespace groundwork::collide {
+namespace {
+
+void drop_specks(Simplifiable& surface) {
+  const Parts parts = find_parts(surface.mesh);
+  std::vector<float> edges_m(parts.all.size(), kInfinity);
+  for (std::size_t v = 0; v < parts.of_vertex.size(); ++v)
+    edges_m[parts.of_vertex[v]] = std::min(edges_m[parts.of_vertex[v]], surface.quadrics[v].edge_m);
+  std::erase_if(surface.mesh.triangles, [&](const Triangle& triangle) {
+    const std::uint32_t part = parts.of_vertex[triangle[0]];
+    return parts.all[part].area_m2 < std::max(kSmallestPartM2, kSmallestPartEdges2 * edges_m[part] * edges_m[part]);
+  });
+  surface.drop_unused_vertices();
+}
+
+// A best fit is behind the true surface as often as before it. Being behind is the worse fault: rays slip past edges,
+// and the two sides of a thin thing cross. So each vertex that is on no plane comes forward by its own error.
+void bring_forward(Simplifiable& surface) {
+  for (std::size_t v = 0; v < surface.quadrics.size(); ++v) {
+    if (!surface.planes.empty() && surface.on_planes[v].count > 0) continue;
+    const VertexQuadric& quadric = surface.quadrics[v];
+    surface.move(v, normalized(quadric.facing) * (kForwardErrors * std::sqrt(quadric.constant / quadric.weight())));
+  }
+}
+
+}  // namespace
+
+Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool is_interior) {
+  const float cube_m = kPolishCubeEdges * edge_m;
+  // The cubes lie differently each time, so that no edge crosses between them in every pass.
+  auto next_pass = [&, passes = 0.f](CostRange costs) mutable {
+    collapse_in_cubes(surface, cube_m, ++passes / std::numbers::phi_v<float> * cube_m, costs);
+  };
+  split_pinches(surface);
+  next_pass(kTilePasses.back());  // for the seams
+  if (kind == SceneKind::kPlace) drop_specks(surface);
+  flatten(surface, find_plane_regions(surface, is_interior));
+  for (const CostRange& costs : kPolishPasses) {
+    if (&costs == &kPolishPasses.back()) extend_planes(surface);
+    if (kind == SceneKind::kPlace) cut_handles(surface);
+    retriangulate_planes(surface);
+    forget_planes(surface);
+    next_pass(costs);
+  }
+  retriangulate_planes(surface);
+  bring_forward(surface);
+  make_sound(surface, kind, 1);
+  return surface;
+}
+
+void make_sound(Simplifiable& surface, SceneKind kind, float slack) {
+  split_pinches(surface);
+  untangle(surface, slack, kind == SceneKind::kPlace);
+  if (kind == SceneKind::kPlace) drop_specks(surface);
+}
+
+}  // namespace groundwork::collide

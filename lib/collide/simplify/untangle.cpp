@@ -1,0 +1,281 @@
+#include "simplify/untangle.h"
+
+#include <numeric>
+
+#include "groundwork/geometry/boxes.h"
+#include "parallel.h"
+#include "simplify/crossings.h"
+
+namespace groundwork::collide {
+namespace {
+
+using Wing = Fans::Wing;
+
+// A vertex moves, or is collapsed onto a neighbour.
+struct Change {
+  std::uint32_t vertex = 0, onto = 0;
+  Vec3 to;
+  float cost = kInfinity;
+  bool leaves_planes = false;
+};
+
+class Untangler {
+ public:
+  explicit Untangler(Simplifiable& surface) : surface_(surface), mesh_(surface.mesh), fans_(mesh_), tree_(mesh_) {}
+
+  void run(float slack, bool may_open) {
+    std::vector<std::uint32_t> suspects(mesh_.triangles.size());
+    std::iota(suspects.begin(), suspects.end(), 0);
+    keep_crossing(suspects);
+    float allowed = kUntangleCosts.first;
+    for (; allowed <= kUntangleCosts.last * slack * slack && !suspects.empty(); allowed *= 2) {
+      std::vector<std::uint32_t> vertices;
+      for (const std::uint32_t t : suspects)
+        vertices.insert(vertices.end(), mesh_.triangles[t].begin(), mesh_.triangles[t].end());
+      sort_uniquely(vertices);
+      // Changes are sought on all threads, and tried once more as they are made, since their surroundings change.
+      std::vector<Change> changes(vertices.size());
+      parallel_ranges(changes.size(), 16, [&](std::size_t begin, std::size_t end) {
+        Scratch scratch;
+        for (std::size_t i = begin; i < end; ++i) changes[i] = best_change(vertices[i], allowed, scratch);
+      });
+      std::erase_if(changes, [](const Change& change) { return change.cost == kInfinity; });
+      std::stable_sort(changes.begin(), changes.end(),
+                       [](const Change& a, const Change& b) { return a.cost < b.cost; });
+      Scratch scratch;
+      for (const Change& change : changes) make(change, suspects, scratch);
+      sort_uniquely(suspects);
+      keep_crossing(suspects);
+    }
+    if (may_open) remove(std::move(suspects));
+  }
+
+  // Of two that cross, the smaller goes, unless someone could fall through where it was.
+  void remove(std::vector<std::uint32_t> crossing) {
+    const auto size_of = [&](std::uint32_t t) { return length(area_normal(mesh_, mesh_.triangles[t])); };
+    std::stable_sort(crossing.begin(), crossing.end(), [&](auto a, auto b) { return size_of(a) < size_of(b); });
+    for (const std::uint32_t t : crossing) {
+      const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
+      const auto& [a, b, c] = triangle.corners;
+      const VertexQuadric& quadric = surface_.quadrics[triangle.vertices[0]];
+      const float widest_m = 2 * size_of(t) / (length(a - b) + length(b - c) + length(c - a));
+      if (widest_m > kWidestGapTolerances * quadric.tolerance_m()) continue;
+      if (crosses(t) && !is_only_ground(t)) fans_.remove(t);
+    }
+  }
+
+ private:
+  struct Near {
+    PlacedTriangle triangle;
+    Box box;
+  };
+  struct Scratch {
+    std::vector<Wing> room, other_room;
+    std::vector<Change> changes;
+    std::vector<Near> near, fan;
+  };
+
+  static void sort_uniquely(std::vector<std::uint32_t>& numbers) {
+    std::sort(numbers.begin(), numbers.end());
+    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  }
+
+  template <typename Visit>
+  void for_each_crossing(std::uint32_t t, const Visit& visit) const {
+    if (Fans::is_gone(mesh_.triangles[t])) return;
+    const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
+    tree_.for_each_near(triangle.box(), [&](std::uint32_t other) {
+      if (!Fans::is_gone(mesh_.triangles[other]) &&
+          crossing_length(triangle, placed(mesh_, mesh_.triangles[other])) > 0)
+        visit(other);
+    });
+  }
+
+  // Whether a triangle can be stood on, with no other that can just over or under its middle.
+  bool is_only_ground(std::uint32_t t) const {
+    const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
+    if (normalized(triangle.normal).z < kCosGround) return false;
+    const Vec3 middle = (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3;
+    const Vec3 reach{0, 0, kWidestGapTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m()};
+    bool is_only = true;
+    tree_.for_each_near({middle - reach, middle + reach}, [&](std::uint32_t other) {
+      if (other == t || Fans::is_gone(mesh_.triangles[other])) return;
+      const auto [a, b, c] = placed(mesh_, mesh_.triangles[other]).corners;
+      const auto is_left_of = [&](Vec3 from, Vec3 to) { return cross(to - from, middle - from).z > 0; };
+      is_only &= !(is_left_of(a, b) && is_left_of(b, c) && is_left_of(c, a));
+    });
+    return is_only;
+  }
+
+  bool crosses(std::uint32_t t) const {
+    bool found = false;
+    for_each_crossing(t, [&](std::uint32_t) { found = true; });
+    return found;
+  }
+
+  void keep_crossing(std::vector<std::uint32_t>& triangles) const {
+    constexpr std::uint32_t kClear = ~0u;
+    parallel_ranges(triangles.size(), 256, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) triangles[i] = crosses(triangles[i]) ? triangles[i] : kClear;
+    });
+    std::erase(triangles, kClear);
+  }
+
+  // Lists the other triangles that these changes of one vertex could touch, and returns the length of its crossings.
+  float look_around(std::span<const Change> changes, Scratch& scratch) const {
+    const std::uint32_t v = changes[0].vertex;
+    lay_out({v, v, mesh_.vertices[v]}, scratch);
+    Box box;
+    for (const Near& own : scratch.fan) box = joined(box, own.box);
+    for (const Change& change : changes) box.grow(change.to);
+    scratch.near.clear();
+    tree_.for_each_near(box, [&](std::uint32_t t) {
+      const Triangle& corners = mesh_.triangles[t];
+      if (Fans::is_gone(corners) || std::find(corners.begin(), corners.end(), v) != corners.end()) return;
+      const PlacedTriangle triangle = placed(mesh_, corners);
+      scratch.near.push_back({triangle, triangle.box()});
+    });
+    return crossings_m(scratch);
+  }
+
+  // The vertex's triangles as they would be. False if the change would spoil the mesh.
+  bool lay_out(const Change& change, Scratch& scratch) const {
+    const std::uint32_t v = change.vertex, w = change.onto;
+    const Fans::Wings wings = fans_.at(v, scratch.room);
+    if (v != w && Fans::triangles_after_collapse(v, wings, w, fans_.at(w, scratch.other_room)) == 0) return false;
+    const PlaneSet set =
+        surface_.planes.empty() || (change.leaves_planes && v == w) ? PlaneSet{} : surface_.on_planes[w];
+    scratch.fan.clear();
+    for (const Wing& wing : wings) {
+      if (wing.next == w || wing.last == w) continue;
+      if (change.to != mesh_.vertices[v] && !surface_.stays_sound(v, wing, change.to, surface_.planes, set))
+        return false;
+      const PlacedTriangle triangle{{w, wing.next, wing.last},
+                                    {change.to, mesh_.vertices[wing.next], mesh_.vertices[wing.last]}};
+      scratch.fan.push_back({triangle, triangle.box()});
+    }
+    return true;
+  }
+
+  // How long the crossings of the triangles that were laid out are, or anything from `most_m` up.
+  static float crossings_m(Scratch& scratch, float most_m = kInfinity) {
+    float sum_m = 0;
+    for (std::size_t i = 0, crossed = 0; i < scratch.near.size() && sum_m < most_m; ++i) {
+      const Near& near = scratch.near[i];
+      const float before_m = sum_m;
+      for (const Near& own : scratch.fan) {
+        if (overlap(own.box, near.box)) sum_m += crossing_length(own.triangle, near.triangle);
+      }
+      // What one change crosses, the next may too.
+      if (sum_m > before_m) std::swap(scratch.near[i], scratch.near[crossed++]);
+    }
+    for (std::size_t i = 1; i < scratch.fan.size() && sum_m < most_m; ++i) {
+      for (std::size_t j = 0; j < i; ++j) sum_m += crossing_length(scratch.fan[i].triangle, scratch.fan[j].triangle);
+    }
+    return sum_m;
+  }
+
+  void list_changes(std::uint32_t v, float allowed, Scratch& scratch) const {
+    const Fans::Wings wings = fans_.at(v, scratch.room);
+    const Vec3 here = mesh_.vertices[v];
+    const VertexQuadric& quadric = surface_.quadrics[v];
+    const PlaneSet set = surface_.planes.empty() ? PlaneSet{} : surface_.on_planes[v];
+    const float tolerance_m = quadric.tolerance_m();
+    scratch.changes.clear();
+    const auto offer = [&](std::uint32_t merged, Vec3 to, bool leaves_planes) {
+      // The volume that the triangles sweep, as a depth over a patch of the surface.
+      float swept = 0, twice_area = 0;
+      for (const Wing& wing : wings) {
+        const Vec3 normal = area_normal(mesh_, {v, wing.next, wing.last});
+        const float size = length(normal) + 1e-20f, rise = dot(normal, to - here);
+        swept += rise * rise / size;
+        twice_area += size;
+      }
+      const float patch = std::sqrt(twice_area * 6 * kPatchEdges2) * quadric.edge_m;
+      const float cost = swept / (patch * tolerance_m * tolerance_m) * (leaves_planes ? kLeavePlaneCost : 1);
+      if (cost <= allowed) scratch.changes.push_back({v, merged, to, cost, leaves_planes});
+    };
+    const auto offer_move = [&](Vec3 way) {
+      if (set.count > 0) offer(v, here + way, true);
+      if (set.count < 3)
+        offer(v, here + way + least_on(set, surface_.planes, here + way).value_or(Vec3{}) * (set.count > 0), false);
+    };
+    Vec3 middle;
+    for (const Wing& wing : wings) {
+      const Vec3 way = mesh_.vertices[wing.next] - here;
+      middle += way / wings.size();
+      const auto is_shared = [&](std::uint32_t plane) { return surface_.on_planes[wing.next].has(plane); };
+      offer(wing.next, mesh_.vertices[wing.next], !std::all_of(set.begin(), set.end(), is_shared));
+    }
+    offer_move(middle / 2);
+    const Vec3 out = normalized(quadric.facing), side = perpendicular(out), other_side = cross(out, side);
+    const float step_m = tolerance_m * std::sqrt(std::min(allowed, 16.f));
+    for (const float share : {0.25f, 0.6f, 1.4f}) {
+      offer_move(out * (share * step_m));
+      offer_move(out * (-share * step_m));
+    }
+    for (const Vec3 way : {side, other_side, -side, -other_side}) offer_move(way * step_m);
+    std::stable_sort(scratch.changes.begin(), scratch.changes.end(),
+                     [](const Change& a, const Change& b) { return a.cost < b.cost; });
+  }
+
+  // The cheapest that clears the vertex's triangles, or else the one that leaves least.
+  Change best_change(std::uint32_t v, float allowed, Scratch& scratch) const {
+    list_changes(v, allowed, scratch);
+    if (scratch.changes.empty()) return {};
+    const float before_m = look_around(scratch.changes, scratch);
+    float least_m = 0.9f * before_m;
+    Change best;
+    for (const Change& change : scratch.changes) {
+      if (!lay_out(change, scratch)) continue;
+      const float after_m = crossings_m(scratch, least_m);
+      if (after_m >= least_m) continue;
+      best = change;
+      best.cost = change.cost + allowed * after_m / before_m;
+      least_m = 0.8f * after_m;
+      if (after_m == 0) break;
+    }
+    return best;
+  }
+
+  void make(Change change, std::vector<std::uint32_t>& suspects, Scratch& scratch) {
+    const std::uint32_t v = change.vertex, w = change.onto;
+    if (!fans_.is_used(v) || !fans_.is_used(w)) return;
+    if (v != w) change.to = mesh_.vertices[w];
+    const float before_m = look_around({&change, 1}, scratch);
+    if (before_m == 0 || !lay_out(change, scratch)) return;
+    const float after_m = crossings_m(scratch, before_m);
+    if (after_m >= before_m) return;
+    const Fans::Wings wings = fans_.at(v, scratch.room);
+    if (change.leaves_planes) surface_.on_planes[v] = {};
+    if (v == w) {
+      surface_.move(v, change.to - mesh_.vertices[v]);
+      mesh_.vertices[v] = change.to;
+    } else {
+      surface_.merge(w, v, change.to);
+      fans_.collapse(w, fans_.at(w, scratch.other_room), v, wings);
+    }
+    for (const Wing& wing : wings) {
+      if (Fans::is_gone(mesh_.triangles[wing.triangle])) continue;
+      tree_.grow(wing.triangle, placed(mesh_, mesh_.triangles[wing.triangle]).box());
+      if (after_m == 0) continue;
+      suspects.push_back(wing.triangle);
+      for_each_crossing(wing.triangle, [&](std::uint32_t other) { suspects.push_back(other); });
+    }
+  }
+
+  Simplifiable& surface_;
+  Mesh& mesh_;
+  Fans fans_;
+  TriangleTree tree_;
+};
+
+}  // namespace
+
+void untangle(Simplifiable& surface, float slack, bool may_open) {
+  if (surface.mesh.triangles.empty()) return;
+  Untangler(surface).run(slack, may_open);
+  surface.drop_unused_vertices();
+}
+
+}  // namespace groundwork::collide

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "simplify/simplifiable.h"
+
+namespace groundwork::collide {
+
+// Parts triangles that pass through each other, by the cheapest moves and collapses that shorten their crossings. It
+// adds no triangle. With `may_open`, it removes the few narrow ones that are left crossing, unless they are the only
+// ground.
+void untangle(Simplifiable& surface, float slack, bool may_open);
+
+}  // namespace groundwork::collide

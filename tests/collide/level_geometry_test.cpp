@@ -1,0 +1,113 @@
+// Whether the mesh is what a level designer would build: planes where there are planes, and nowhere else.
+#include "groundwork/mesh/repair.h"
+#include "groundwork/solid/solid.h"
+#include "scenes.h"
+
+namespace groundwork::test {
+namespace {
+
+constexpr samples::Coating kNoisy{.spacing_m = 0.04f, .noise_m = 0.012f};
+
+// Leaves that face every way, throughout a ball.
+void add_bush(Splats& splats, Vec3 centre, float radius_m) {
+  Random random(5);
+  for (int leaf = 0; leaf < 12000; ++leaf) {
+    const Vec3 mean = centre + random.direction() * (radius_m * std::cbrt(random.uniform()));
+    samples::add_splat(splats, mean, {0.02f, 0.02f, 0.002f}, random_turn(random), 0.8f, {0, 1, 0});
+  }
+}
+
+TEST(LevelGeometry, ANoisyRoomIsABoxWithSharpCorners) {
+  const Box room{{0, 0, 0}, {5, 4, 2.6f}};
+  const Mesh mesh = generate_collision(Scene(kNoisy).box(room.min, room.max).splats, upright()).mesh;
+  EXPECT_LE(mesh.triangles.size(), 24u);
+  EXPECT_EQ(count_defects(mesh), MeshDefects{});
+  for (const Triangle& triangle : mesh.triangles) {
+    const Vec3 normal = normalized(area_normal(mesh, triangle));
+    EXPECT_GT(std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)}), 0.9999f);
+  }
+  EXPECT_LT(length(bounds(mesh).min - room.min), 0.035f);
+  EXPECT_LT(length(bounds(mesh).max - room.max), 0.035f);
+}
+
+TEST(LevelGeometry, DoorsAndWindowsKeepTheirOpenings) {
+  Scene house(kNoisy);
+  house.box({0, 0, 0}, {8, 4, 2.6f}).wall(4, 0, 4, 4, 0, 2.6f);
+  house.cut({{3.9f, 0.6f, 0.03f}, {4.1f, 1.5f, 2}}).cut({{3.9f, 2.4f, 1}, {4.1f, 3.2f, 1.8f}});
+  const MeshTracer tracer(generate_collision(house.splats, upright()).mesh);
+  const auto is_open = [&](float y, float z) { return !tracer.first_hit({{3, y, z}, {1, 0, 0}, 2}); };
+  for (const auto& [y, z] : {std::pair(0.7f, 0.1f), {1.4f, 1.9f}, {2.5f, 1.1f}, {3.1f, 1.7f}})
+    EXPECT_TRUE(is_open(y, z)) << y << ", " << z;
+  for (const auto& [y, z] : {std::pair(0.5f, 1.f), {1.f, 2.1f}, {2.8f, 0.9f}, {3.3f, 1.4f}})
+    EXPECT_FALSE(is_open(y, z)) << y << ", " << z;
+}
+
+TEST(LevelGeometry, ASlopeAKerbAndALawnAreNotFlattened) {
+  const std::array<float (*)(Vec3), 3> grounds{
+      [](Vec3 at) { return 0.02f * at.x; }, [](Vec3 at) { return at.x > 4 ? 0.08f : 0; },
+      [](Vec3 at) { return 0.06f * std::sin(1.5f * at.x) * std::sin(1.2f * at.y); }};
+  for (const auto height_of : grounds) {
+    Scene scene({.spacing_m = 0.04f});
+    scene.floor(0, 0, 8, 8);
+    for (Vec3& mean : scene.splats.means) mean.z += height_of(mean);
+    CollisionSettings settings = upright();
+    settings.kind = SceneKind::kPlace;
+    const MeshTracer tracer(generate_collision(scene.splats, settings).mesh);
+    Random random(1);
+    float worst_m = 0;
+    for (int i = 0; i < 300; ++i) {
+      const Vec3 over{random.uniform(1, 7), random.uniform(1, 7), 1};
+      if (std::abs(over.x - 4) > 0.2f)
+        worst_m = std::max(worst_m, std::abs(ground_below(tracer, over) - height_of(over)));
+    }
+    EXPECT_LT(worst_m, 0.03f) << "ground " << std::ranges::find(grounds, height_of) - grounds.begin();
+  }
+}
+
+TEST(LevelGeometry, TreadsAreLevel) {
+  constexpr float kRiseM = 0.17f, kGoingM = 0.28f;
+  Scene hall({.spacing_m = 0.025f, .noise_m = 0.006f});
+  hall.box({0, 0, 0}, {7, 4, 4});
+  for (int step = 0; step < 8; ++step)
+    hall.box({2 + step * kGoingM, 1, 0}, {2 + (step + 1) * kGoingM, 2.2f, (step + 1) * kRiseM});
+  const MeshTracer tracer(generate_collision(hall.splats, upright()).mesh);
+  for (int step = 0; step < 8; ++step) {
+    for (const float y : {1.25f, 1.6f, 1.95f}) {
+      const MeshHit hit = tracer.first_hit({{2 + (step + 0.45f) * kGoingM, y, 3}, -kUp});
+      EXPECT_GT(hit.normal.z, 0.9998f) << step;  // a degree
+      EXPECT_NEAR(3 - hit.depth, (step + 1) * kRiseM, 0.015f) << step;
+    }
+  }
+}
+
+TEST(LevelGeometry, ABushIsAnEnvelope) {
+  Scene garden;
+  garden.floor(0, 0, 8, 8);
+  const Vec3 centre{4, 4, 0.9f};
+  add_bush(garden.splats, centre, 0.8f);
+  CollisionSettings settings = upright();
+  settings.kind = SceneKind::kPlace;
+  const Mesh mesh = generate_collision(garden.splats, settings).mesh;
+  const auto is_in_bush = [&](const Triangle& triangle) { return mesh.vertices[triangle[0]].z > 0.2f; };
+  EXPECT_LT(std::ranges::count_if(mesh.triangles, is_in_bush), 400);
+  EXPECT_TRUE(solid::self_intersections(mesh).empty());
+  const MeshTracer tracer(mesh);
+  Random random(2);
+  for (int i = 0; i < 200; ++i) {
+    Vec3 out = random.direction();
+    out.z = std::abs(out.z);
+    EXPECT_NEAR(tracer.first_hit({centre + out * 2, -out}).depth, 2 - 0.75f, 0.25f);
+  }
+}
+
+TEST(LevelGeometry, NoTrianglesCrossWithOrWithoutACap) {
+  const samples::Rooms rooms = samples::make_rooms();
+  CollisionSettings settings;
+  const Mesh mesh = generate_collision(rooms.splats, settings).mesh;
+  EXPECT_EQ(solid::self_intersections(mesh).size(), 0u);
+  settings.max_triangles = mesh.triangles.size() / 2;
+  EXPECT_EQ(solid::self_intersections(generate_collision(rooms.splats, settings).mesh).size(), 0u);
+}
+
+}  // namespace
+}  // namespace groundwork::test

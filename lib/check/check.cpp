@@ -77,12 +77,23 @@ double add_patches(CheckReport& report, const std::vector<std::vector<Vec3>>& pa
   return patches.empty() ? 0 : area_m2(patches.front());
 }
 
+float median_sparseness(const TracedScene& scene, const std::vector<Vec3>& places) {
+  constexpr std::size_t kSamples = 1000;
+  std::vector<float> values;
+  for (std::size_t i = 0; i < places.size(); i += places.size() / kSamples + 1)
+    values.push_back(sparseness_at(scene, places[i]));
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
 void add_connected_faults(CheckReport& report, const TracedScene& scene, const Intentions& intentions,
                           std::size_t most) {
+  const float sparseness = median_sparseness(scene, intentions.places());
+  report.sparseness = sparseness;
   const auto holes = find_floor_holes(scene, intentions);
   for (const auto& hole : holes) report.unsupported.insert(report.unsupported.end(), hole.begin(), hole.end());
   report.largest_hole_m2 = add_patches(report, holes, TroubleKind::kFloorHole, kFloorStepM * kFloorStepM, most);
-  const WallFaults walls = find_wall_faults(scene, intentions);
+  const WallFaults walls = find_wall_faults(scene, intentions, sparseness);
   report.largest_phantom_m2 = add_patches(report, walls.invisible, TroubleKind::kPhantom, kWallSampleM2, most);
   report.largest_leak_m2 = add_patches(report, walls.missing, TroubleKind::kLeak, kWallSampleM2, most);
 }
@@ -165,24 +176,24 @@ std::vector<Overrun> find_overruns(const CheckReport& report, const CheckBudgets
   const auto is_lenient = [&](const char* figure, double CheckBudgets::*budget) {
     return budgets.*budget == usual.*budget && !budgets.strict.contains(figure);
   };
-  const auto compare_length = [&](const char* figure, std::optional<double> value, double CheckBudgets::*budget) {
-    compare(figure, value,
-            is_lenient(figure, budget) ? hundredfold(budgets.*budget * report.leeway / 100) : budgets.*budget);
+  const auto compare_grown = [&](const char* figure, std::optional<double> value, double CheckBudgets::*budget,
+                                 double times) {
+    compare(figure, value, is_lenient(figure, budget) ? hundredfold(budgets.*budget * times / 100) : budgets.*budget);
   };
   const auto compare_share = [&](const char* figure, std::optional<double> value, std::optional<double> in_open,
                                  double CheckBudgets::*budget) {
     if (!is_lenient(figure, budget) || !in_open || *in_open > budgets.*budget / 2)
       compare(figure, value, budgets.*budget);
   };
-  compare_length("offset_cm", report.offset_cm, &CheckBudgets::offset_cm);
-  compare_length("shift_cm", report.shift_cm, &CheckBudgets::shift_cm);
+  compare_grown("offset_cm", report.offset_cm, &CheckBudgets::offset_cm, report.leeway);
+  compare_grown("shift_cm", report.shift_cm, &CheckBudgets::shift_cm, report.leeway);
   compare_share("phantom", report.phantom, report.phantom_in_open, &CheckBudgets::phantom);
   compare_share("leak", report.leak, report.leak_in_open, &CheckBudgets::leak);
   compare("floor_cm", report.floor_cm, budgets.floor_cm);
   compare("floor_holes", report.floor_holes, budgets.floor_holes);
-  compare("largest_hole_m2", report.largest_hole_m2, budgets.largest_hole_m2);
-  compare("largest_phantom_m2", report.largest_phantom_m2, budgets.largest_phantom_m2);
-  compare("largest_leak_m2", report.largest_leak_m2, budgets.largest_leak_m2);
+  compare_grown("largest_hole_m2", report.largest_hole_m2, &CheckBudgets::largest_hole_m2, report.sparseness);
+  compare_grown("largest_phantom_m2", report.largest_phantom_m2, &CheckBudgets::largest_phantom_m2, report.sparseness);
+  compare_grown("largest_leak_m2", report.largest_leak_m2, &CheckBudgets::largest_leak_m2, report.sparseness);
   compare("backfaces", report.backfaces, budgets.backfaces);
   compare("triangles", report.triangles, budgets.triangles);
   compare(

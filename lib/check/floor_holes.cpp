@@ -20,7 +20,7 @@ bool is_hole(const TracedScene& scene, Vec3 point, bool is_place) {
   if (!is_underside && hit.depth <= kStartHeightM + kSlackM) return false;
   const SplatSight seen = scene.splats.depths(down);
   if (!is_place && !(std::abs(seen.depth_50 - kStartHeightM) < kSlackM / 2)) return false;
-  return is_underside || !hit || hit.depth > seen.depth_75 + kSlackM;
+  return (is_underside || !hit || hit.depth > seen.depth_75 + kSlackM) && !is_buried(scene, down.origin);
 }
 
 std::vector<Vec3> holes_among(const TracedScene& scene, const std::vector<Vec3>& points, bool are_places) {
@@ -45,6 +45,19 @@ std::vector<std::vector<Vec3>> connected(std::vector<Vec3> points) {
   return patches;
 }
 
+// The last splats of a sparse floor overhang its edge by about as much as they lie apart.
+bool is_fringe(const TracedScene& scene, const std::vector<Vec3>& hole) {
+  return std::all_of(hole.begin(), hole.end(), [&](Vec3 point) {
+    const float sparseness = sparseness_at(scene, point);
+    const auto is_floor = [&](Vec3 way) {
+      const Vec3 above = point + way * (sparseness * kCrispM) + Vec3{0, 0, kStartHeightM};
+      return scene.mesh.first_hit({above, {0, 0, -1}, kStartHeightM + kSlackM}).normal.z > 0;
+    };
+    return sparseness > 1 &&
+           (is_floor({1, 0, 0}) || is_floor({-1, 0, 0}) || is_floor({0, 1, 0}) || is_floor({0, -1, 0}));
+  });
+}
+
 }  // namespace
 
 std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions) {
@@ -53,7 +66,7 @@ std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const 
   for (const Vec3 point : front) tried.add(point);
   for (int step = 0;; ++step) {
     for (const Vec3 point : front) holes.add(point);
-    if (step == kStepsBeyondPlaces) return connected(holes.points());
+    if (step == kStepsBeyondPlaces) break;
     std::vector<Vec3> next;
     for (const Vec3 point : front) {
       for (const auto& [x, y] : neighbours_of(point)) {
@@ -63,6 +76,9 @@ std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const 
     }
     front = holes_among(scene, next, false);
   }
+  std::vector<std::vector<Vec3>> patches = connected(holes.points());
+  std::erase_if(patches, [&](const std::vector<Vec3>& patch) { return is_fringe(scene, patch); });
+  return patches;
 }
 
 }  // namespace groundwork::check

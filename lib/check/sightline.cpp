@@ -35,6 +35,19 @@ bool is_seen_in_the_open(const TracedScene& scene, const Sightline& line, float 
   return true;
 }
 
+// Only rays that rise count, so that the underside of a floor whose top is gone buries nothing.
+bool is_buried(const TracedScene& scene, Vec3 point) {
+  constexpr int kRays = 24;
+  Random random(1);
+  int backs = 0;
+  for (int i = 0; i < kRays; ++i) {
+    Vec3 direction = random.direction();
+    direction.z = std::abs(direction.z);
+    backs += dot(scene.mesh.first_hit({point, direction}).normal, direction) > 0;
+  }
+  return 2 * backs > kRays;
+}
+
 std::vector<Sightline> trace_all(const TracedScene& scene, const std::vector<Ray>& rays, const Intentions& intentions,
                                  float leeway) {
   std::vector<Sightline> lines(rays.size());

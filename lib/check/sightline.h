@@ -38,6 +38,16 @@ bool is_hit_in_the_open(const TracedScene& scene, const Sightline& line);
 // Whether the splats are met where there is no mesh within `reach_m`. They overhang every edge a little.
 bool is_seen_in_the_open(const TracedScene& scene, const Sightline& line, float reach_m);
 
+// How many times further apart the splats lie than a crisp surface is deep, and at least 1. A scan places no surface
+// more finely than that.
+inline float sparseness_at(const TracedScene& scene, Vec3 point) {
+  constexpr float kMost = 4;  // an obstacle that is a metre from all splats is a fault in any scan
+  return std::clamp(scene.splat_spacing_m(point) / kCrispM, 1.f, kMost);
+}
+
+// Whether a point lies inside the mesh, as in a bush that has become one solid: then nobody gets there.
+bool is_buried(const TracedScene& scene, Vec3 point);
+
 class Intentions;
 
 // Without those that meet an edit.

@@ -30,16 +30,18 @@ struct Faults {
   std::vector<Vec3> invisible, missing;
 };
 
-void sweep(const TracedScene& scene, const Intentions& intentions, const Ray& ray, bool is_rim, Faults& faults) {
-  Sightline line{ray, {}, scene.mesh.first_hit({ray.origin, ray.direction, ray.reach + 2 * kSlackM})};
+void sweep(const TracedScene& scene, const Intentions& intentions, const Ray& ray, bool is_rim, float leeway,
+           Faults& faults) {
+  const float slack_m = leeway * kSlackM;
+  Sightline line{ray, {}, scene.mesh.first_hit({ray.origin, ray.direction, ray.reach + 2 * slack_m}), leeway};
   // Rays through splats are the costly ones, and between standing places there is nothing for them to meet.
   if (!is_rim && !line.is_blocked()) return;
-  line.seen = scene.splats.depths({ray.origin, ray.direction, ray.reach + kSlackM});
+  line.seen = scene.splats.depths({ray.origin, ray.direction, ray.reach + slack_m});
   if (!intentions.allow_for(line)) return;
   // Each face is counted by the one heading that meets it most squarely.
   if (line.is_phantom() && line.facing() > 0.7f) {
     if (is_hit_in_the_open(scene, line)) faults.invisible.push_back(ray.at(line.hit.depth));
-  } else if (line.is_leak() && is_sheet(scene, line)) {
+  } else if (line.is_leak() && is_sheet(scene, line) && !is_buried(scene, ray.origin)) {
     faults.missing.push_back(ray.at(line.seen.depth_50));
   }
 }
@@ -58,15 +60,16 @@ std::vector<std::vector<Vec3>> connected(const std::vector<Faults>& all, std::ve
 
 }  // namespace
 
-WallFaults find_wall_faults(const TracedScene& scene, const Intentions& intentions) {
+WallFaults find_wall_faults(const TracedScene& scene, const Intentions& intentions, float sparseness) {
   const std::vector<Vec3>& places = intentions.floor().points();
   std::vector<Faults> all(places.size());
   tbb::parallel_for(std::size_t{0}, places.size(), [&](std::size_t i) {
+    const float leeway = std::max(sparseness, sparseness_at(scene, places[i]));
     for (const Vec3 heading : kHeadings) {
       const bool is_rim = intentions.floor().find(column_of(places[i] + heading * kFloorStepM), places[i].z) < 0;
       for (int row = 0; row < kRows; ++row) {
         const Vec3 origin = places[i] + Vec3{0, 0, kLowestRowM + row * kWallRowM};
-        sweep(scene, intentions, {origin, heading, is_rim ? kRimReachM : 1.01f * kFloorStepM}, is_rim, all[i]);
+        sweep(scene, intentions, {origin, heading, is_rim ? kRimReachM : 1.01f * kFloorStepM}, is_rim, leeway, all[i]);
       }
     }
   });

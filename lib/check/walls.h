@@ -14,6 +14,6 @@ struct WallFaults {
 
 // Sweeps the body of a player from every standing place to the next, and on to the walls. So one fault in a large scan
 // is found and measured, where a share of random sightlines would hide it.
-WallFaults find_wall_faults(const TracedScene& scene, const Intentions& intentions);
+WallFaults find_wall_faults(const TracedScene& scene, const Intentions& intentions, float sparseness);
 
 }  // namespace groundwork::check

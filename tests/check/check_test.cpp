@@ -144,6 +144,38 @@ TEST(Check, FindsAHoleInAFloorTooFaintToSee) {
   EXPECT_NEAR(check_collision({splats, mesh, {}}, places, kQuick).largest_hole_m2.value(), 1, 0.01);
 }
 
+TEST(Check, JudgesASparseScanByItsOwnSpacing) {
+  Random random(6);
+  Splats splats;
+  cover(splats, Quad{{}, {12, 0, 0}, {0, 12, 0}}, {.spacing_m = 0.3f}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{0, 0, 0}, {12, 12, 0}});
+  const auto check = [&](const Mesh& mesh) { return check_collision({splats, mesh, {}}, places, kQuick); };
+  const Mesh short_floor = mesh_of(Quad{{-1, -1, 0}, {12.85f, 0, 0}, {0, 14, 0}});
+  EXPECT_NEAR(check(short_floor).sparseness, 3, 0.5);
+  EXPECT_EQ(failures(check(short_floor)), Names{});
+
+  const Mesh missing_strip = mesh_of(Quad{{-1, -1, 0}, {12, 0, 0}, {0, 14, 0}});
+  EXPECT_TRUE(failures(check(missing_strip)).contains("largest_hole_m2"));
+  Mesh with_pillar = short_floor;
+  append(with_pillar, mesh_of(Box{{5, 5, 0}, {6, 6, 2.5f}}));
+  EXPECT_TRUE(failures(check(with_pillar)).contains("largest_phantom_m2"));
+}
+
+TEST(Check, FindsNoHoleUnderASolid) {
+  const Box floor{{0, 0, 0}, {4, 4, 0}};
+  Random random(7);
+  Splats splats;
+  cover(splats, Quad{{}, {4, 0, 0}, {0, 4, 0}}, {}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{0.3f, 0.3f, 0}, {3.7f, 3.7f, 0}});
+  Mesh mesh = floor_with_hole(floor, {2.05f, 2.05f, 0});
+  append(mesh, mesh_of(Box{{1.5f, 1.5f, -1}, {2.6f, 2.6f, 1.5f}}));
+  const CheckReport report = check_collision({splats, mesh, {}}, places, kQuick);
+  EXPECT_EQ(report.largest_hole_m2, 0);
+  EXPECT_GT(report.largest_phantom_m2, 2);
+}
+
 TEST(Check, InventsNoSidewaysShiftOverABareFloor) {
   Random random(5);
   Splats splats;

@@ -20,6 +20,7 @@ FIGURES = {
     "scale_right": Figure(True, 0),
     "misleads": Figure(False, 0),
     "place": Figure(True, 0),
+    "passes_check": Figure(True, 0),
     "offset_cm": Figure(False, 0.01),
     "within_5cm": Figure(True, 0.02),
     "phantom": Figure(False, 0.02),

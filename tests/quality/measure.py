@@ -68,6 +68,9 @@ class Corpus:
         figures |= self.soundness["score"](triangles.astype(float) * made["working_metres_per_unit"])
         if "sightlines" in scan:
             figures |= self.collision["score"](self.collision["np"].load(self.folder / scan["sightlines"]), triangles)
+        first, *others = (self.folder / file for file in scan["files"])
+        checked = self.report("check", first, mesh, *(f"--with={other}" for other in others), *frame)
+        figures["passes_check"] = checked.get("passed")
         walked = self.report("walk", mesh, "--routes", str(ROUTES))
         figures |= {key: walked.get(key) for key in ("walkable_m2", "fell", "stuck")}
         return {key: value if value is not None and math.isfinite(value) else None for key, value in figures.items()}

@@ -237,6 +237,7 @@ Json json_of(const Proof& proof, const CheckCollision& request) {
             {"largest_leak_m2", json_of(report.largest_leak_m2)},
             {"phantom_in_open", json_of(report.phantom_in_open)},
             {"leak_in_open", json_of(report.leak_in_open)},
+            {"sparseness", rounded(report.sparseness, 100)},
             {"shift_cm", report.shift_cm},
             {"shift", json_of(report.shift)},
             {"defects",

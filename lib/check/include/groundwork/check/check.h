@@ -42,7 +42,8 @@ struct CheckReport {
   std::optional<double> largest_phantom_m2 = {}, largest_leak_m2 = {};  // connected, and in a player's way
   // Without the phantoms that have glass or leaves about them, and the leaks that only just miss the mesh.
   std::optional<double> phantom_in_open = {}, leak_in_open = {};
-  double leeway = 1;  // what counts as near is this many times as far as in a room: an object may be of any size
+  double leeway = 1;      // what counts as near is this many times as far as in a room: an object may be of any size
+  double sparseness = 1;  // how many times 10 cm the splats around the floors usually lie apart; from 1 to 4
 };
 
 struct CheckSettings {
@@ -70,8 +71,9 @@ struct CheckBudgets {
   std::optional<std::size_t> triangles;
   std::optional<std::size_t> defects;  // degenerate and duplicate triangles, and non-manifold and flipped edges
   double largest_phantom_m2 = 0.4, largest_leak_m2 = 0.75;
-  // A budget that is left at its default makes allowances: offset_cm and shift_cm grow with the report's leeway, and
-  // phantom and leak fail only if half of their budget is in the open. Those that are named here make none.
+  // A budget that is left at its default makes allowances: offset_cm and shift_cm grow with the report's leeway, the
+  // areas with its sparseness, and phantom and leak fail only if half of their budget is in the open. Those that are
+  // named here make none.
   std::set<std::string> strict = {};
 };
 

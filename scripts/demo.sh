@@ -26,6 +26,7 @@ for ((i = 2; i <= $#; ++i)); do
 done
 
 "$scripts/setup.sh" build
+"$scripts/setup.sh" web || echo "demo.sh: going on without the pages of view and publish" >&2
 "$scripts/build.sh" gscollide make-sample-scene >&2
 mkdir -p "$build/demo"
 (($# > 0)) || "$build/bin/make-sample-scene" "$scene"
@@ -34,6 +35,7 @@ mkdir -p "$build/demo"
 
 printf '\nThe demo wrote:\n  %s, the collision mesh\n  %s, a picture of it beside the splats\n' "$mesh" "$picture"
 printf '\nTo try next:\n'
+printf '  %q view %q %q   # walk through it in your browser\n' "$gscollide" "$scene" "$mesh"
 printf '  %q check %q %q   # measure the mesh against the splats\n' "$gscollide" "$scene" "$mesh"
 printf '  %q walk %q   # send a character along 1,000 routes\n' "$gscollide" "$mesh"
 printf '  %q clip %q --engine godot   # convert it for an engine\n' "$gscollide" "$mesh"

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
 # Installs the missing Debian packages of the named groups in packages.txt.
-# The group `node` is the npm packages in tests/node, with Node.js if there is none.
-# usage: scripts/setup.sh [build] [test] [node] [fuzz] [package] [lint] [fresh] [quality] [bench]      (default: build)
+# The groups `web` and `node` are the npm packages of the pages and of the tests, with Node.js if there is none.
+# usage: scripts/setup.sh [build] [web] [test] [node] [fuzz] [package] [lint] [fresh] [quality] [bench]
+#        (default: build web)
 set -euo pipefail
 list="$(dirname "${BASH_SOURCE[0]}")/packages.txt"
 node_tools="$(dirname "${BASH_SOURCE[0]}")/../tests/node"
+web="$(dirname "${BASH_SOURCE[0]}")/../web"
+(($# > 0)) || set -- build web
 
 wanted=()
-for group in "${@:-build}"; do
-  if [[ $group == node ]]; then
+for group in "$@"; do
+  if [[ $group == node || $group == web ]]; then
     command -v npm >/dev/null || wanted+=(nodejs npm)
     continue
   fi
@@ -39,4 +42,8 @@ fi
 if [[ " $* " == *" node "* ]] && ! cmp -s "$node_tools/package.json" "$node_tools/node_modules/.installed"; then
   npm install --prefix "$node_tools" --no-package-lock --ignore-scripts --no-audit --no-fund >&2
   cp "$node_tools/package.json" "$node_tools/node_modules/.installed"
+fi
+if [[ " $* " == *" web "* ]] && ! cmp -s "$web/package-lock.json" "$web/node_modules/.installed"; then
+  (cd "$web" && npm ci --ignore-scripts --no-audit --no-fund) >&2
+  cp "$web/package-lock.json" "$web/node_modules/.installed"
 fi

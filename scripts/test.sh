@@ -15,7 +15,7 @@ esac
 export CCACHE_BASEDIR=$PWD
 run_tests() { ctest --test-dir "$1" -j "$(nproc)" --output-on-failure --no-tests=error; }
 
-scripts/setup.sh build test node
+scripts/setup.sh build web test node
 # The scorers' packages are large, and of no use without the real scans.
 [[ ! -d ${GROUNDWORK_SHARED:-../shared}/data/corpus ]] || scripts/setup.sh quality
 scripts/build.sh --tests

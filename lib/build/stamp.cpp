@@ -104,6 +104,11 @@ void Stamp::add_inputs(const Paths& inputs, const Paths& outputs) {
   }
 }
 
+bool Stamp::vouches_for(const fs::path& file) const {
+  const auto output = outputs_.find(name_of(file));
+  return output != outputs_.end() && output->second == hash_of(file, {});
+}
+
 std::string Stamp::why_stale(const Stamp& now, const Paths& outputs) const {
   if (key != now.key) return "it was built from other files, with other settings, or by another release";
   for (const auto& [name, hash] : inputs_) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "groundwork/build/ownership.h"
 #include "groundwork/build/source_hash.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/names.h"
@@ -63,8 +64,10 @@ bool Step::can_skip(const Paths& inputs, const Paths& outputs) {
   for (const fs::path& path : named_) key_.add(path.empty() ? "" : stamp_->name_of(path));
   std::erase(named_, fs::path());
   stamp_->key = key();
-  const bool skips = compare(Stamp::read(output()), *stamp_);
+  last_stamp_ = Stamp::read(output());
+  const bool skips = compare(last_stamp_, *stamp_);
   if (skips) rename_files(stored_report_, named_, false);
+  if (!skips) claim(outputs_);
   return skips;
 }
 
@@ -126,7 +129,26 @@ void Step::begin_writing() {
   if (!files_) files_.emplace();
 }
 
+void Step::claim(const Paths& outputs) const {
+  if (!overwrite_edited_) return;
+  for (const fs::path& path : outputs) claim_by_stamp(path, *overwrite_edited_, last_stamp_);
+}
+
+void Step::remove_leftovers(const Paths& written) const {
+  if (!overwrite_edited_ || !last_stamp_) return;
+  std::set<std::string> names;
+  for (const fs::path& path : written) names.insert(last_stamp_->name_of(path));
+  for (const fs::path& path : last_stamp_->output_paths()) {
+    // A stamp may come with a download, so it is not trusted with what lies outside its folder.
+    const std::string name = last_stamp_->name_of(path);
+    std::error_code ignored;
+    if (!names.contains(name) && !name.starts_with("../") && last_stamp_->vouches_for(path)) fs::remove(path, ignored);
+  }
+}
+
 void Step::finish(Json report) {
+  const Paths written = files_ ? files_->paths() : Paths{};
+  claim(written);
   if (stamp_) {
     rename_files(report, named_, true);
     for (auto& [name, value] : report.items()) {
@@ -136,6 +158,7 @@ void Step::finish(Json report) {
     stamp_->write(files_.value());
   }
   if (files_) files_->commit();
+  remove_leftovers(written);
 }
 
 void write_depfile(const BuildOptions& options, const Paths& outputs, const Paths& inputs) {

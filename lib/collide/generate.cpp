@@ -67,6 +67,10 @@ std::string fingerprint(const CollisionSettings& s) {
   if (s.metres_per_unit) add("unit", {*s.metres_per_unit});
   if (const auto& b = s.bounds) add("bounds", {b->min.x, b->min.y, b->min.z, b->max.x, b->max.y, b->max.z});
   if (s.start) add("start", {s.start->x, s.start->y, s.start->z});
+  if (s.spawn) {
+    const auto [at, to] = *s.spawn;
+    add("spawn", {at.x, at.y, at.z, to.x, to.y, to.z});
+  }
   if (s.kind) add("kind", {static_cast<double>(*s.kind)});
   if (s.likely_up) add("likely", {s.likely_up->x, s.likely_up->y, s.likely_up->z});
   const std::string_view viewpoints(reinterpret_cast<const char*>(s.viewpoints.data()),

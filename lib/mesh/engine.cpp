@@ -7,7 +7,7 @@
 namespace groundwork {
 namespace {
 
-constexpr std::array<std::string_view, 4> kNames{"godot", "unreal", "unity", "three"};
+constexpr std::array<std::string_view, 5> kNames{"godot", "unreal", "unity", "three", "supersplat"};
 
 // From glTF's axes to the engine's. Each is its own inverse.
 Transform engine_axes(Engine engine) {
@@ -34,6 +34,7 @@ Vec3 euler_degrees(const std::array<Vec3, 3>& columns, int i, int j, int k) {
 
 Vec3 editor_angles(Engine engine, const std::array<Vec3, 3>& columns) {
   if (engine == Engine::kThree) return euler_degrees(columns, 0, 1, 2);
+  if (engine == Engine::kSupersplat) return euler_degrees(columns, 2, 1, 0);
   if (engine != Engine::kUnreal) return euler_degrees(columns, 1, 0, 2);
   // Unreal's roll and pitch turn the other way.
   const Vec3 angles = euler_degrees(columns, 2, 1, 0);

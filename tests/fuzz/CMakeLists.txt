@@ -1,6 +1,7 @@
 add_library(groundwork_fuzz_targets STATIC
   geometry_targets.cpp splat_targets.cpp targets.cpp tile_targets.cpp ../splat/encoders.cpp)
 target_compile_options(groundwork_fuzz_targets PRIVATE -O0 -fno-sanitize=all) # only the product guides the fuzzer
+target_include_directories(groundwork_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/lib/jobs/gscollide)
 target_link_libraries(groundwork_fuzz_targets PUBLIC
   nlohmann_json::nlohmann_json
   groundwork_test_support
@@ -8,6 +9,7 @@ target_link_libraries(groundwork_fuzz_targets PUBLIC
   Groundwork::build
   Groundwork::chunks
   Groundwork::containers
+  Groundwork::jobs_gscollide
   Groundwork::lod
   Groundwork::physics
   Groundwork::sample_terrain

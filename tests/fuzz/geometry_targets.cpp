@@ -11,6 +11,7 @@
 #include "groundwork/physics/files.h"
 #include "groundwork/samples/terrain.h"
 #include "targets.h"
+#include "web/fix_files.h"
 
 namespace groundwork::fuzz {
 namespace {
@@ -172,6 +173,16 @@ void read_stamp(const Path& path) {
   stamp->input_paths();
 }
 
+constexpr const char* kFixes = R"({"up":[0,0.6,0.8],"metres_per_unit":2,"spawn":{"position":[1,2,0],"heading":[1,0,0]},
+"clips":[{"keep":"outside","sphere":{"centre":[0,0,0],"radius":1}}],"blockers":[{"box":{"centre":[0,0,0],"size":[1,2,3]}}]})";
+
+// A draft holds what the page of `view` sends.
+void read_draft(const Path& path) {
+  jobs::FixFiles files(path.parent_path() / "a.ply", jobs::Json::object());
+  files.load_draft();
+  require(files.draft().at("values").at("clips").is_array(), "a draft has its lists");
+}
+
 constexpr const char* kBody = R"({"version":1,"simulate":true,"mobility":"movable","mass_kg":2,"inertia_scale":[1,2,1],
 "centre_of_mass_offset_m":[0,0,0.1],"material":{"density_kg_m3":700,"friction":0.4,"restitution":0.1},
 "shape_materials":{"0":{"density_kg_m3":7800}},"gravity":{"kind":"box","centre_m":[0,0,0],"size_m":[4,4,4]},
@@ -242,6 +253,8 @@ Samples document_samples() {
           file_for([](const Path& path) { read_camera_path(path); }, "path.json",
                    R"({"version":1,"points":[{"position":[0,0,2]},{"position":[500,40,2],"teleport":true}]})"),
           file_for(read_and_select, "a.lod.json", manifest()),
+          file_for(read_draft, ".a.draft.json",
+                   std::string(R"({"version":1,"base":{"revision":"0","values":{}},"values":)") + kFixes + "}"),
           file_for(read_stamp, ".a.obj.stamp.json", stamp_of("a.obj"), {{"a.obj", kObj}})};
 }
 

@@ -11,6 +11,7 @@ mv "$scratch/first" "$scratch/prefix"
 cd "$scratch"
 
 test -s prefix/share/groundwork/schemas/physics.schema.json
+[[ ! -d $build/share/groundwork/web ]] || diff -r "$build/share/groundwork/web" prefix/share/groundwork/web
 for command in gscollide lci-pack lodchain tileworld; do
   grep -q -F '\-\-depfile' "prefix/share/man/man1/$command.1"
   test -s "prefix/share/zsh/vendor-completions/_$command" -a -s "prefix/share/fish/vendor_completions.d/$command.fish"

@@ -38,6 +38,9 @@ class Command {
     action_ = [&request](const jobs::Context& context) { return run(request, context); };
     return request;
   }
+  // For a command that does more around its job.
+  void run_with(std::function<jobs::Report(const jobs::Context&)> action) { action_ = std::move(action); }
+  const CommonFlags& common_flags() const { return flags_; }
   // For what has to wait until all flags are read.
   void before_run(std::function<void(const CommonFlags&)> step) { before_run_.push_back(std::move(step)); }
   void after_run(std::function<void(Console&)> step) { after_run_ = std::move(step); }

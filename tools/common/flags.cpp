@@ -51,7 +51,8 @@ void add_edit_flags(Command& command, Clips& clips, jobs::Paths& files) {
 
 void add_mesh_output_flags(Command& command, jobs::MeshOutput& output, const std::string& default_name) {
   command.path("-o,--output", output.path, "The mesh to write: .ply, .obj or .glb (default " + default_name + ")");
-  command.value("--engine", "NAME", output.engine, "Write a .glb for godot, unreal, unity or three", parse_engine);
+  command.value("--engine", "NAME", output.engine, "Write a .glb for godot, unreal, unity, three or supersplat",
+                parse_engine);
   command.flag("--overwrite-edited", output.overwrite_edited, "Replace an output that was edited, or is not ours");
 }
 

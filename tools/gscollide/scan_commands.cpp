@@ -53,18 +53,6 @@ void add_agent_flags(Command& command, Agent& agent) {
   command.number("--max-slope", "DEGREES", agent.max_slope_degrees, {1, 89}, "The steepest slope that it walks");
 }
 
-void add_kind_flag(Command& command, std::optional<SceneKind>& kind, jobs::ScanOptions& scan) {
-  command.value("--as", "place|object|auto", kind, "Whether one walks in the scan, or it is one thing (default auto)",
-                [](const std::string& text) {
-                  const int choice = choice_of<int>(text, {"place", "object", "auto"});
-                  return choice == 2 ? std::nullopt : std::optional(static_cast<SceneKind>(choice));
-                });
-  command.name_setting("kind", "--as");
-  command.before_run([&](const CommonFlags&) {
-    if (command.is_given("--as")) scan.given.insert("kind");
-  });
-}
-
 void add_save_flag(Command& command, jobs::ScanOptions& scan) {
   command.flag("--save-settings", scan.save_settings, "Keep the settings that are given here in <Name>.scan.json");
 }
@@ -99,37 +87,16 @@ void add_generate(Program& program) {
   CollisionSettings& settings = request.settings;
   command.positionals("SCENE", request.inputs,
                       "Splat files or scene folders, read as one scene; or a folder of scenes");
-  add_mesh_output_flags(command, request.output, "<Name>.collision.ply; an .lci is split into chunks");
+  add_mesh_output_flags(command, request.output,
+                        "<Name>.collision.ply; an .lci is split into chunks, and a .voxel.json is for SuperSplat");
   command.number("--cell", "M", request.cell_m, kCellRangeM, "For an .lci, the cell size (default: an .lcc's, or 30)");
   add_frame_flags(command, settings.up, settings.metres_per_unit);
   add_kind_flag(command, settings.kind, request.scan);
   add_scan_flags(command, request.scan);
   add_save_flag(command, request.scan);
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
-  command.number("--voxel", "M", settings.voxel_m, {1e-5, 100},
-                 "Voxel size (default: 0.05 to 0.08, by the splats' size)");
-  command.number("--tolerance", "M", settings.tolerance_m, {0, 100},
-                 "How far simplification may stray near floors (default: a quarter voxel)");
-  command.number("--max-triangles", "N", settings.max_triangles, {1, 4e9}, "A hard cap on the triangles");
-  command.number("--min-opacity", "A", settings.min_opacity, {0, 1}, "Ignore fainter splats");
-  command.option("--bounds", "X0,Y0,Z0,X1,Y1,Z1",
-                 "Work within this box, in the file's coordinates (default: around the detail)",
-                 [&settings](const std::string& text) {
-                   settings.bounds = box_of(text);
-                   // Unlike a check's, this box cuts the mesh, so a slip in it is worth stopping for.
-                   const std::vector<double> ends = numbers_of(text, 6);
-                   if (ends[0] > ends[3] || ends[1] > ends[4] || ends[2] > ends[5])
-                     throw Error(ErrorKind::kUsage, "give the lowest corner, then the highest");
-                 });
-  command.value("--start", "X,Y,Z", settings.start,
-                "Keep only what is seen from the floor that can be walked to from here", point_of);
-  command.flag("--keep-all", settings.keep_all, "Keep surfaces that can't be seen from any floor too");
+  add_collision_flags(command, settings);
   command.flag("--barrier", settings.barrier, "Fence the edges where the floor ends");
-  command.value("--stairs", "steps|ramps", settings.stairs,
-                "Keep stairs as they are, or lay ramps over them (default steps)", [](const std::string& text) {
-                  return choice_of<Stairs>(text, {"steps", "ramps"});
-                });
-  add_agent_flags(command, settings.agent);
   add_edit_flags(command, settings.edits.clips, request.edit_files);
   command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
   command.name_setting("field_path", "--save-field");
@@ -250,6 +217,50 @@ void add_walk(Program& program) {
 }
 
 }  // namespace
+
+void add_kind_flag(Command& command, std::optional<SceneKind>& kind, jobs::ScanOptions& scan) {
+  command.value("--as", "place|object|auto", kind, "Whether one walks in the scan, or it is one thing (default auto)",
+                [](const std::string& text) {
+                  const int choice = choice_of<int>(text, {"place", "object", "auto"});
+                  return choice == 2 ? std::nullopt : std::optional(static_cast<SceneKind>(choice));
+                });
+  command.name_setting("kind", "--as");
+  command.before_run([&](const CommonFlags&) {
+    if (command.is_given("--as")) scan.given.insert("kind");
+  });
+}
+
+void add_collision_flags(Command& command, CollisionSettings& settings) {
+  command.number("--voxel", "M", settings.voxel_m, {1e-5, 100},
+                 "Voxel size (default: 0.05 to 0.08, by the splats' size)");
+  command.number("--tolerance", "M", settings.tolerance_m, {0, 100},
+                 "How far simplification may stray near floors (default: a quarter voxel)");
+  command.number("--max-triangles", "N", settings.max_triangles, {1, 4e9}, "A hard cap on the triangles");
+  command.number("--min-opacity", "A", settings.min_opacity, {0, 1}, "Ignore fainter splats");
+  command.option("--bounds", "X0,Y0,Z0,X1,Y1,Z1",
+                 "Work within this box, in the file's coordinates (default: around the detail)",
+                 [&settings](const std::string& text) {
+                   settings.bounds = box_of(text);
+                   // Unlike a check's, this box cuts the mesh, so a slip in it is worth stopping for.
+                   const std::vector<double> ends = numbers_of(text, 6);
+                   if (ends[0] > ends[3] || ends[1] > ends[4] || ends[2] > ends[5])
+                     throw Error(ErrorKind::kUsage, "give the lowest corner, then the highest");
+                 });
+  command.value("--start", "X,Y,Z", settings.start,
+                "Keep only what is seen from the floor that can be walked to from here", point_of);
+  command.value("--spawn", "X,Y,Z[,HX,HY,HZ]", settings.spawn,
+                "Start the player here, facing that way (default: on the main floor)", [](const std::string& text) {
+                  const bool has_heading = std::count(text.begin(), text.end(), ',') > 2;
+                  const std::vector<double> numbers = numbers_of(text, has_heading ? 6 : 3);
+                  return Spawn{point_in(numbers, 0), has_heading ? point_in(numbers, 3) : Vec3{}};
+                });
+  command.flag("--keep-all", settings.keep_all, "Keep surfaces that can't be seen from any floor too");
+  command.value("--stairs", "steps|ramps", settings.stairs,
+                "Keep stairs as they are, or lay ramps over them (default steps)", [](const std::string& text) {
+                  return choice_of<Stairs>(text, {"steps", "ramps"});
+                });
+  add_agent_flags(command, settings.agent);
+}
 
 void add_scan_flags(Command& command, jobs::ScanOptions& scan) {
   command.value("--known-length", "X,Y,Z,X2,Y2,Z2,METRES", scan.known_length,

@@ -45,11 +45,12 @@ void add_verify(Program& program) {
 }
 
 void add_unpack(Program& program) {
-  Command& command = program.add("unpack", "Join the chunks into one welded mesh",
-                                 {"lci-pack unpack collision.lci -o mesh.ply", "lci-pack unpack Site/ --engine godot"});
+  Command& command = program.add("unpack", "Join the chunks into one welded mesh, or write a .glb for each",
+                                 {"lci-pack unpack collision.lci -o mesh.ply", "lci-pack unpack Site/ --engine godot",
+                                  "lci-pack unpack collision.lci -o chunks/index.json"});
   auto& request = command.request<jobs::UnpackChunks>();
   command.positional("FILE", request.input, kInputHelp);
-  add_mesh_output_flags(command, request.output, "<Name>.unpacked.ply");
+  add_mesh_output_flags(command, request.output, "<Name>.unpacked.ply; a .json lists a .glb for each chunk");
   add_build_flags(command, request.build);
 }
 

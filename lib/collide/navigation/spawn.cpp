@@ -154,4 +154,22 @@ std::optional<Spawn> settle_spawn(const SpawnCandidates& candidates, const Mesh&
   return std::nullopt;
 }
 
+std::optional<Spawn> settle_given_spawn(const CollisionSettings& settings, const Mesh& mesh, const Frame& frame) {
+  if (!settings.spawn) return std::nullopt;
+  auto [position, heading] = *settings.spawn;
+  const Transform to_z_up = to_z_up_metres(frame);
+  const Agent& agent = settings.agent;
+  float floor_m = -kInfinity;
+  for (const float height_m : crossings(mesh, make_transform(-to_z_up.point(position)) * to_z_up)) {
+    if (height_m <= kSameLevelCells * kCellM) floor_m = std::max(floor_m, height_m);
+  }
+  if (floor_m < -agent.height_m) return std::nullopt;
+  const Vec3 metre_up = frame.up / static_cast<float>(frame.metres_per_unit);
+  position += metre_up * floor_m;
+  if (!leaves_standing_room(settings.edits, position, position + metre_up * (agent.height_m / 2))) return std::nullopt;
+  heading -= frame.up * dot(heading, frame.up);
+  return settle_spawn({Spawn{position, length(heading) > 1e-6f ? normalized(heading) : perpendicular(frame.up)}}, mesh,
+                      frame, agent);
+}
+
 }  // namespace groundwork::collide

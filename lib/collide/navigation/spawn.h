@@ -17,4 +17,7 @@ SpawnCandidates propose_spawns(const Place& place, const WorkingFrame& frame, co
 std::optional<Spawn> settle_spawn(const SpawnCandidates& candidates, const Mesh& mesh, const Frame& frame,
                                   const Agent& agent);
 
+// settings.spawn on the floor under it, with a level heading; empty if there is no room to stand there.
+std::optional<Spawn> settle_given_spawn(const CollisionSettings& settings, const Mesh& mesh, const Frame& frame);
+
 }  // namespace groundwork::collide

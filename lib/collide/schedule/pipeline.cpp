@@ -259,6 +259,7 @@ MergedCollision Pipeline::merge() {
     track.begin("merge", 0.01f);
     Unstitched tiles;
     std::vector<Vec3> places;
+    if (settings_.spawn) places.push_back(shared.from_stored.point(settings_.spawn->position));
     for (const std::optional<Spawn>& spawn : shared.spawns) {
       if (spawn) places.push_back(shared.from_stored.point(spawn->position));
     }
@@ -283,8 +284,9 @@ MergedCollision Pipeline::merge() {
     result.mesh = std::move(finished.mesh);
     result.ramps = finished.ramps;
     result.tolerance_m *= finished.slack;
-    result.spawn =
-        settle_spawn(shared.spawns, result.mesh, {result.frame.up, result.working_metres_per_unit}, settings_.agent);
+    const Frame working{result.frame.up, result.working_metres_per_unit};
+    result.spawn = settle_given_spawn(settings_, result.mesh, working);
+    if (!result.spawn) result.spawn = settle_spawn(shared.spawns, result.mesh, working, settings_.agent);
   }
   result.stages = stages_.times();
   return result;

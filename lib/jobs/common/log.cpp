@@ -61,10 +61,8 @@ Report run_job(const Context& context, const std::function<Result(Log&)>& work) 
   Log log(context);
   const auto task = [&] { return work(log); };
   Result result = context.max_threads ? tbb::task_arena(*context.max_threads).execute(task) : task();
-  // A path need not be UTF-8, but JSON must be.
-  return {result.status,          result.is_up_to_date, result.json.dump(2, ' ', false, Json::error_handler_t::replace),
-          std::move(result.text), log.warnings(),       std::move(result.failures),
-          std::move(result.cases)};
+  return {result.status,  result.is_up_to_date,       dumped(result.json, 2), std::move(result.text),
+          log.warnings(), std::move(result.failures), std::move(result.cases)};
 }
 
 Error misuse(const std::string& cause, const Path& file) {

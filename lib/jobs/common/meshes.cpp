@@ -1,5 +1,6 @@
 #include "groundwork/jobs/meshes.h"
 
+#include "groundwork/jobs/supersplat.h"
 #include "groundwork/mesh/slabs.h"
 #include "groundwork/mesh/up_axis.h"
 
@@ -23,14 +24,6 @@ const char* import_step(Engine engine) {
     default:
       return "In three.js, hand the loaded scene to Octree.fromGraphNode, or to a physics engine as a triangle mesh.";
   }
-}
-
-Json describe_in_json(const Placement& placement) {
-  const Quat q = placement.rotation;
-  return {{"location", json_of(placement.location)},
-          {"rotation_degrees", json_of(placement.rotation_degrees)},
-          {"rotation_xyzw", {json_of(q.x), json_of(q.y), json_of(q.z), json_of(q.w)}},
-          {"scale", json_of(placement.scale)}};
 }
 
 std::string describe(Placement placement) {
@@ -89,7 +82,7 @@ Path mesh_output_path(const MeshOutput& output, Path fallback) {
 }
 
 Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSettings settings, const MeshOutput& output,
-                            Log& log) {
+                            Log& log, const Path& scene) {
   if (output.engine) {
     const std::string file_name = path.filename().string();
     settings.name = collision_name(*output.engine, file_name.substr(0, file_name.find('.')));
@@ -109,20 +102,28 @@ Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSetting
       log.info(fit);
     }
   }
-  return write_mesh(path, mesh, settings);
+  if (output.engine != Engine::kSupersplat || !settings.frame) return write_mesh(path, mesh, settings);
+  const Transform to_scan = settings.from_scan.inverse();
+  const Vec3 up = to_scan.vector(settings.frame->up);
+  settings.from_scan = to_supersplat({normalized(up), settings.frame->metres_per_unit / length(up)}, scene);
+  settings.frame = Frame{{0, 1, 0}};
+  if (settings.spawn) settings.spawn = transformed(*settings.spawn, settings.from_scan * to_scan);
+  return write_mesh(path, transformed(mesh, settings.from_scan * to_scan), settings);
 }
 
-Result with_placement(Result result, const Transform& from_scan, const MeshOutput& output, const Log& log) {
+Result with_placement(Result result, const Transform& from_scan, const MeshOutput& output, const Log& log,
+                      const Path& scene) {
   Json& json = result.json;
   std::string& text = result.text;
   json["matrix"] = json_of(from_scan);
   const Engine engine = output.engine.value_or(Engine::kThree);
+  if (output.engine) json["engine"] = name_of(engine);
+  if (engine == Engine::kSupersplat) return with_supersplat_steps(std::move(result), from_scan, scene);
   const Placement converted = splat_placement(engine, from_scan);
   const Placement unchanged = splat_placement(engine, from_scan, SplatAxes::kUnchanged);
   if (output.engine) {
-    json["engine"] = name_of(engine);
-    json["placement"] = describe_in_json(converted);
-    if (is_left_handed(engine)) json["placement_axes_unchanged"] = describe_in_json(unchanged);
+    json["placement"] = json_of(converted);
+    if (is_left_handed(engine)) json["placement_axes_unchanged"] = json_of(unchanged);
     text.append("\n").append(import_step(engine));
   } else if (from_scan == Transform{}) {
     return result;

@@ -42,6 +42,7 @@ void list(const Path& folder, const FolderBuild& build, Listing& listing) {
       listing.made.insert(identity_of(output));
     }
     if (is_hidden(entry) || fs::equivalent(entry, build.output_folder, ignored)) continue;
+    if (build::Stamp::read(entry / "index.html")) continue;  // a published site
     if (is_folder_of_inputs(entry)) {
       list(entry, build, listing);
     } else if (is_folder(entry)) {

@@ -5,8 +5,10 @@
 #include "groundwork/jobs/chunk_report.h"
 #include "groundwork/jobs/meshes.h"
 #include "groundwork/jobs/steps.h"
+#include "groundwork/jobs/supersplat.h"
 #include "lci_output.h"
 #include "scan.h"
+#include "voxel_output.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -15,6 +17,9 @@ bool stops_before_the_mesh(const GenerateCollision& request) { return request.pl
 
 void validate(const GenerateCollision& request) {
   if (request.inputs.empty()) throw misuse("`inputs` is empty");
+  if (is_voxel_output(request.output.path) &&
+      request.output.engine.value_or(Engine::kSupersplat) != Engine::kSupersplat)
+    throw misuse("only the SuperSplat viewer reads voxels; drop `engine`", request.output.path);
   if (request.plan_for.has_value() + request.shard.has_value() + request.merge > 1) {
     throw misuse("`plan_for`, `shard` and `merge` are steps of their own: give one at a time");
   }
@@ -28,7 +33,8 @@ void validate(const GenerateCollision& request) {
 }
 
 // Completes the report that the output keeps.
-Result result_of(Json json, const GenerateCollision& request, const Scan& scan, const Transform& from_scan, Log& log) {
+Result result_of(Json json, const GenerateCollision& request, const Scan& scan, const Path& scene,
+                 const Transform& from_scan, Log& log) {
   scan.credit(json);
   json.erase("field_hash");
   json["output"] = request.output.path.string();
@@ -37,9 +43,14 @@ Result result_of(Json json, const GenerateCollision& request, const Scan& scan, 
     json["over_budget"].push_back(log.name("max_triangles") + " took a tolerance of " + json.at("tolerance_m").dump() +
                                   " m");
   }
+  warn_of_moved_spawn(json, request.settings, log);
   const std::string text = describe_report(json, log);
+  if (is_voxel_output(request.output.path)) {
+    json["matrix"] = json_of(to_voxels(json, scene));
+    return with_supersplat_steps({json, text}, to_voxels(json, scene), scene);
+  }
   if (extension_of(request.output.path) == ".lci") return {json, text + describe_chunks(json, log)};
-  return with_placement({json, text}, from_scan, request.output, log);
+  return with_placement({json, text}, from_scan, request.output, log, scene);
 }
 
 Result result_of_part(const Generated& part, const GenerateCollision& request, Log& log) {
@@ -73,7 +84,8 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   MeshOutput& output = request.output;
   const std::optional<LciOutput> lci = LciOutput::of(request);
   if (lci && lci->is_beside_vendor_scene && !settings.up) settings.up = Vec3{0, 0, 1};
-  if (!lci) output.path = mesh_output_path(output, collision_path_for(request.inputs.front()));
+  const bool as_voxels = is_voxel_output(output.path), as_mesh = !lci && !as_voxels;
+  if (as_mesh) output.path = mesh_output_path(output, collision_path_for(request.inputs.front()));
   if (request.work_folder.empty()) request.work_folder = output.path.string() + ".blocks";
   const Paths sources = splat_source_files(request.inputs, reading_of(request));
   for (const Path& written : {output.path, settings.field_path}) {
@@ -84,9 +96,14 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   // The machine's memory and the number of shards don't count. An engine's nodes are named after the file.
   step.depends_on(fingerprint(settings), request.level, request.max_memory_bytes, lci ? lci->cell_m : 0, output.engine,
                   output.engine ? output.path.filename().string() : "");
-  const bool skips = step.can_skip(sources, {output.path, settings.field_path},
-                                   lci ? build::claim_stamped_lci(output.path, output.overwrite_edited)
-                                       : build::claim_mesh(output.path, output.overwrite_edited, true));
+  const Path& scene = sources.front();
+  step.depends_on(as_voxels || output.engine == Engine::kSupersplat ? extension_of(scene) : "");
+  if (as_voxels) step.owns_outputs(output.overwrite_edited);
+  const bool skips = as_voxels
+                         ? step.can_skip(sources, {output.path, voxel_data_path(output.path), settings.field_path})
+                         : step.can_skip(sources, {output.path, settings.field_path},
+                                         lci ? build::claim_stamped_lci(output.path, output.overwrite_edited)
+                                             : build::claim_mesh(output.path, output.overwrite_edited, true));
   step.also_reads(scan.files());
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
   if (skips) {
@@ -95,7 +112,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
     Json json = step.stored_report();
     json["cached"] = true;
     add_seconds(stages, json, log);
-    return result_of(json, request, scan, lci ? Transform{} : read_mesh(output.path).from_scan, log);
+    return result_of(json, request, scan, scene, as_mesh ? read_mesh(output.path).from_scan : Transform{}, log);
   }
   if (stops_before_the_mesh(request)) return result_of_part(work_on(request, step.key(), log), request, log);
 
@@ -110,12 +127,15 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   Transform from_scan;
   if (lci) {
     lci->write(collision.mesh, collision.frame, step.key(), json);
+  } else if (as_voxels) {
+    step.begin_writing();
+    write_voxels(output.path, collision, scene, json);
   } else {
     MeshWriteSettings writing;
     writing.frame = collision.frame;
     writing.spawn = collision.spawn;
     writing.stamp = CacheStamp{step.key(), json.dump()};
-    from_scan = write_mesh_output(output.path, collision.mesh, writing, output, log);
+    from_scan = write_mesh_output(output.path, collision.mesh, writing, output, log, scene);
   }
   stages.push_back({"write", stopwatch.lap()});
   remove_block_files(request.work_folder);
@@ -124,7 +144,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   const BlockCounts& blocks = collision.blocks;
   if (blocks.all > 0) json.update({{"blocks_built", blocks.built}, {"blocks_resumed", blocks.resumed}});
   add_seconds(stages, json, log);
-  return result_of(json, request, scan, from_scan, log);
+  return result_of(json, request, scan, scene, from_scan, log);
 }
 
 Result generate(const GenerateCollision& request, Step& step, Log& log) {

@@ -48,9 +48,7 @@ Json report_of(const Generated& collision) {
             {"kind", collision.is_object ? "object" : "place"}};
   add_orientation(collision, json);
   json["working_metres_per_unit"] = collision.working_metres_per_unit;
-  json["spawn"] = collision.spawn ? Json{{"position", json_of(collision.spawn->position)},
-                                         {"heading", json_of(collision.spawn->heading)}}
-                                  : Json();
+  json["spawn"] = collision.spawn ? json_of(*collision.spawn) : Json();
   json["voxel_m"] = rounded(collision.voxel_m, 1e6);
   json["tolerance_m"] = rounded(collision.tolerance_m, 1e6);
   json["floor_m2"] = rounded(collision.floor_m2, 10);
@@ -73,6 +71,19 @@ void add_seconds(const std::vector<StageTime>& stages, Json& json, Log& log) {
     total += time.seconds;
   }
   json["seconds"]["total"] = rounded(total, 1000);
+}
+
+void warn_of_moved_spawn(const Json& json, const CollisionSettings& settings, Log& log) {
+  constexpr double kSameSpotM = 0.01;
+  if (!settings.spawn) return;
+  if (const Json& spawn = json.at("spawn"); !spawn.is_null()) {
+    const Vec3 moved = vec3_of(spawn.at("position")) - settings.spawn->position;
+    const double sideways_m =
+        length(cross(moved, vec3_of(json.at("up")))) * json.at("working_metres_per_unit").get<double>();
+    if (sideways_m < kSameSpotM) return;
+  }
+  log.warn("there is no room to stand at the spawn " + text_of(settings.spawn->position, 2) +
+           ", so it is not used; to point at an open floor, run `gscollide view`");
 }
 
 std::string describe_report(const Json& json, Log& log) {

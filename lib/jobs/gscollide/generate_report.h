@@ -13,4 +13,6 @@ void add_seconds(const std::vector<StageTime>& stages, Json& json, Log& log);
 // For people, from a report with `output`, `cached` and `seconds`. Warns of a doubtful up, scale or precision.
 std::string describe_report(const Json& json, Log& log);
 
+void warn_of_moved_spawn(const Json& json, const CollisionSettings& settings, Log& log);
+
 }  // namespace groundwork::jobs

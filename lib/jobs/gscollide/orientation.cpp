@@ -119,6 +119,11 @@ Json stored_report(const MeshFile& file) {
   return report.is_object() ? report : Json::object();
 }
 
+bool is_from_unknown_frame(const MeshFile& file) {
+  return file.format == MeshFormat::kGltf && file.from_scan == Transform{} &&
+         inspect_mesh_output(file.files.front()).origin != MeshOrigin::kCache;
+}
+
 std::optional<Frame> working_frame(const MeshFile& file, Log& log) {
   if (!file.frame) return file.frame;
   Json report = stored_report(file);

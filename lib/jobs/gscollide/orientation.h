@@ -27,6 +27,9 @@ void warn_of_doubts(const Json& json, Log& log);
 // The report of `generate` that a mesh carries; an empty object if it has none.
 Json stored_report(const MeshFile& file);
 
+// A glTF is Y-up metres whatever the scan is. Only one that `generate` wrote knows the way back.
+bool is_from_unknown_frame(const MeshFile& file);
+
 // The frame that `generate` worked in: the file's, but with the suggested unit if the mesh was sized by that.
 std::optional<Frame> working_frame(const MeshFile& file, Log& log);
 

@@ -39,12 +39,6 @@ MeshFile read_collision(const CheckCollision& request) {
   return read_mesh(mesh_path(request));
 }
 
-// A glTF is Y-up metres whatever the scan is. Only one that `generate` wrote knows the way back.
-bool is_from_unknown_frame(const MeshFile& file) {
-  return file.format == MeshFormat::kGltf && file.from_scan == Transform{} &&
-         inspect_mesh_output(file.files.front()).origin != MeshOrigin::kCache;
-}
-
 // What a mesh says of its scan, in the scan's coordinates. It is a claim to be tested, and no evidence.
 struct Claims {
   std::optional<Vec3> up;

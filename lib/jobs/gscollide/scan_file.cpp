@@ -27,6 +27,7 @@ void for_each_setting(ScanSettings& scan, const Visit& visit) {
   visit("metres_per_unit", s.metres_per_unit, {1e-6, 1e6});
   visit("kind", s.kind, {});
   visit("start", s.start, {});
+  visit("spawn", s.spawn, {});
   visit("bounds", s.bounds, {});
   visit("cameras", scan.cameras, {});
   visit("edits", scan.edit_files, {});
@@ -60,14 +61,14 @@ Json written(const Value& value, const Path& folder) {
   } else if constexpr (std::is_same_v<Value, Stairs>) {
     return kStairsNames[static_cast<int>(value)];
   } else if constexpr (std::is_same_v<Value, Box>) {
-    return {{"min", json_of(value.min)}, {"max", json_of(value.max)}};
+    return json_of(value);
   } else if constexpr (std::is_same_v<Value, Path>) {
     return value.empty() ? Json() : Json(fs::proximate(fs::absolute(value), folder).generic_string());
   } else if constexpr (std::is_same_v<Value, Paths>) {
     Json names = Json::array();
     for (const Path& path : value) names.push_back(written(path, folder));
     return names;
-  } else if constexpr (std::is_same_v<Value, Vec3> || std::is_same_v<Value, float>) {
+  } else if constexpr (std::is_same_v<Value, Vec3> || std::is_same_v<Value, Spawn> || std::is_same_v<Value, float>) {
     return json_of(value);
   } else {
     return value;
@@ -93,6 +94,9 @@ void read(const JsonValue& json, Range range, Value& value) {
     json.allow_only({"min", "max"});
     value = {json["min"].vec3(), json["max"].vec3()};
     if (!(smallest(value.size()) > 0)) json.fail("max must be over min along every axis");
+  } else if constexpr (std::is_same_v<Value, Spawn>) {
+    json.allow_only({"position", "heading"});
+    value = {json["position"].vec3(), json.has("heading") ? json["heading"].vec3() : Vec3{}};
   } else if constexpr (std::is_same_v<Value, Path>) {
     std::string name = json.string();
     if (name.empty()) json.fail("expected a file's name");
@@ -163,7 +167,7 @@ bool update_scan_file(const Path& file, const Json& chosen) {
   if (nlohmann::json(json) == nlohmann::json(before)) return false;
   std::string text;
   for (const auto& [key, value] : json.items())
-    text += (text.empty() ? "{\n  " : ",\n  ") + json_string(key) + ": " + value.dump();
+    text += (text.empty() ? "{\n  " : ",\n  ") + json_string(key) + ": " + dumped(value);
   write_file(file, text + "\n}\n");
   return true;
 }

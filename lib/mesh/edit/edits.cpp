@@ -103,10 +103,14 @@ void read_proxy(const JsonValue& entry, Edits& edits) {
 
 void read_edits(const std::filesystem::path& path, Edits& edits) {
   const JsonValue json = JsonValue::read(path);
+  edits.files.push_back(path);
+  add_edits(json, edits);
+}
+
+void add_edits(const JsonValue& json, Edits& edits) {
   if (json["version"].whole() != kVersion)
     json["version"].fail("this release reads version " + std::to_string(kVersion));
   json.allow_only({"$schema", "version", "clips", "blockers", "proxies"});
-  edits.files.push_back(path);
   for (const JsonValue& entry : json.items_of("clips")) read_clip(entry, edits.clips);
   for (const JsonValue& entry : json.items_of("blockers")) {
     entry.allow_only({"name", "box", "sphere", "cylinder"});

@@ -32,6 +32,10 @@ class Stamp {
   // Hashes those that are new to it. A folder's list of files leaves out `outputs`.
   void add_inputs(const Paths& inputs, const Paths& outputs);
   Paths input_paths() const { return paths_of(inputs_); }
+  Paths output_paths() const { return paths_of(outputs_); }
+  bool names_output(const std::filesystem::path& file) const { return outputs_.contains(name_of(file)); }
+  // Whether that is one of its outputs, and still as it was written.
+  bool vouches_for(const std::filesystem::path& file) const;
   // Empty if it is up to date. `now` has the present key, and perhaps some of the hashes.
   std::string why_stale(const Stamp& now, const Paths& outputs) const;
   // Its outputs are the files of the group so far, which it then joins.

@@ -23,6 +23,10 @@ class Step {
     (add(settings), ...);
   }
 
+  // Before can_skip. The step then replaces only what its last build wrote and nobody has edited, or else throws
+  // kCheckFailed. It also removes such files if it no longer writes them.
+  void owns_outputs(bool overwrite_edited) { overwrite_edited_ = overwrite_edited; }
+
   // Whether to stop: the stamp beside the first output still holds, or this is only a check. An input that is a folder
   // stands for its list of files. Empty paths are passed over.
   bool can_skip(const Paths& inputs, const Paths& outputs);
@@ -66,6 +70,8 @@ class Step {
   void declare(const Paths& inputs, const Paths& outputs);
   bool compare(const std::optional<Stamp>& old, const Stamp& now);
   bool decide(std::string why_stale);
+  void claim(const Paths& outputs) const;
+  void remove_leftovers(const Paths& written) const;
 
   const BuildOptions& options_;
   std::function<void(const std::string&)> explain_;
@@ -73,6 +79,8 @@ class Step {
   Paths inputs_, outputs_;
   Paths named_;                 // those that were known from the start
   std::optional<Stamp> stamp_;  // the new one, if it goes beside the output
+  std::optional<Stamp> last_stamp_;
+  std::optional<bool> overwrite_edited_;  // set if it owns its outputs
   std::optional<OutputGroup> files_;
   Json stored_report_;
   std::string why_stale_;

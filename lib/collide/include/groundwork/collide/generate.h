@@ -24,6 +24,8 @@ struct CollisionSettings : SurveySettings {
   Edits edits;                               // applied last, in stored coordinates
   std::filesystem::path field_path;          // if set, the density field is written there as .vdb
   Stairs stairs = Stairs::kSteps;
+  // Set down on the floor under it. If there is no room to stand there, one is chosen as if this were absent.
+  std::optional<Spawn> spawn = {};
 };
 
 // What did not become collision.

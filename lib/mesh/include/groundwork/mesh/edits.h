@@ -27,6 +27,10 @@ struct Edits {
 // Adds the entries of a file in the format of schemas/edits.schema.json, and loads its proxy meshes. Throws kBadInput.
 void read_edits(const std::filesystem::path& path, Edits& edits);
 
+class JsonValue;
+// The same from a document that is already parsed. Its file is not added to `edits.files`.
+void add_edits(const JsonValue& json, Edits& edits);
+
 // All the additions as one mesh.
 Mesh surface_of(const Additions& additions);
 

@@ -7,9 +7,9 @@
 
 namespace groundwork {
 
-enum class Engine { kGodot, kUnreal, kUnity, kThree };
+enum class Engine { kGodot, kUnreal, kUnity, kThree, kSupersplat };
 
-// "godot", "unreal", "unity" or "three". Throws kUsage otherwise.
+// "godot", "unreal", "unity", "three" or "supersplat". Throws kUsage otherwise.
 Engine parse_engine(std::string_view name);
 std::string_view name_of(Engine engine);
 

@@ -31,6 +31,9 @@ Box bounds(const Splats& splats);
 // The box around the splats, each as a turned box that reaches one sigma each way.
 Box drawn_bounds(const Splats& splats);
 
+// Takes their shapes and harmonics along. `transform` may turn, move and scale evenly, but not mirror.
+Splats transformed(Splats splats, const Transform& transform);
+
 // Those splats, in that order.
 Splats subset(const Splats& splats, std::span<const std::uint32_t> indices);
 

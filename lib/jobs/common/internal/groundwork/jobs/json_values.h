@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "groundwork/core/text.h"
-#include "groundwork/geometry/vectors.h"
+#include "groundwork/mesh/engine.h"
 
 namespace groundwork::jobs {
 
@@ -22,6 +22,20 @@ Json json_of(const std::optional<Value>& value) {
 
 inline Json json_of(Vec3 v) { return Json::array({json_of(v.x), json_of(v.y), json_of(v.z)}); }
 
+inline Json json_of(const Box& box) { return {{"min", json_of(box.min)}, {"max", json_of(box.max)}}; }
+
+inline Json json_of(const Spawn& spawn) {
+  return {{"position", json_of(spawn.position)}, {"heading", json_of(spawn.heading)}};
+}
+
+inline Json json_of(const Placement& placement) {
+  const Quat q = placement.rotation;
+  return {{"location", json_of(placement.location)},
+          {"rotation_degrees", json_of(placement.rotation_degrees)},
+          {"rotation_xyzw", {json_of(q.x), json_of(q.y), json_of(q.z), json_of(q.w)}},
+          {"scale", json_of(placement.scale)}};
+}
+
 inline Vec3 vec3_of(const Json& json) {
   return {json.at(0).get<float>(), json.at(1).get<float>(), json.at(2).get<float>()};
 }
@@ -32,6 +46,11 @@ inline Json json_of(const Transform& transform) {
   for (const auto& row : transform.rows) rows.push_back({row[0] + 0.0, row[1] + 0.0, row[2] + 0.0, row[3] + 0.0});
   rows.push_back({0.0, 0.0, 0.0, 1.0});
   return rows;
+}
+
+// A path need not be UTF-8, but JSON must be.
+inline std::string dumped(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 inline double rounded(double value, double per_unit) { return std::round(value * per_unit) / per_unit; }

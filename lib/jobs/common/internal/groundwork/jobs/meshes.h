@@ -17,11 +17,13 @@ double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const
 
 // The output's path, or else `fallback`, as a .glb for an engine. Throws kUsage for a format that cannot be written.
 Path mesh_output_path(const MeshOutput& output, Path fallback);
-// write_mesh, with what the engine needs. The mesh's name comes from `path`.
+// write_mesh, with what the engine needs. The mesh's name comes from `path`. `scene` is the file of its splats, if that
+// is known.
 Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSettings settings, const MeshOutput& output,
-                            Log& log);
+                            Log& log, const Path& scene = {});
 // Adds "matrix", and for an engine "engine" and "placement", and lines on what to do there. `from_scan` is what
 // write_mesh_output returned.
-Result with_placement(Result result, const Transform& from_scan, const MeshOutput& output, const Log& log);
+Result with_placement(Result result, const Transform& from_scan, const MeshOutput& output, const Log& log,
+                      const Path& scene = {});
 
 }  // namespace groundwork::jobs

@@ -38,7 +38,8 @@ struct ClipChunks : PackChunks {
   Paths edit_files;  // more edits
 };
 
-// lci-pack unpack. The default output is <Name>.unpacked.ply.
+// lci-pack unpack. The default output is <Name>.unpacked.ply. One that ends in .json is the index of a .glb for each
+// chunk.
 struct UnpackChunks {
   Path input;
   MeshOutput output;

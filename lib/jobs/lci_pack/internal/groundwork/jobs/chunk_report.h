@@ -34,7 +34,7 @@ struct ChunkTally {
             {"area_m2", area_m2},
             {"cell_m", {json_of(grid.cell_m[0]), json_of(grid.cell_m[1])}},
             {"grid", {grid.count(0), grid.count(1)}},
-            {"bounds", {{"min", json_of(grid.bounds.min)}, {"max", json_of(grid.bounds.max)}}},
+            {"bounds", json_of(grid.bounds)},
             {"largest_chunk",
              {{"cell", json_of(largest_cell)}, {"triangles", largest_triangles}, {"bytes", largest_bytes}}}};
   }

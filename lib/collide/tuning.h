@@ -178,6 +178,7 @@ inline constexpr int kPlotSideCells = 16, kSmallestPlotCells = 40;  // splats ar
 // A plot was seen from close by if it is dense for this scan, or ample in itself. [scans]
 inline constexpr float kDetailedShareOfMedian = 1 / 8.f, kAmpleSplatsPerCell = 0.4f;
 inline constexpr float kSameLevelCells = 2;  // a splat, or a floor behind a door, may lie this far off a floor
+inline constexpr float kScannedAllOverShare = 0.85f;  // rough ground with this much detail is no chance hilltop
 inline constexpr int kCloseCells = 45;       // how far past the detail a floor still gets full resolution [scans]
 inline constexpr int kFringeCells = 12;      // floor that goes on under a bed or a table
 // Built floors bend less than this. Of ground, one cell in that many does; of a bush's top, fewer. [scans]
@@ -356,6 +357,8 @@ inline constexpr float kNeedleSine2 = 2e-4f, kCosTurnedOver = 0.3f, kCosUnfolded
 inline constexpr int kMostTrianglesAtVertex = 24;
 inline constexpr std::size_t kLongestSlitEdges = 64;  // a longer open loop in a seam is where the surface ends
 inline constexpr float kLongestTunnelTolerances = 25, kLongestTwigTolerances = 5;  // around a handle that is cut
+// The caps of a cut handle move this share of the way to their neighbours, and keep that share of their quadrics.
+inline constexpr float kCapRetreat = 0.2f, kCapWeight = 0.05f;
 // Crossings are parted by ever dearer changes, and a plane gives way last. A triangle that is removed is no wider.
 inline constexpr CostRange kUntangleCosts{4, 256};
 inline constexpr float kLeavePlaneCost = 30, kWidestGapTolerances = 12;

@@ -10,8 +10,6 @@
 namespace groundwork::collide {
 namespace {
 
-constexpr float kScannedAllOverShare = 0.85f;  // rough ground with this much detail is no chance hilltop
-
 using Flags = std::vector<std::uint8_t>;  // by span, so that threads may set different ones
 
 std::vector<std::uint8_t> count_splats(const Spans& spans, const Evidence& evidence) {

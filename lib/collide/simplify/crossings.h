@@ -1,5 +1,6 @@
 #pragma once
 
+#include "groundwork/geometry/boxes.h"
 #include "groundwork/mesh/mesh.h"
 
 namespace groundwork::collide {
@@ -28,11 +29,6 @@ struct PlacedTriangle {
 
 inline PlacedTriangle placed(const Mesh& mesh, const Triangle& t) {
   return {t, {mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]}};
-}
-
-inline bool overlap(const Box& a, const Box& b) {
-  return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) & (b.min.y <= a.max.y) &
-         (a.min.z <= b.max.z) & (b.min.z <= a.max.z);
 }
 
 float exact_crossing_length(const PlacedTriangle& a, const PlacedTriangle& b);

@@ -8,7 +8,6 @@ namespace {
 
 using Wing = Fans::Wing;
 constexpr Triangle kNoLoop{};
-constexpr float kRetreat = 0.2f, kCapWeight = 0.05f;  // shares of the way to the neighbours, and of the quadric
 
 // A short loop whose lowest vertex is `a`, and that is no triangle of the mesh.
 Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t a) {
@@ -69,7 +68,7 @@ void draw_apart(Simplifiable& surface, std::uint32_t v, std::uint32_t heir, Fans
     std::ranges::replace(surface.mesh.triangles[wing.triangle], v, heir);
     way += (at[wing.next] + at[wing.last]) / 2 - at[heir];
   }
-  at[heir] += way * (kRetreat / wings.size());
+  at[heir] += way * (kCapRetreat / wings.size());
 }
 
 }  // namespace

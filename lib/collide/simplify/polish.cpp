@@ -45,12 +45,12 @@ Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool i
   next_pass(kTilePasses.back());  // for the seams
   if (kind == SceneKind::kPlace) drop_specks(surface);
   flatten(surface, find_plane_regions(surface, is_interior));
-  for (const CostRange& costs : kPolishPasses) {
-    if (&costs == &kPolishPasses.back()) extend_planes(surface);
+  for (std::size_t pass = 0; pass < kPolishPasses.size(); ++pass) {
+    if (pass + 1 == kPolishPasses.size()) extend_planes(surface);
     if (kind == SceneKind::kPlace) cut_handles(surface);
     retriangulate_planes(surface);
     forget_planes(surface);
-    next_pass(costs);
+    next_pass(kPolishPasses[pass]);
   }
   retriangulate_planes(surface);
   bring_forward(surface);

@@ -12,6 +12,11 @@ constexpr Box joined(const Box& a, const Box& b) { return {min(a.min, b.min), ma
 constexpr Box intersection(const Box& a, const Box& b) { return {max(a.min, b.min), min(a.max, b.max)}; }
 constexpr Box widened(const Box& box, float by) { return {box.min - all_axes(by), box.max + all_axes(by)}; }
 
+inline bool overlap(const Box& a, const Box& b) {
+  return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) & (b.min.y <= a.max.y) &
+         (a.min.z <= b.max.z) & (b.min.z <= a.max.z);
+}
+
 // Whether the boxes overlap when seen along Z.
 constexpr bool overlap_in_plan(const Box& a, const Box& b) {
   return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y;

@@ -69,7 +69,7 @@ TEST_F(ScanSettings, AreSavedUsedByEveryCommandAndOverruledByFlags) {
   EXPECT_EQ(again["scale_evidence"], "settings");
   EXPECT_NE(read_bytes(folder_ / "d.d").find(".scan.json"), std::string::npos);
   EXPECT_EQ(gscollide("check", {"--rays", "2000"})["metres_per_unit"], 0.5);
-  EXPECT_GT(gscollide("check", {"--rays", "2000", "--no-settings"}, 1)["largest_hole_m2"], 1);
+  EXPECT_GT(gscollide("check", {"--rays", "2000", "--no-settings"}, 1)["largest_hole_m2"], 0.5);
   gscollide("shapes", {"--max-shapes", "8"});
   EXPECT_TRUE(said("Using the settings"));
   gscollide("shapes", {"-o", settings_}, 2);

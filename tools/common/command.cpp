@@ -105,6 +105,7 @@ std::string Command::default_note(float value) { return " (default " + to_text(v
 
 Program::Program(const std::string& name, const std::string& summary)
     : app_(std::make_unique<CLI::App>(summary, name)) {
+  prepare_process();  // now, since memory may run out while the commands are described
   app_->set_version_flag("--version", name + " " + std::string(version()));
   add_option(*app_, "--describe", "FORM", "Print the manual page (man), or completions for bash, zsh or fish",
              [this](const std::string& form) {
@@ -146,7 +147,6 @@ const Command* Program::chosen() const {
 }
 
 int Program::run(int argc, char** argv) {
-  prepare_process();
   Console console(flags_);
   jobs::Report report = run_command(argc, argv, console);
   try {

@@ -9,6 +9,8 @@ namespace {
 
 constexpr double kBackingM = 0.02;  // a hull needs some thickness
 constexpr double kGapDepthM = 0.2;  // bridging a square metre of gap is as bad as standing this proud of one
+// A needle between two specks holds no air, but stops a player as if it were this thick.
+constexpr double kNeedleAreaM2 = 0.25, kShortestNeedleM = 0.1;
 constexpr double kGoodEnoughM3 = 1e-4;
 constexpr double kOutlineToleranceM = 0.002;
 constexpr std::size_t kMostFacesToSearch = 1024;
@@ -73,6 +75,7 @@ struct Slab {
     for (std::size_t i = 2; i < outline.size(); ++i) outline_area += turn(outline[0], outline[i - 1], outline[i]) / 2;
     offset_times_area = front * area - depth_times_area;
     excess_m3 = (front - back) * std::max(outline_area, area) + kGapDepthM * std::abs(outline_area - length(sum) / 2);
+    excess_m3 += kNeedleAreaM2 * std::max(0.0, front - back - kShortestNeedleM);
   }
 };
 

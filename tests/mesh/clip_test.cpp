@@ -193,6 +193,12 @@ TEST(Engines, SlabsAreConvexCoverTheMeshAndLeaveADoorOpen) {
   }
 }
 
+TEST(Engines, NoSlabIsANeedleBetweenTwoSpecks) {
+  const Mesh specks{{{0, 0, 0}, {0.004f, 0, 0}, {0, 0.004f, 0}, {0, 0, 9}, {0.004f, 0, 9}, {0, 0.004f, 9}},
+                    {{0, 1, 2}, {3, 4, 5}}};
+  EXPECT_LT(cover_with_slabs(specks, 100).worst_offset_m, 0.1f);
+}
+
 TEST(Engines, NamesHoldNothingThatAnImporterRewrites) {
   EXPECT_EQ(collision_name(Engine::kGodot, "My \"flat\" (2)"), "My_flat_2-colonly");
   EXPECT_EQ(collision_name(Engine::kUnreal, "庭"), "SM_Scan");

@@ -14,6 +14,12 @@ struct Collider {
   Pose pose;
 };
 
+// Of a round shape, whose own axis is y.
+Pose pose_along(Vec3 from, Vec3 to) {
+  const Vec3 axis = normalized(to - from), side = perpendicular(axis);
+  return {from / 2 + to / 2, quat_from_axes({side, axis, cross(side, axis)})};
+}
+
 class ColliderMaker {
  public:
   ColliderMaker(Stage& stage, bool omi, std::string name) : stage_(stage), omi_(omi), name_(std::move(name)) {}
@@ -23,8 +29,7 @@ class ColliderMaker {
   }
   std::vector<Collider> operator()(const SphereShape& sphere) { return {ball(sphere.centre, sphere.radius)}; }
   std::vector<Collider> operator()(const CapsuleShape& capsule) {
-    const Vec3 axis = normalized(capsule.to - capsule.from), side = perpendicular(axis);
-    const Pose pose{capsule.from / 2 + capsule.to / 2, quat_from_axes({side, axis, cross(side, axis)})};
+    const Pose pose = pose_along(capsule.from, capsule.to);
     Json sizes{
         {"height", length(capsule.to - capsule.from)}, {"radiusTop", capsule.radius}, {"radiusBottom", capsule.radius}};
     if (!omi_) return {{implicit("capsule", sizes), pose}};
@@ -32,7 +37,13 @@ class ColliderMaker {
     sizes["radius"] = capsule.radius;
     return {{implicit("cylinder", sizes), pose}, ball(capsule.from, capsule.radius), ball(capsule.to, capsule.radius)};
   }
-  std::vector<Collider> operator()(const HullShape& hull) { return {{of_mesh(hull.mesh, true), {}}}; }
+  std::vector<Collider> operator()(const HullShape& hull) {
+    if (!hull.cylinder) return {{of_mesh(hull.mesh, true), {}}};
+    const auto& [from, to, radius] = *hull.cylinder;
+    Json sizes{{"height", length(to - from)}, {"radiusTop", radius}, {"radiusBottom", radius}};
+    if (omi_) sizes["radius"] = radius;
+    return {{implicit("cylinder", sizes), pose_along(from, to)}};
+  }
   std::vector<Collider> operator()(const MeshShape& shape) { return {{of_mesh(shape.mesh, false), {}}}; }
 
  private:

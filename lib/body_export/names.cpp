@@ -2,6 +2,7 @@
 
 #include "groundwork/core/names.h"
 #include "groundwork/mesh/engine.h"
+#include "groundwork/model/placing.h"
 #include "groundwork/physics/files.h"
 
 namespace groundwork {
@@ -19,14 +20,23 @@ std::string unreal_mesh_name(const Body& body) { return collision_name(Engine::k
 
 std::string plain_name(const Body& body) { return unreal_mesh_name(body).substr(std::string_view("SM_").size()); }
 
+bool means_something_to_godot(std::string_view name) {
+  return is_helper_name(name) || has_godot_hint(name, {"col", "convcol", "occ", "rigid", "vehicle", "wheel", "noimp"});
+}
+
+std::string numbered(const std::string& name, std::size_t number) {
+  return name + (number < 10 ? "_0" : "_") + std::to_string(number);
+}
+
 std::string shape_name(const Body& body, std::size_t shape) {
-  return plain_name(body) + (shape < 10 ? "_0" : "_") + std::to_string(shape);
+  const std::string name = plain_name(body);
+  return numbered(means_something_to_godot(name) ? name + "_shape" : name, shape);
 }
 
 std::string unreal_shape_name(const Body& body, std::size_t shape) {
   constexpr std::array<const char*, std::variant_size_v<ShapeGeometry>> kPrefixes{"UBX_SM_", "USP_SM_", "UCP_SM_",
                                                                                   "UCX_SM_", ""};
-  return kPrefixes[body.shapes[shape].geometry.index()] + shape_name(body, shape);
+  return kPrefixes[body.shapes[shape].geometry.index()] + numbered(plain_name(body), shape);
 }
 
 std::vector<std::string> properties_without(const Body& body, const std::vector<std::string_view>& carried) {

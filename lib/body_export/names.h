@@ -6,7 +6,11 @@ namespace groundwork::exporting {
 
 // The body's name in ASCII letters, digits and underscores.
 std::string plain_name(const Body& body);
-// "<plain name>_00", and so on.
+// Such as "cart_wheel", of which Godot's importer would make a vehicle's wheel.
+bool means_something_to_godot(std::string_view name);
+// "<name>_00", and so on.
+std::string numbered(const std::string& name, std::size_t number);
+// "<plain name>_00", and so on; or "<plain name>_shape_00", if Godot would misread that.
 std::string shape_name(const Body& body, std::size_t shape);
 // Of the mesh that Unreal draws, and of a shape that it takes for that mesh's collision.
 std::string unreal_mesh_name(const Body& body);

@@ -1,8 +1,12 @@
 #include "stage.h"
 
+#include <functional>
 #include <set>
 
+#include "groundwork/core/paths.h"
 #include "groundwork/model/bones.h"
+#include "groundwork/model/placing.h"
+#include "names.h"
 
 namespace groundwork::exporting {
 namespace {
@@ -78,17 +82,40 @@ Json Stage::open(const DrawnModel& drawn, const Transform& turn) {
     const JsonValue json = gltf.json()["nodes"].at(index);
     for (const JsonValue& child : json.items_of("children")) children.insert(child.whole());
     if (json.has("mesh")) drawing_nodes_.push_back(index);
-    if (!joints.contains(index) || !scales_evenly(to_world)) continue;
+    const bool can_carry = joints.contains(index) || (json.has("mesh") && !json.has("skin"));
+    if (!can_carry || !scales_evenly(to_world)) continue;
     const std::string name = json.has("name") ? json["name"].string() : "";
     bones_.emplace(name, index);
     bones_.emplace(unique_node_name(name, index), index);
     bone_to_world_[index] = turn * to_world;
+  }
+  drop_old_collision();
+  // A converted file's nodes are named after it, by us.
+  const bool is_converted = extension_of(drawn.file) != ".glb" && extension_of(drawn.file) != ".gltf";
+  for (Json& converted : document()["nodes"]) {
+    const std::string name = converted.value("name", "");
+    if (is_converted && name == drawn.file.stem().string() && means_something_to_godot(name))
+      converted["name"] = name + "_mesh";
   }
   Json roots = Json::array();
   for (const GltfNode& candidate : placed) {
     if (!children.contains(candidate.index)) roots.push_back(candidate.index);
   }
   return roots;
+}
+
+// The nodes stay, empty, since others may refer to their indices.
+void Stage::drop_old_collision() {
+  const auto is_helper = [&](std::size_t index) { return is_helper_name(node(index).value("name", "")); };
+  if (std::ranges::all_of(drawing_nodes_, is_helper)) return;
+  std::vector<std::size_t> helpers = drawing_nodes_;
+  std::erase_if(helpers, std::not_fn(is_helper));
+  std::erase_if(drawing_nodes_, is_helper);
+  for (const std::size_t index : helpers) {
+    if (!is_collision_name(node(index).value("name", ""))) continue;
+    document()["meshes"].at(node(index)["mesh"].get<std::size_t>()).erase("name");
+    for (const char* key : {"name", "mesh", "skin", "weights"}) node(index).erase(key);
+  }
 }
 
 void Stage::drop_old_physics() {

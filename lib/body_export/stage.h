@@ -28,7 +28,7 @@ class Stage {
   std::size_t body_node() const { return body_node_; }
   // Those that draw a mesh of the model.
   const std::vector<std::size_t>& drawing_nodes() const { return drawing_nodes_; }
-  // Empty if the model has no such joint, or scales it unevenly.
+  // Empty if the model has no such joint or drawing node, or scales it unevenly.
   std::optional<std::size_t> bone_node(const std::string& name) const;
 
   std::size_t add_mesh(const Mesh& mesh, const std::string& name);
@@ -43,6 +43,7 @@ class Stage {
  private:
   Json open(const DrawnModel& drawn, const Transform& turn);
   void drop_old_physics();
+  void drop_old_collision();
 
   GlbWriter writer_;
   std::size_t body_node_ = 0;

@@ -67,10 +67,12 @@ void write_lci_stamp(const fs::path& path, const OutputGroup& files, const std::
   write_file(lci_stamp_path(path), stamp.dump(2) + "\n");
 }
 
-void claim_by_stamp(const fs::path& path, bool overwrite_edited, const std::optional<Stamp>& stamp) {
-  if (overwrite_edited || !holds_something(path) || (stamp && stamp->vouches_for(path))) return;
-  keep(path, stamp && stamp->names_output(path) ? kEdited : "was not written by Groundwork, or has lost its stamp",
-       false);
+void claim_by_stamp(const fs::path& path, bool overwrite_edited, const std::vector<Stamp>& stamps) {
+  const auto any = [&](bool (Stamp::*test)(const fs::path&) const) {
+    return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& stamp) { return (stamp.*test)(path); });
+  };
+  if (overwrite_edited || !holds_something(path) || any(&Stamp::vouches_for)) return;
+  keep(path, any(&Stamp::names_output) ? kEdited : "was not written by Groundwork, or has lost its stamp", false);
 }
 
 void claim(const fs::path& path, bool overwrite_edited, bool (&is_ours)(const fs::path&)) {

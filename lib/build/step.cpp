@@ -1,5 +1,9 @@
 #include "groundwork/build/step.h"
 
+#include <dirent.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <set>
 
 #include "groundwork/build/ownership.h"
@@ -64,10 +68,13 @@ bool Step::can_skip(const Paths& inputs, const Paths& outputs) {
   for (const fs::path& path : named_) key_.add(path.empty() ? "" : stamp_->name_of(path));
   std::erase(named_, fs::path());
   stamp_->key = key();
-  last_stamp_ = Stamp::read(output());
-  const bool skips = compare(last_stamp_, *stamp_);
+  const bool skips = compare(Stamp::read(output()), *stamp_);
   if (skips) rename_files(stored_report_, named_, false);
-  if (!skips) claim(outputs_);
+  if (skips || !overwrite_edited_) return skips;
+  for (const fs::path& path : outputs_) {
+    if (std::optional<Stamp> stamp = Stamp::read(path)) last_stamps_.push_back(std::move(*stamp));
+  }
+  claim({output()});
   return skips;
 }
 
@@ -129,20 +136,35 @@ void Step::begin_writing() {
   if (!files_) files_.emplace();
 }
 
+bool Step::owns(const fs::path& path) const { return unowned_.empty() || extension_of(path) != unowned_; }
+
 void Step::claim(const Paths& outputs) const {
   if (!overwrite_edited_) return;
-  for (const fs::path& path : outputs) claim_by_stamp(path, *overwrite_edited_, last_stamp_);
+  // Another job may have built them meanwhile. It holds this lock while it puts its files in place.
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(fs::absolute(output()).parent_path().c_str()), closedir);
+  for (int tries = 0;
+       folder && tries < 200 && flock(dirfd(folder.get()), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries)
+    usleep(5000);
+  std::vector<Stamp> stamps = last_stamps_;
+  if (std::optional<Stamp> latest = Stamp::read(output())) stamps.push_back(std::move(*latest));
+  for (const fs::path& path : outputs) {
+    if (owns(path)) claim_by_stamp(path, *overwrite_edited_, stamps);
+  }
 }
 
 void Step::remove_leftovers(const Paths& written) const {
-  if (!overwrite_edited_ || !last_stamp_) return;
-  std::set<std::string> names;
-  for (const fs::path& path : written) names.insert(last_stamp_->name_of(path));
-  for (const fs::path& path : last_stamp_->output_paths()) {
-    // A stamp may come with a download, so it is not trusted with what lies outside its folder.
-    const std::string name = last_stamp_->name_of(path);
-    std::error_code ignored;
-    if (!names.contains(name) && !name.starts_with("../") && last_stamp_->vouches_for(path)) fs::remove(path, ignored);
+  for (const Stamp& stamp : last_stamps_) {
+    std::set<std::string> names;
+    for (const fs::path& path : written) names.insert(stamp.name_of(path));
+    for (const fs::path& path : stamp.output_paths()) {
+      // A stamp may come with a download, so it is not trusted with what lies outside its folder.
+      const std::string name = stamp.name_of(path);
+      std::error_code ignored;
+      const auto is_it = [&](const fs::path& input) { return fs::equivalent(input, path, ignored); };
+      if (names.contains(name) || name.starts_with("../") || std::any_of(inputs_.begin(), inputs_.end(), is_it))
+        continue;
+      if (owns(path) && stamp.vouches_for(path)) fs::remove(path, ignored);
+    }
   }
 }
 

@@ -1,2 +1,3 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
-groundwork_module(containers PUBLIC Groundwork::core PRIVATE nlohmann_json::nlohmann_json)
+find_library(GROUNDWORK_MESHOPTIMIZER meshoptimizer REQUIRED)
+groundwork_module(containers PUBLIC Groundwork::core PRIVATE nlohmann_json::nlohmann_json ${GROUNDWORK_MESHOPTIMIZER})

@@ -1,8 +1,10 @@
 #include "groundwork/containers/glb_writer.h"
 
+#include <map>
 #include <set>
 
 #include "groundwork/containers/bytes.h"
+#include "meshopt.h"
 
 namespace groundwork {
 namespace {
@@ -54,7 +56,61 @@ std::size_t take_slot(std::vector<std::size_t>& free, std::size_t count) {
   return slot;
 }
 
+struct Packing {
+  std::size_t stride = 0;
+  bool is_triangles = false;
+};
+
+// By view, for those of the meshes' attributes and triangles.
+std::map<std::size_t, Packing> packings_of(const GltfJson& document) {
+  std::map<std::size_t, Packing> packings;
+  const auto note = [&](const GltfJson& index, bool is_triangles) {
+    const GltfJson& accessor = document.at("accessors").at(index.get<std::size_t>());
+    if (!accessor.contains("bufferView")) return;
+    const std::size_t view = accessor["bufferView"];
+    const int type = accessor.at("componentType");
+    const std::string shape = accessor.at("type");
+    const std::size_t size = std::size_t{type >= kUnsignedInt         ? 4u
+                                         : type >= kUnsignedShort - 1 ? 2u
+                                                                      : 1u} *
+                             (shape == "SCALAR" ? 1 : shape.back() - '0');
+    const Packing packing{document.at("bufferViews").at(view).value("byteStride", size), is_triangles};
+    // Turning a triangle's corners is harmless only if every user of the view sees whole triangles.
+    const bool is_whole = !is_triangles || accessor.value("byteOffset", std::size_t{0}) % (3 * size) == 0;
+    Packing& known = packings.try_emplace(view, packing).first->second;
+    if (known.stride != packing.stride || known.is_triangles != is_triangles || !is_whole) known.stride = 0;
+  };
+  for (const GltfJson& mesh : document.value("meshes", GltfJson::array())) {
+    for (const GltfJson& primitive : mesh.at("primitives")) {
+      if (primitive.contains("indices")) note(primitive["indices"], primitive.value("mode", 4) == 4);
+      for (const GltfJson& attribute : primitive.at("attributes")) note(attribute, false);
+    }
+  }
+  return packings;
+}
+
+bool fits(const Packing& packing, std::size_t bytes) {
+  const auto [stride, is_triangles] = packing;
+  if (stride == 0 || bytes == 0 || bytes % stride != 0) return false;
+  return is_triangles ? stride >= 2 && bytes / stride % 3 == 0 : stride % 4 == 0 && stride <= 256;
+}
+
 }  // namespace
+
+GlbWriter::GlbWriter(GltfJson document, std::vector<std::string> views)
+    : document_(std::move(document)), views_(std::move(views)) {
+  for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
+    if (!document_.contains(list) || !document_[list].is_array()) continue;
+    GltfJson& names = document_[list];
+    names.erase(std::remove(names.begin(), names.end(), kMeshoptExtension), names.end());
+  }
+  for (std::size_t i = 0; i < views_.size(); ++i) {
+    GltfJson& view = document_["bufferViews"][i];
+    if (!view.contains("extensions") || !view["extensions"].is_object()) continue;
+    view["extensions"].erase(kMeshoptExtension);
+    if (view["extensions"].empty()) view.erase("extensions");
+  }
+}
 
 std::vector<std::string> view_bytes_of(GltfFile& gltf) {
   std::vector<std::string> views;
@@ -130,14 +186,30 @@ void GlbWriter::release(const std::function<void()>& edit) {
 
 std::string GlbWriter::finish(std::string_view more_members) {
   std::string binary;
+  std::size_t unpacked_bytes = 0;
+  std::map<std::size_t, Packing> packings = compresses_ ? packings_of(document_) : std::map<std::size_t, Packing>{};
   for (std::size_t i = 0; i < views_.size(); ++i) {
-    const std::string bytes = std::move(views_[i]);
+    std::string bytes = std::move(views_[i]);
+    GltfJson* range = &document_["bufferViews"][i];
+    if (const Packing packing = packings[i]; fits(packing, bytes.size())) {
+      range->update({{"buffer", 1}, {"byteOffset", unpacked_bytes}, {"byteLength", bytes.size()}});
+      unpacked_bytes += (bytes.size() + 3) / 4 * 4;
+      range = &(*range)["extensions"][kMeshoptExtension];
+      *range = {{"mode", packing.is_triangles ? "TRIANGLES" : "ATTRIBUTES"},
+                {"byteStride", packing.stride},
+                {"count", bytes.size() / packing.stride}};
+      bytes = (packing.is_triangles ? encode_meshopt_triangles : encode_meshopt_attributes)(bytes, packing.stride);
+    }
     binary.resize((binary.size() + 3) / 4 * 4);
-    document_["bufferViews"][i].update({{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", bytes.size()}});
+    range->update({{"buffer", 0}, {"byteOffset", binary.size()}, {"byteLength", bytes.size()}});
     binary += bytes;
   }
   document_["buffers"] = GltfJson::array();
   if (!binary.empty()) append("buffers", {{"byteLength", binary.size()}});
+  if (unpacked_bytes > 0) {
+    append("buffers", {{"byteLength", unpacked_bytes}, {"extensions", {{kMeshoptExtension, {{"fallback", true}}}}}});
+    for (const char* list : {"extensionsUsed", "extensionsRequired"}) append(list, kMeshoptExtension);
+  }
   document_["asset"]["generator"] = "Groundwork";
   // glTF forbids empty lists.
   std::erase_if(document_.get_ref<GltfJson::object_t&>(),

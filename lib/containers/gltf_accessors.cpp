@@ -9,6 +9,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
+#include "meshopt.h"
 
 namespace groundwork {
 namespace {
@@ -79,16 +80,24 @@ std::string_view GltfFile::buffer_bytes(std::uint64_t index) {
 }
 
 std::string_view GltfFile::bytes_of_view(const JsonValue& view) {
+  const auto bytes_at = [this](const JsonValue& range) {
+    const std::string_view buffer = buffer_bytes(range["buffer"].whole());
+    const std::uint64_t start = range.whole_or("byteOffset", 0), length = range["byteLength"].whole();
+    if (start + length > buffer.size()) range.fail("the view runs past the end of its buffer, which may be truncated");
+    return buffer.substr(start, length);
+  };
   if (const auto extensions = view.find("extensions")) {
+    if (const auto meshopt = extensions->find(kMeshoptExtension)) {
+      const std::string key = meshopt->text();
+      if (!decoded_views_.contains(key)) decoded_views_.emplace(key, decode_meshopt(*meshopt, bytes_at(*meshopt)));
+      return decoded_views_.at(key);
+    }
     for (const std::string& name : extensions->keys()) {
       const bool compressed = name.find("compression") != std::string::npos;
       if (compressed) view.fail("the data is compressed with " + quote(name) + ", which is not read");
     }
   }
-  const std::string_view buffer = buffer_bytes(view["buffer"].whole());
-  const std::uint64_t start = view.whole_or("byteOffset", 0), length = view["byteLength"].whole();
-  if (start + length > buffer.size()) view.fail("the view runs past the end of its buffer, which may be truncated");
-  return buffer.substr(start, length);
+  return bytes_at(view);
 }
 
 // The `size` bytes at the "bufferView" and "byteOffset" of `user`.

@@ -82,6 +82,28 @@ Mesh coarse_sphere_mesh(const SphereShape& sphere) {
 
 }  // namespace
 
+std::optional<HullShape> make_prism(const CylinderShape& cylinder, HullLimits limits) {
+  const std::size_t sides = std::min<std::size_t>(vertices_within(limits) / 2, 16);
+  if (sides < 6) return std::nullopt;
+  const float step = 2 * std::numbers::pi_v<float> / static_cast<float>(sides);
+  const float reach = cylinder.radius * std::sqrt(step / std::sin(step));
+  const Vec3 axis = normalized(cylinder.to - cylinder.from), across = perpendicular(axis), along = cross(axis, across);
+  std::vector<Vec3> points;
+  for (std::size_t side = 0; side < sides; ++side) {
+    const float angle = step * (static_cast<float>(side) + 0.5f);
+    const Vec3 offset = (across * std::cos(angle) + along * std::sin(angle)) * reach;
+    points.insert(points.end(), {cylinder.from + offset, cylinder.to + offset});
+  }
+  std::optional<HullShape> hull = make_hull(points, limits);
+  if (hull) hull->cylinder = cylinder;
+  return hull;
+}
+
+const CylinderShape* cylinder_of(const ShapeGeometry& geometry) {
+  const auto* hull = std::get_if<HullShape>(&geometry);
+  return hull != nullptr && hull->cylinder ? &*hull->cylinder : nullptr;
+}
+
 const char* kind_name(const ShapeGeometry& geometry) {
   constexpr std::array kNames{"box", "sphere", "capsule", "hull", "mesh"};
   return kNames[geometry.index()];
@@ -140,6 +162,8 @@ ShapeGeometry transformed(const ShapeGeometry& geometry, const Transform& transf
               plane.normal = turned(plane.normal);
               plane.offset = static_cast<float>(plane.offset * exact_scale) + dot(plane.normal, transform.point({}));
             }
+            if (const auto& was = hull.cylinder)
+              moved.cylinder = {transform.point(was->from), transform.point(was->to), was->radius * scale};
             return moved;
           },
           [&](const MeshShape& shape) -> ShapeGeometry { return MeshShape{transformed(shape.mesh, transform)}; }},

@@ -9,6 +9,9 @@
 namespace groundwork {
 namespace {
 
+// An impostor's surface is nowhere near the model's. What gives it away is that it does not turn as a solid does.
+constexpr double kImpostorPixels = 48;
+
 double view_height_at_1(const ViewSettings& view) { return 2 * std::tan(view.fov_degrees * std::numbers::pi / 360); }
 
 }  // namespace
@@ -43,7 +46,10 @@ void set_distances(LodManifest& manifest, const std::vector<double>& chosen) {
     if (!chosen.empty() && !(chosen[i - 1] > last))
       throw Error(ErrorKind::kUsage, "the distances must be above 0, and rise");
     // Engines want thresholds that differ, even between levels that look the same.
-    const double derived = std::max({manifest.levels[i].error.max * distance_per_length, 1.01 * last, 0.01 * size});
+    const LodLevel& level = manifest.levels[i];
+    const double unseen = (level.is_impostor ? size / kImpostorPixels : level.error.seen()) * distance_per_length;
+    const double derived =
+        std::max({unseen, (level.is_impostor ? 1.5 : 1.01) * last, 1.001 * size / view_height_at_1(view)});
     manifest.levels[i].distance = last = chosen.empty() ? derived : chosen[i - 1];
   }
 }

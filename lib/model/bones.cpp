@@ -3,6 +3,7 @@
 #include <map>
 
 #include "data.h"
+#include "groundwork/core/lists.h"
 
 namespace groundwork {
 namespace {
@@ -19,21 +20,33 @@ std::size_t strongest_joint(const Primitive& primitive, std::size_t vertex) {
   }
 }
 
+std::vector<std::string> distinct_node_names(const GltfJson& nodes) {
+  std::vector<std::string> names;
+  std::map<std::string, std::size_t> uses;
+  for (const GltfJson& node : nodes)
+    ++uses[names.emplace_back(node.contains("name") && node["name"].is_string() ? node["name"].get<std::string>()
+                                                                                : "")];
+  for (std::size_t node = 0; node < names.size(); ++node) {
+    if (names[node].empty() || uses[names[node]] > 1) names[node] = unique_node_name(names[node], node);
+  }
+  return names;
+}
+
 }  // namespace
+
+std::vector<std::string> Model::instance_names() const {
+  const std::vector<std::string> names = distinct_node_names(data_->document.value("nodes", GltfJson::array()));
+  return mapped(data_->instance_nodes, [&](std::size_t node) { return names[node]; });
+}
 
 Skeleton Model::skeleton() const {
   const GltfJson& document = data_->document;
   const std::vector<std::vector<std::size_t>>& joint_nodes = data_->joint_nodes;
   Skeleton skeleton;
   std::map<std::size_t, std::size_t> bone_of_node, parent_of_node;
-  std::map<std::string, std::size_t> uses_of_name;
   const GltfJson nodes = document.value("nodes", GltfJson::array());
-  const auto name_of = [&](std::size_t node) {
-    return nodes[node].contains("name") && nodes[node]["name"].is_string() ? nodes[node]["name"].get<std::string>()
-                                                                           : "";
-  };
+  const std::vector<std::string> names = distinct_node_names(nodes);
   for (std::size_t node = 0; node < nodes.size(); ++node) {
-    ++uses_of_name[name_of(node)];
     if (!nodes[node].contains("children")) continue;
     for (const GltfJson& child : nodes[node]["children"]) {
       if (child.is_number()) parent_of_node[child.get<std::size_t>()] = node;
@@ -42,8 +55,7 @@ Skeleton Model::skeleton() const {
   for (const std::vector<std::size_t>& joints : joint_nodes) {
     for (const std::size_t node : joints) {
       if (!bone_of_node.emplace(node, skeleton.bones.size()).second) continue;
-      const std::string name = name_of(node);
-      skeleton.bones.push_back({name.empty() || uses_of_name[name] > 1 ? unique_node_name(name, node) : name, {}});
+      skeleton.bones.push_back({names[node], {}});
     }
   }
   const auto bone_above = [&](std::size_t node) -> std::optional<std::size_t> {

@@ -18,6 +18,8 @@ struct Model::Data {
   Geometry geometry;
   std::vector<Slot> slots;  // go with the geometry
   std::vector<Instance> instances;
+  std::vector<std::vector<Instance>> animated_instances;
+  std::vector<bool> is_helper;  // by node: for collision or a socket, and so left as it is
   std::vector<std::size_t> instance_nodes;
   std::vector<std::vector<std::size_t>> joint_nodes;  // of each instance's skin
   std::vector<float> node_sizes;                      // the longest side of each node's mesh in the world, or 0
@@ -35,6 +37,8 @@ std::string glb_from_ply(std::string_view bytes, const std::filesystem::path& pa
 // `json` is a primitive of the document that draws triangles.
 Primitive read_primitive(GltfFile& gltf, const JsonValue& json);
 void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Data& data);
+// After place_instances.
+void sample_animations(GltfFile& gltf, Model::Data& data);
 void embed_images(const GltfFile& gltf, Model::Data& data);
 
 // Puts `primitive` in place of the geometry of `json`.
@@ -50,6 +54,8 @@ class Editor {
   std::vector<bool> replace_meshes(const Geometry& geometry);
   // Adds a copy of a mesh with `geometry`. Returns its index, or null if nothing is left of it.
   GltfJson add_mesh(std::size_t mesh, const Geometry& geometry, const std::string& suffix);
+  // Adds all that another model draws as one mesh, in the world, with its materials. Returns its index.
+  std::size_t add_model(const Model::Data& other, const std::string& name);
   std::string finish();
 
  private:

@@ -90,6 +90,10 @@ std::vector<BaseColour> Model::base_colours() const {
     BaseColour& colour = colours.emplace_back();
     const std::string material = "/materials/" + step(at("/meshes/" + std::to_string(slot.mesh) + "/primitives/" +
                                                          std::to_string(slot.primitive) + "/material"));
+    const GltfJson alpha_mode = at(material + "/alphaMode"), cutoff = at(material + "/alphaCutoff");
+    if (alpha_mode == "MASK" || alpha_mode == "BLEND")
+      colour.alpha_cutoff = alpha_mode == "MASK" && cutoff.is_number() ? cutoff.get<float>() : 0.5f;
+    colour.is_double_sided = at(material + "/doubleSided") == true;
     const std::string base = material + "/pbrMetallicRoughness/baseColor";
     for (int channel = 0; channel < 3; ++channel) {
       const GltfJson factor = at(base + "Factor/" + std::to_string(channel));

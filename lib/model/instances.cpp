@@ -1,8 +1,11 @@
 // Where the scene puts each primitive.
+#include <set>
+
 #include "data.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/text.h"
 #include "groundwork/geometry/boxes.h"
+#include "groundwork/model/placing.h"
 
 namespace groundwork::model_io {
 namespace {
@@ -64,6 +67,27 @@ void check_joints(const Primitive& primitive, std::size_t joints, const JsonValu
   }
 }
 
+// A helper that shares its mesh with a drawn node gets a copy, which no level then replaces.
+void find_helpers(const std::vector<JsonValue>& nodes, const std::vector<GltfNode>& placed, Model::Data& data) {
+  const auto is_named_so = [](const JsonValue& node) {
+    const auto name = node.find("name");
+    return name && name->is_string() && is_helper_name(name->string());
+  };
+  std::set<std::uint64_t> drawn_meshes;
+  for (const GltfNode& place : placed) {
+    const JsonValue& node = nodes[place.index];
+    if (node.has("mesh") && !is_named_so(node)) drawn_meshes.insert(node["mesh"].whole());
+  }
+  data.is_helper.assign(nodes.size(), false);
+  for (std::size_t i = 0; i < nodes.size() && !drawn_meshes.empty(); ++i) {
+    data.is_helper[i] = nodes[i].has("mesh") && is_named_so(nodes[i]);
+    if (!data.is_helper[i] || !drawn_meshes.contains(nodes[i]["mesh"].whole())) continue;
+    GltfJson& meshes = data.document["meshes"];
+    data.document["nodes"][i]["mesh"] = meshes.size();
+    meshes.push_back(GltfJson(meshes[nodes[i]["mesh"].whole()]));
+  }
+}
+
 }  // namespace
 
 void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Data& data) {
@@ -82,11 +106,12 @@ void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Da
   std::vector<Transform> to_world(nodes.size());
   for (const GltfNode& node : placed) to_world[node.index] = node.to_world;
 
+  find_helpers(nodes, placed, data);
   data.node_sizes.assign(nodes.size(), 0);
   std::size_t drawn = 0;
   for (const GltfNode& place : placed) {
     const std::optional<JsonValue> shown = level ? node_at_level(gltf, nodes[place.index], *level) : nodes[place.index];
-    if (!shown || !shown->has("mesh")) continue;
+    if (!shown || !shown->has("mesh") || data.is_helper[place.index]) continue;
     const JsonValue& node = *shown;
     std::vector<Transform> joints;
     std::vector<std::size_t> joint_nodes;

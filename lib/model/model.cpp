@@ -3,6 +3,7 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/model/placing.h"
 
 namespace groundwork {
 namespace {
@@ -32,6 +33,7 @@ void read_document(std::string_view bytes, const std::filesystem::path& path, st
   }
   data.views = view_bytes_of(gltf);
   model_io::place_instances(gltf, level, data);
+  model_io::sample_animations(gltf, data);
   model_io::embed_images(gltf, data);
   data.files.insert(data.files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
 }
@@ -55,21 +57,21 @@ void clamp_factors(GltfJson& json, bool is_factor) {
   for (const auto& item : json.items()) clamp_factors(item.value(), is_factor || item.key().ends_with("Factor"));
 }
 
-Vec3 skinned(const Primitive& primitive, std::size_t vertex, const std::vector<Transform>& joints) {
-  Vec3 sum;
-  float total = 0;
-  for (int set = 0;; ++set) {
-    const VertexAttribute* indices = primitive.find("JOINTS_" + std::to_string(set));
-    const VertexAttribute* weights = primitive.find("WEIGHTS_" + std::to_string(set));
-    if (indices == nullptr || weights == nullptr) break;
-    for (int i = 0; i < 4; ++i) {
-      const float weight = weights->of(vertex)[i];
-      if (weight > 0)
-        sum += joints[static_cast<std::size_t>(indices->of(vertex)[i])].point(primitive.vertices[vertex]) * weight;
-      total += std::max(weight, 0.f);
-    }
+std::shared_ptr<const Model::Data> read_model(std::string_view bytes, const std::filesystem::path& path,
+                                              std::optional<std::size_t> level) {
+  const auto data = std::make_shared<Model::Data>();
+  data->files.push_back(path);
+  if (is_glb(bytes) || looks_like_json_object(bytes)) {
+    read_document(bytes, path, level, *data);
+    return data;
   }
-  return total > 0 ? sum / total : joints.front().point(primitive.vertices[vertex]);
+  read_document(
+      is_ply(bytes) ? model_io::glb_from_ply(bytes, path) : model_io::glb_from_other_format(bytes, path, *data), path,
+      level, *data);
+  for (Model::Data::Slot& slot : data->slots) slot.rewrite = true;
+  if (data->document.contains("materials")) clamp_factors(data->document["materials"], false);
+  for (Primitive& primitive : data->geometry) normalise_weights(primitive);
+  return data;
 }
 
 }  // namespace
@@ -81,25 +83,17 @@ const VertexAttribute* Primitive::find(std::string_view name, int target) const 
   return nullptr;
 }
 
-Model::Model(const std::filesystem::path& path, std::optional<std::size_t> level) {
-  const InputFile file(path);
-  const auto data = std::make_shared<Data>();
-  data->files.push_back(path);
-  const std::string_view bytes = file.bytes();
-  if (is_glb(bytes) || looks_like_json_object(bytes)) {
-    read_document(bytes, path, level, *data);
-  } else {
-    read_document(
-        is_ply(bytes) ? model_io::glb_from_ply(bytes, path) : model_io::glb_from_other_format(bytes, path, *data), path,
-        level, *data);
-    for (Data::Slot& slot : data->slots) slot.rewrite = true;
-    if (data->document.contains("materials")) clamp_factors(data->document["materials"], false);
-    for (Primitive& primitive : data->geometry) normalise_weights(primitive);
-  }
-  data_ = data;
+Model::Model(const std::filesystem::path& path, std::optional<std::size_t> level)
+    : Model(read_model(InputFile(path).bytes(), path, level)) {}
+
+Model::Model(std::shared_ptr<const Data> data) : data_(std::move(data)) {
   const double area = surface_area(posed(geometry()));
-  if (!std::isfinite(area)) throw Error(ErrorKind::kBadInput, "its coordinates are too large", path);
-  if (area == 0) throw Error(ErrorKind::kBadInput, "has no triangles with an area in its scene", path);
+  if (!std::isfinite(area)) throw Error(ErrorKind::kBadInput, "its coordinates are too large", files().front());
+  if (area == 0) throw Error(ErrorKind::kBadInput, "has no triangles with an area in its scene", files().front());
+}
+
+Model Model::from_glb(std::string_view bytes, const std::filesystem::path& path) {
+  return Model(read_model(bytes, path, std::nullopt));
 }
 
 const Geometry& Model::geometry() const { return data_->geometry; }
@@ -107,19 +101,9 @@ const std::vector<Instance>& Model::instances() const { return data_->instances;
 const std::vector<std::filesystem::path>& Model::files() const { return data_->files; }
 const std::vector<std::string>& Model::warnings() const { return data_->warnings; }
 
-Mesh Model::posed(const Geometry& geometry) const {
-  Mesh whole;
-  for (const Instance& instance : instances()) {
-    const Primitive& primitive = geometry.at(instance.primitive);
-    const std::size_t first = whole.vertices.size();
-    append(whole, primitive);
-    for (std::size_t v = 0; v < primitive.vertices.size(); ++v) {
-      whole.vertices[first + v] = instance.joints.empty() ? instance.to_world.point(primitive.vertices[v])
-                                                          : skinned(primitive, v, instance.joints);
-    }
-  }
-  return whole;
-}
+const std::vector<std::vector<Instance>>& Model::animated_instances() const { return data_->animated_instances; }
+
+Mesh Model::posed(const Geometry& geometry) const { return groundwork::posed(geometry, instances()); }
 
 std::size_t Model::drawn_triangles(const Geometry& geometry) const {
   std::size_t count = 0;

@@ -33,7 +33,10 @@ Json geometry_json(const HullShape& hull) {
   Json planes = Json::array();
   for (const HullPlane& plane : hull.planes)
     planes.emplace_back(json_of(plane.normal)).push_back(json_of(plane.offset));
-  return {{"vertices", vertices_json(hull.mesh)}, {"planes", planes}};
+  Json json{{"vertices", vertices_json(hull.mesh)}, {"planes", planes}};
+  if (const auto& round = hull.cylinder)
+    json["cylinder"] = geometry_json(CapsuleShape{round->from, round->to, round->radius});
+  return json;
 }
 Json geometry_json(const MeshShape& shape) {
   return {{"vertices", vertices_json(shape.mesh)}, {"triangles", shape.mesh.triangles}};
@@ -122,6 +125,11 @@ HullShape hull_of(const JsonValue& json) {
     }
     check_planes(*hull, *planes);
   }
+  if (const auto round = json.find("cylinder")) {
+    round->allow_only({"from", "to", "radius"});
+    hull->cylinder = {point_of((*round)["from"]), point_of((*round)["to"]), length_of((*round)["radius"])};
+    if (length(hull->cylinder->to - hull->cylinder->from) < kShortestM) round->fail("its ends are the same");
+  }
   return std::move(*hull);
 }
 
@@ -158,7 +166,7 @@ ShapeGeometry geometry_of(const JsonValue& json) {
     return capsule;
   }
   if (type == "hull") {
-    json.allow_only({"type", "bone", "material", "vertices", "planes"});
+    json.allow_only({"type", "bone", "material", "vertices", "planes", "cylinder"});
     return hull_of(json);
   }
   if (type != "mesh") json["type"].fail("expected box, sphere, capsule, hull or mesh");

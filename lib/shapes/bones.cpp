@@ -79,6 +79,7 @@ FittedShapes fit_bones(const Model& model, double metres_per_unit, const ShapeSe
   const auto shape_around = [&](std::span<const Vec3> points) -> ShapeGeometry {
     if (settings.kind == ShapeKind::kBox) return smallest_box(points, subject.thickness);
     if (settings.kind == ShapeKind::kSphere) return smallest_sphere(points, subject.thickness);
+    if (settings.kind == ShapeKind::kCylinder) return smallest_cylinder(points, settings.hull, subject.thickness);
     if (settings.kind != ShapeKind::kHull) {
       const CapsuleShape capsule = smallest_capsule(points, subject.thickness);
       if (settings.kind == ShapeKind::kCapsule || misfit_of(capsule, sdf).worst_bulge <= fitted.tolerance_m)

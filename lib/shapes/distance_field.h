@@ -6,6 +6,7 @@
 
 #include "groundwork/mesh/corners.h"
 #include "groundwork/mesh/mesh.h"
+#include "passages.h"
 
 namespace groundwork::shapes {
 
@@ -37,6 +38,10 @@ class SignedDistanceField {
     const std::size_t node = node_near(point);
     return read_from(node, point).distance * weight_of(node);
   }
+
+  // Distances alone make little of closing a narrow hole, so the field also lists those that have to stay open.
+  void keep_open(std::vector<Passage> passages) { passages_ = std::move(passages); }
+  const std::vector<Passage>& passages() const { return passages_; }
 
   float cell() const { return cell_; }
   // The nodes that are deeper than `depth` in the solid.
@@ -75,6 +80,7 @@ class SignedDistanceField {
   std::array<int, 3> counts_{};
   std::vector<Tangent> tangents_;
   std::vector<std::uint8_t> sides_, weights_;
+  std::vector<Passage> passages_;
 };
 
 }  // namespace groundwork::shapes

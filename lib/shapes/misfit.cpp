@@ -27,7 +27,12 @@ Misfit misfit_of_faces(std::span<const Vec3> points, std::span<const Triangle> t
   if (!(total_area > 0)) return {};
   const Vec3 centre = moment / (3 * total_area);
   std::size_t turn = 0;
-  Misfit misfit{kMeanShortfallShare * shortfall * total_area * sdf.weight(centre), 0, shortfall};
+  Misfit misfit{kMeanShortfallShare * shortfall * total_area * sdf.weight(centre), 0, shortfall, total_area};
+  for (const Passage& passage : sdf.passages()) {
+    if (!passage.is_blocked_by(points, triangles)) continue;
+    misfit.cost += kFilledAirCost * passage.radius * passage.radius * passage.radius;
+    misfit.worst_bulge = kInfinity;
+  }
   const float most_area = total_area / kSamplesByCare[static_cast<int>(care)];
   const auto check_worst = [&](Vec3 point, float distance) {
     if (distance > misfit.worst_bulge)

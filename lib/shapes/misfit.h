@@ -8,8 +8,9 @@ namespace groundwork::shapes {
 // How badly one shape fits the surface, whatever other shapes there are.
 struct Misfit {
   float cost = 0;         // the signed distance, summed over the shape's area
-  float worst_bulge = 0;  // into free space
+  float worst_bulge = 0;  // into free space; infinite if the shape closes a passage
   float shortfall = 0;    // of a hull that has too few vertices to hold its points
+  float area = 0;         // of the shape
 
   // Polishing shares a shortfall between both sides of the surface.
   float worst() const { return std::max(worst_bulge, 0.6f * shortfall); }

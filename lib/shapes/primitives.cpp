@@ -4,6 +4,8 @@
 
 #include "groundwork/convex/hull_builder.h"
 #include "groundwork/core/components.h"
+#include "groundwork/core/lists.h"
+#include "groundwork/core/require.h"
 
 namespace groundwork::shapes {
 namespace {
@@ -181,6 +183,30 @@ CapsuleShape smallest_capsule(std::span<const Vec3> points, float thickness) {
     }
   }
   return best;
+}
+
+HullShape smallest_cylinder(std::span<const Vec3> points, HullLimits limits, float thickness) {
+  const std::vector<Vec3> guides = extreme_points(points, 0, kGuidePoints);
+  const BoxShape box = smallest_box(guides, thickness);
+  CylinderShape best;
+  float least = kInfinity;
+  for (const std::array<Vec3, 3>& axes : {rotated_axes(box.rotation), principal_axes(points)}) {
+    for (const Vec3 axis : axes) {
+      const std::vector<Vec3> flattened =
+          mapped(guides, [&](Vec3 point) { return point - axis * dot(point - box.centre, axis); });
+      const Vec3 base = centre_of(flattened, box.centre);
+      const Box along = extents_along({axis, axis, axis}, points);
+      const float radius = std::max(distance_from_line(points, base, axis), thickness / 2),
+                  height = std::max(along.size().x, thickness);
+      if (radius * radius * height >= 0.999f * least) continue;
+      least = radius * radius * height;
+      const Vec3 middle = base + axis * (along.centre().x - dot(base, axis));
+      best = {middle - axis * (height / 2), middle + axis * (height / 2), radius};
+    }
+  }
+  std::optional<HullShape> prism = make_prism(best, limits);
+  require(prism.has_value(), "a cylinder needs a limit of at least 12 vertices and 20 planes");
+  return *std::move(prism);
 }
 
 HullShape solid_hull(std::span<const Vec3> points, HullLimits limits, float thickness) {

@@ -16,6 +16,8 @@ BoxShape box_along(const std::array<Vec3, 3>& axes, std::span<const Vec3> points
 BoxShape smallest_box(std::span<const Vec3> points, float thickness);
 SphereShape smallest_sphere(std::span<const Vec3> points, float thickness);
 CapsuleShape smallest_capsule(std::span<const Vec3> points, float thickness);
+// As a prism. Throws kUsage if the limits are too tight for one.
+HullShape smallest_cylinder(std::span<const Vec3> points, HullLimits limits, float thickness);
 // Inside the points' full hull, if the limits are too tight for that.
 HullShape solid_hull(std::span<const Vec3> points, HullLimits limits, float thickness);
 

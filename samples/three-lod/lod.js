@@ -1,5 +1,6 @@
 // @ts-check
 import * as THREE from "three";
+import { MeshoptDecoder } from "three/addons/libs/meshopt_decoder.module.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 /**
@@ -17,9 +18,10 @@ export async function loadLod(manifestUrl) {
   // THREE.LOD measures from its own origin, and the manifest from the centre of the bounds.
   const lod = new THREE.LOD();
   lod.position.fromArray(manifest.bounds.min).lerp(new THREE.Vector3().fromArray(manifest.bounds.max), 0.5);
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder);
   for (const [index, level] of manifest.levels.entries()) {
     if (level.distance >= manifest.cull.distance) break;
-    const gltf = await new GLTFLoader().loadAsync(new URL(encodeURIComponent(level.file), url).href);
+    const gltf = await loader.loadAsync(new URL(encodeURIComponent(level.file), url).href);
     if (manifest.layout !== "split") await keepOnlyLevel(gltf, index);
     gltf.scene.animations = gltf.animations;
     gltf.scene.position.sub(lod.position);

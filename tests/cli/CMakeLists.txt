@@ -6,6 +6,7 @@ groundwork_tests(cli
   Groundwork::convex
   Groundwork::image
   Groundwork::mesh
+  Groundwork::model
   Groundwork::sample_rooms
   Groundwork::sample_terrain
   Groundwork::splat)

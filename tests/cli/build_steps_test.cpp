@@ -145,6 +145,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"0,0,0,1,0,0,2", {"known-length"}},
       {"@cameras.json", {"cameras"}},
       {"1G", {"max-memory"}},
+      {"1,1,0", {"spawn"}},
       {"x", {"wrap"}},
       {"5x5", {"size"}},
       {"b", {"show", "border", "ground", "sky", "walkable"}},
@@ -187,6 +188,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
     }
     if (name == "collision" && words[0] == "tileworld") more.back() = "@new.ply";
     if (name == "as" && words[1] == "generate") more.back() = "object";
+    if (name == "level" && words[0] == "lodchain") more.back() = "@in/ball.obj";
     const Outcome outcome = call(words, more);
     const bool does_not_go_with_the_others =
         outcome.exit_code == 2 && outcome.err.find("--" + name + ": ") == std::string::npos;

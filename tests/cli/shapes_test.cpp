@@ -150,6 +150,52 @@ TEST_F(Shapes, KeepsTheModelAndSatisfiesTheValidator) {
   EXPECT_EQ(node("validate.mjs", files), "");
 }
 
+TEST_F(Shapes, KeepsAUsersModelButReplacesPreviews) {
+  write_file(path("a.glb"), "mine");
+  write_file(path("a.png"), "old");
+  const Outcome outcome = run("gscollide", {"shapes", crate_, "-o", path("a.glb")});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_NE(outcome.err.find("a.glb"), std::string::npos);
+  EXPECT_EQ(read_bytes(path("a.glb")), "mine");
+  json_of({"shapes", crate_, "-o", path("a.glb"), "--overwrite-edited"});
+  json_of({"shapes", crate_, "-o", path("a.glb"), "--preview", path("a.png")});
+  json_of({"shapes", crate_, "-o", path("a.glb"), "--kind", "hull"});
+  EXPECT_GT(read_png(path("a.png")).width, 0);
+}
+
+TEST_F(Shapes, WritesAFileForEachHullOfARobot) {
+  json_of({"shapes", crate_, "-o", path("a.urdf"), "--kind", "hull"});
+  EXPECT_NEAR(bounds(read_mesh(path("a_urdf_00.obj")).mesh).max.z, 3.5f, 1e-3f);
+  EXPECT_NEAR(bounds(read_mesh(path("a_urdf_visual.obj")).mesh).max.z, 3.5f, 1e-3f);
+  json_of({"shapes", crate_, "-o", path("a.mjcf"), "--kind", "hull", "--simulate"});
+  EXPECT_NE(read_bytes(path("a.mjcf")).find("<freejoint"), std::string::npos);
+}
+
+TEST_F(Shapes, ReplacesAModelsOldCollisionAndHangsShapesOnTheirNodes) {
+  const std::string chest = write_model(path("Chest.gltf"), {mesh_of(BoxShape{{}, {1, 1, 1}, {}}), {}}, Json::parse(R"({
+    "scenes": [{"nodes": [0, 1]}], "nodes": [{"name": "UCX_Base_00", "mesh": 0, "scale": [9, 9, 9]},
+      {"name": "Base", "mesh": 0, "children": [2]}, {"name": "Lid", "mesh": 0, "translation": [0, 1, 0]}]})"));
+  EXPECT_NEAR(json_of({"shapes", chest, "--engine", "unreal", "-o", path("a.glb")})["volume_m3"], 2, 0.01);
+  EXPECT_EQ(read("a.glb").dump().find("UCX_Base"), std::string::npos);
+  EXPECT_EQ(read("a.glb")["nodes"][1]["name"], "SM_Chest");
+  EXPECT_EQ(json_of({"shapes", chest, "--per-node", "--engine", "godot", "-o", path("a.glb")})["bones"],
+            Json({"Base", "Lid"}));
+  const Json gltf = read("a.glb");
+  EXPECT_EQ(gltf["nodes"][node_named(gltf, "Lid").at("children").at(0).get<int>()]["name"], "Chest_01-convcolonly");
+}
+
+TEST_F(Shapes, AWheelIsACylinderWhoseNamesGodotLeavesAlone) {
+  write_mesh(path("cart_wheel.obj"), make_prism(CylinderShape{{}, {0.1f, 0, 0}, 0.4f})->mesh);
+  EXPECT_EQ(json_of({"shapes", path("cart_wheel.obj"), "--engine", "omi", "-o", path("a.glb")})["kinds"],
+            Json({{"cylinder", 1}}));
+  const Json gltf = read("a.glb");
+  EXPECT_NEAR(gltf["extensions"]["OMI_physics_shape"]["shapes"][0]["cylinder"]["radius"], 0.4, 0.01);
+  for (const Json& node : gltf["nodes"]) {
+    const std::string name = node.value("name", "");
+    EXPECT_FALSE(name.substr(0, name.find_last_not_of("0123456789_") + 1).ends_with("_wheel")) << name;
+  }
+}
+
 TEST_F(Shapes, CanBeProbedDroppedAndCompared) {
   const std::string crate = path("My crate.physics.json");
   json_of({"shapes", crate_});

@@ -3,6 +3,7 @@
 #include "groundwork/chunks/simulate.h"
 #include "groundwork/chunks/source.h"
 #include "groundwork/chunks/split.h"
+#include "groundwork/containers/glb_writer.h"
 #include "groundwork/containers/gltf.h"
 #include "groundwork/image/png.h"
 #include "groundwork/lod/manifest.h"
@@ -218,7 +219,13 @@ Samples gltf_samples() {
   test::write_files(folder.path(), rigged.parts);
   const Model model(folder / "a.gltf");
   const std::vector<Geometry> levels(2, model.geometry());
+  const std::string glb = own_mesh("a.glb");
+  GltfFile plain(glb, "a.glb");
+  const std::vector<std::string> views = view_bytes_of(plain);
+  GlbWriter compressed(GltfJson::parse(plain.json().text()), views);
+  compressed.compress();
   return {rigged,
+          glb_for(read_as_mesh, compressed.finish()),
           rigged_for(read_as_mesh),
           file_for(read_as_mesh, "a.glb", own_mesh("a.glb")),
           glb_for(read_as_mesh, own_mesh("a.glb")),

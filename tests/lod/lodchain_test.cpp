@@ -1,8 +1,10 @@
 // The command, and its output in other people's readers.
 #include <nlohmann/json.hpp>
 
+#include "groundwork/containers/gltf.h"
 #include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
+#include "groundwork/lod/manifest.h"
 #include "models.h"
 #include "support/node.h"
 #include "support/schema.h"
@@ -69,6 +71,99 @@ TEST_F(Lodchain, FaultsHaveTheirExitCodesAndWriteNothing) {
   EXPECT_EQ(exit_code({folder_ / "out/a_LOD0.glb", "--split"}), 2);
 }
 
+TEST_F(Lodchain, ARebuildRemovesItsStaleLevelsAndKeepsAUsersFiles) {
+  build(rig_, "a.glb", {"--split", "--ratios", "1,0.5,0.2"});
+  build(rig_, "a.glb", {"--split", "--ratios", "1,0.5"});
+  EXPECT_FALSE(fs::exists(folder_ / "out/a_LOD2.glb"));
+  build(rig_, "a.glb");
+  EXPECT_FALSE(fs::exists(folder_ / "out/a_LOD1.glb"));
+  for (const std::string name : {"b_LOD1.glb", "b.glb"}) {
+    write_file(folder_ / "out" / name, "mine");
+    const std::string layout = name == "b.glb" ? "--unity" : "--split";
+    const Outcome outcome = run("lodchain", {"build", rig_, "-o", folder_ / "out/b.glb", layout});
+    EXPECT_NE(outcome.exit_code, 0);
+    EXPECT_NE(outcome.err.find(name), std::string::npos) << outcome.err;
+    EXPECT_EQ(read_bytes(folder_ / "out" / name), "mine");
+    build(rig_, "b.glb", {layout, "--overwrite-edited"});
+  }
+}
+
+TEST_F(Lodchain, LockedBordersLoosenOnlyTheDefaultRatios) {
+  const fs::path tile = write_model(folder_ / "tiles/tile.gltf", sheet(12, 12, [](float u, float v) {
+                                      return Vec3{u, v, 0.1f * std::sin(7 * u * v)};
+                                    }));
+  const Outcome outcome = run("lodchain", {"build", tile.parent_path(), "--lock-border"});
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_NE(outcome.err.find("borders are locked"), std::string::npos) << outcome.err;
+  EXPECT_NEAR(read_manifest(folder_ / "tiles/tile.lod.json").levels[2].count, 48, 2);  // its border has 48 edges
+  EXPECT_EQ(run("lodchain", {"build", tile, "--lock-border", "--ratios=1,0.3,0.06", "-o", folder_ / "a.glb"}).exit_code,
+            1);
+}
+
+TEST_F(Lodchain, ScreenSizesSuitUnityAndUnreal) {
+  const auto flat = [](float u, float v) { return Vec3{u, v, 0}; };
+  double before = 1.001;
+  const Json of_flat = build(write_model(folder_ / "flat.gltf", sheet(20, 20, flat)), "flat.glb");
+  for (const Json& level : of_flat["levels"]) {
+    EXPECT_LT(level["screen_height"], before);
+    before = level["screen_height"];
+  }
+  const Primitive ball = sheet(24, 12, [](float u, float v) {
+    const float around = 6.2831853f * u, down = 3.1415927f * v;
+    return Vec3{std::sin(down) * std::cos(around), -std::cos(down), -std::sin(down) * std::sin(around)};
+  });
+  const Json level = build(write_model(folder_ / "ball.gltf", ball), "ball.glb", {"--distances=20,50"})["levels"][1];
+  EXPECT_NEAR(level["unreal_screen_size"], 1 / (20 * std::tan(0.5235988)), 1e-3);
+}
+
+TEST_F(Lodchain, CollisionNodesAndSocketsPassThrough) {
+  const Primitive rock = sheet(10, 10, [](float u, float v) { return Vec3{u, v, 0.2f * std::sin(6 * u * v)}; });
+  for (const std::string name : {"Rock-convcolonly", "UCX_Rock_00", "SOCKET_top"}) {
+    const Json scene{{"scenes", Json::parse(R"([{"nodes": [0, 1]}])")},
+                     {"nodes", {{{"name", "Rock"}, {"mesh", 0}}, {{"name", name}, {"mesh", 0}}}}};
+    const fs::path input = write_model(folder_ / "rock.gltf", rock, scene);
+    EXPECT_EQ(build(input, "one.glb")["levels"][0]["triangles"], 200);
+    build(input, "split.glb", {"--split"});
+    for (const char* file : {"one.glb", "split_LOD2.glb"}) {
+      const Json document = Json::parse(split_glb(read_bytes(folder_ / "out" / file), {}).json);
+      const Json& node = document["nodes"][1];
+      EXPECT_EQ(node["name"], name);
+      const Json& primitive = document["meshes"][node.at("mesh").get<int>()]["primitives"][0];
+      EXPECT_EQ(document["accessors"][primitive["indices"].get<int>()]["count"], 600) << name << " in " << file;
+      EXPECT_EQ(document.dump().find(name + "_LOD"), std::string::npos);
+    }
+  }
+}
+
+TEST_F(Lodchain, AnArtistsLevelsAreMeasuredAndKept) {
+  const auto at_height = [&](const char* name, std::uint32_t cells, float z) {
+    return write_model(folder_ / name, sheet(cells, cells, [z](float u, float v) { return Vec3{u, v, z}; }));
+  };
+  const Json json = build(at_height("fine.gltf", 20, 0), "a.glb",
+                          {"--level", at_height("middle.gltf", 4, 0.01f), "--level", at_height("far.gltf", 1, 0.05f)});
+  EXPECT_NEAR(json["levels"][1]["error"], 0.01, 1e-4);
+  EXPECT_NEAR(json["levels"][2]["error"], 0.05, 1e-4);
+  EXPECT_NEAR(json["levels"][2]["distance"], 0.05 * 1080 / (2 * std::tan(0.5235988)), 0.5);
+  const Model middle(folder_ / "out/a.glb", 1);
+  EXPECT_EQ(middle.drawn_triangles(middle.geometry()), 32u);
+  EXPECT_NEAR(bounds(middle.posed(middle.geometry())).centre().z, 0.01f, 1e-6f);
+}
+
+TEST_F(Lodchain, CompressedLevelsWithSharedTexturesHoldTheSameTriangles) {
+  build(rig_, "plain.glb", {"--split"});
+  build(rig_, "small.glb", {"--split", "--compress", "--share-textures"});
+  EXPECT_LT(fs::file_size(folder_ / "out/small_LOD0.glb"), 0.6 * fs::file_size(folder_ / "out/plain_LOD0.glb"));
+  EXPECT_EQ(read_bytes(folder_ / "out/small_texture0.png"), read_bytes(folder_ / "skin tone.png"));
+  for (const std::string ending : {"_LOD0.glb", "_LOD2.glb"}) {
+    const Model plain(folder_ / "out" / ("plain" + ending)), small(folder_ / "out" / ("small" + ending));
+    EXPECT_EQ(read_bytes(folder_ / "out" / ("small" + ending)).find("PNG"), std::string::npos);
+    EXPECT_TRUE(small.base_colours()[0].texture);
+    EXPECT_TRUE(small.geometry()[0].vertices == plain.geometry()[0].vertices);
+    EXPECT_TRUE(small.geometry()[0].attributes == plain.geometry()[0].attributes);
+    EXPECT_EQ(small.drawn_triangles(small.geometry()), plain.drawn_triangles(plain.geometry()));
+  }
+}
+
 TEST_F(Lodchain, ThePreviewShowsEachLevel) {
   build(rig_, "a.glb", {"--triangles", "4096,30"});
   ASSERT_EQ(
@@ -87,6 +182,8 @@ TEST_F(Lodchain, EveryLayoutIsValidGltf) {
   build(rig_, "msft.glb", {down_to_nothing});
   build(rig_, "split.glb", {down_to_nothing, "--split"});
   build(rig_, "unity.glb", {down_to_nothing, "--unity"});
+  build(rig_, "impostor.glb", {"--impostor"});
+  build(rig_, "compressed.glb", {"--impostor", "--unity", "--compress"});
   EXPECT_EQ(validate(), "");
   write_file(folder_ / "out/bad.glb", read_bytes(folder_ / "out/msft.glb").substr(0, 2000));
   EXPECT_NE(validate(), "");
@@ -132,6 +229,9 @@ TEST_F(Lodchain, TheThreePageDrawsTheRightLevel) {
                   " triangles, at " + distance + "\n";
     }
   }
+  build(rig_, "small.glb", {"--split", "--compress", "--share-textures", "--impostor", "--distances", "20,50,90"});
+  arguments.emplace_back("manifest=/data/small.lod.json&distance=95.0");
+  expected += "level 3, 12 triangles, at 95.0\n";
   arguments.emplace_back("manifest=/data/--split.lod.json&distance=9000");
   EXPECT_EQ(node("three_page.mjs", arguments), expected + "culled, 0 triangles, at 9.00e+3\n");
 }

@@ -58,7 +58,10 @@ TEST_F(Rig, AttributesStayWhereTheyWere) {
       EXPECT_NEAR(primitive.find("TEXCOORD_0")->of(v)[1], y / 2, 0.01f);
       EXPECT_NEAR(primitive.find("COLOR_0")->of(v)[0], y / 2, 0.03f);
       EXPECT_NEAR(primitive.find("POSITION", 0)->of(v)[0], y / 10, 0.005f);
-      EXPECT_NEAR(primitive.find("WEIGHTS_0")->of(v)[1], std::clamp(2 * y - 1.5f, 0.f, 1.f), 0.12f);
+      float of_chest = 0;
+      for (int k = 0; k < 4; ++k)
+        of_chest += primitive.find("JOINTS_0")->of(v)[k] * primitive.find("WEIGHTS_0")->of(v)[k];
+      EXPECT_NEAR(of_chest, std::clamp(2 * y - 1.5f, 0.f, 1.f), 0.12f);
     }
     // No triangle reaches across the texture's seam.
     for (const auto& [a, b, c] : primitive.triangles) {

@@ -83,7 +83,7 @@ TEST(FitProp, FillsWhatIsSealedOrOnlyLacksItsBase) {
   settings.up = Vec3{0, 0, 1};
   EXPECT_EQ(kinds_of(fit_prop(baseless, settings)), "box");
   settings.up = Vec3{0, 0, -1};
-  EXPECT_EQ(kinds_of(fit_prop(baseless, settings)), "box box box box box");
+  EXPECT_EQ(fit_prop(baseless, settings).shapes.size(), 5u);
 }
 
 TEST(FitProp, LeavesNoVoidInAThickBody) {

@@ -14,21 +14,29 @@ void add_shapes(Program& program) {
                    "gscollide shapes Fox.glb --per-bone", "gscollide shapes Flat.sog -o Flat.shapes.obj"});
   auto& request = command.request<jobs::FitShapes>();
   command.positional("INPUT", request.input, "glTF, GLB, OBJ, PLY, STL or FBX; splats; or a folder of them");
-  command.path("-o,--output", request.output, "A .physics.json, .obj or .glb (default <Name>.physics.json)");
+  command.path("-o,--output", request.output,
+               "A .physics.json, .obj, .glb, .urdf or .mjcf (default <Name>.physics.json)");
   command.value("--engine", "NAME", request.engine,
                 "Write a .glb with khr (default) or omi extensions, or godot or unreal names", parse_physics_dialect);
   command.path("--preview", request.preview, "Also draw the shapes over the input, as PNG");
   command.option(
-      "--kind", "KIND", "auto, box, sphere, capsule, hull, decompose or mesh (default auto; mesh if static)",
+      "--kind", "KIND", "auto, box, sphere, capsule, cylinder, hull, decompose or mesh (default auto; mesh if static)",
       [&request](const std::string& text) {
-        request.kind = choice_of<ShapeKind>(text, {"auto", "box", "sphere", "capsule", "hull", "decompose", "mesh"});
+        request.kind =
+            choice_of<ShapeKind>(text, {"auto", "box", "sphere", "capsule", "hull", "decompose", "mesh", "cylinder"});
       });
   command.option("--as", "WHAT", "auto (default), prop or room", [&request](const std::string& text) {
     request.subject = choice_of<jobs::FitShapes::Subject>(text, {"auto", "prop", "room"});
   });
   command.flag("--per-bone", request.per_bone, "Fit a capsule or a hull to each bone of a skinned mesh");
+  command.flag("--per-node", request.per_node, "Give each node, such as a lid or a wheel, shapes of its own");
+  command.value("--stairs", "steps|ramps", request.ramps,
+                "Fit stairs as they are, or lay ramps over them (default steps)", [](const std::string& text) {
+                  return choice_of<Stairs>(text, {"steps", "ramps"}) == Stairs::kRamps;
+                });
+  command.name_setting("ramps", "--stairs ramps");
   command.option(
-      "--tolerance", "M|N%", "How far shapes may stand off the surface (default 2% of a prop, 0.1 in a room)",
+      "--tolerance", "M|N%", "How far shapes may stand off the surface (default: few for a prop, 0.1 in a room)",
       [&request](const std::string& text) {
         request.tolerance_is_percent = text.ends_with('%');
         request.tolerance = request.tolerance_is_percent ? number_in(text.substr(0, text.size() - 1), {0, 100})
@@ -40,7 +48,8 @@ void add_shapes(Program& program) {
   add_frame_flags(command, request.frame);
   add_scan_flags(command, request.scan);
   add_body_flags(command, request.body, true);
-  add_format_flag(command, request.format, "json|obj|glb");
+  command.flag("--overwrite-edited", request.overwrite_edited, "Replace a model that was edited, or is not ours");
+  add_format_flag(command, request.format, "json|obj|glb|urdf|mjcf");
   add_build_flags(command, request.build);
 }
 

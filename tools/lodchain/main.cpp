@@ -23,14 +23,22 @@ void add_build(Program& program) {
   const auto add_targets = [&](const char* name, LodTargets::Kind kind, const char* help) {
     command.option(name, "LIST", help, [&, kind](const std::string& text) {
       validate(request.targets = {kind, list_of(text)});
+      request.insists_on_targets = true;
       if (++target_flags > 1) throw Error(ErrorKind::kUsage, "give only one of --ratios, --triangles and --errors");
     });
   };
   add_targets("--ratios", LodTargets::kRatios, "Each level's most, as a share of the input (default 1,0.3,0.06)");
   add_targets("--triangles", LodTargets::kCounts, "Each level's most triangles or splats, for the whole model");
   add_targets("--errors", LodTargets::kErrors, "Each level's largest error, in the model's unit");
+  command.values("--level", "FILE", request.given_levels,
+                 "A level that an artist made, in place of generated ones; finest first", path_of);
+  command.name_setting("given_levels", "--level");
+  command.flag("--impostor", request.impostor, "Add a last level of a few cards, with pictures of the model");
   command.flag("--split", request.split, "Write <OUT stem>_LOD<n> files, in place of one with MSFT_lod");
   command.flag("--unity", request.unity, "Write sibling _LOD<n> nodes, in place of MSFT_lod");
+  command.flag("--share-textures", request.share_textures, "With --split, write each texture once, beside the levels");
+  command.flag("--compress", request.compress, "Compress the meshes with EXT_meshopt_compression");
+  command.flag("--overwrite-edited", request.overwrite_edited, "Replace outputs that were edited, or are not ours");
   command.flag("--lock-border", request.lock_border, "Keep open edges exactly, for modular pieces and chunks");
   command.number("--pixel-error", "PIXELS", request.view.pixel_error, {0.01, 1000}, "How large an error may look");
   command.number("--fov", "DEGREES", request.view.fov_degrees, {1, 179}, "The vertical field of view");

@@ -10,9 +10,10 @@
 namespace groundwork::jobs {
 namespace {
 
-ShapeSource from_splats(const Path& input, const Scan& scan, Log& log, const Progress& progress) {
+ShapeSource from_splats(const Path& input, const Scan& scan, bool ramps, Log& log, const Progress& progress) {
   const SplatReadSettings reading{SplatDetail::kBaseColour, scan.settings().level};
-  const CollisionSettings& settings = scan.settings().collision;
+  CollisionSettings settings = scan.settings().collision;
+  if (ramps) settings.stairs = Stairs::kRamps;
   Collision collision = generate_collision(read_splats({input}, reading).splats, settings, progress);
   Json doubts;
   add_orientation(collision, doubts);
@@ -43,7 +44,7 @@ ShapeSource read_shape_source(const FitShapes& request, const std::optional<Scan
   const Path& input = request.input;
   const FrameChoice& choice = request.frame;
   if (scan) {
-    ShapeSource source = from_splats(input, *scan, log, progress);
+    ShapeSource source = from_splats(input, *scan, request.ramps, log, progress);
     if (request.subject != Subject::kAuto) source.is_room = request.subject == Subject::kRoom;
     return source;
   }

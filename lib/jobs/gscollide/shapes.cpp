@@ -10,7 +10,7 @@ namespace groundwork::jobs {
 namespace {
 namespace fs = std::filesystem;
 
-enum class Format { kPhysics, kObj, kGlb };
+enum class Format { kPhysics, kObj, kGlb, kUrdf, kMjcf };
 
 Format format_of(const Path& output, const FitShapes& request) {
   const std::string extension = extension_of(output);
@@ -18,28 +18,35 @@ Format format_of(const Path& output, const FitShapes& request) {
   if (request.engine) throw misuse("`engine` writes a .glb, so the output must end in .glb", output);
   if (extension == ".obj") return Format::kObj;
   if (extension == ".json") return Format::kPhysics;
-  throw Error(ErrorKind::kUsage, "shapes are written as .physics.json, .obj or .glb", output);
+  if (extension == ".urdf") return Format::kUrdf;
+  if (extension == ".mjcf") return Format::kMjcf;
+  throw Error(ErrorKind::kUsage, "shapes are written as .physics.json, .obj, .glb, .urdf or .mjcf", output);
 }
 
-ShapeKind kind_for(const BodyProperties& properties, const FitShapes& request) {
+ShapeKind kind_for(const BodyProperties& properties, Format format, const FitShapes& request) {
   if (request.kind == ShapeKind::kMesh && properties.simulate) {
     throw misuse("a simulated body needs convex shapes, not `kind` mesh");
   }
-  const bool wants_mesh = properties.mobility == Mobility::kStatic && !request.per_bone;
+  const bool wants_mesh = properties.mobility == Mobility::kStatic && !request.per_bone && format != Format::kMjcf;
   return request.kind.value_or(wants_mesh ? ShapeKind::kMesh : ShapeKind::kAuto);
 }
 
 FittedShapes fit(const ShapeSource& source, ShapeSettings settings, const FitShapes& request,
                  const Progress& progress) {
-  const Mesh mesh = in_metres(source);
+  const Mesh mesh = request.ramps ? with_ramps(in_metres(source), source.frame.up) : in_metres(source);
   if (source.up_is_known) settings.up = source.frame.up;
   if (request.tolerance_is_percent && settings.tolerance_m) *settings.tolerance_m *= length(bounds(mesh).size()) / 100;
   if (request.per_bone && !source.model) throw Error(ErrorKind::kBadInput, "holds splats, which have no bones");
+  if (request.per_node && !source.model) throw Error(ErrorKind::kBadInput, "holds splats, which have no nodes");
+  if (request.per_node) return fit_nodes(*source.model, source.frame.metres_per_unit, settings, progress);
   if (request.per_bone) return fit_bones(*source.model, source.frame.metres_per_unit, settings);
   return source.is_room ? fit_room(mesh, source.frame.up, settings, progress) : fit_prop(mesh, settings, progress);
 }
 
-ExportedBody exported(const Body& body, const ShapeSource& source, Format format, const FitShapes& request) {
+ExportedBody exported(const Body& body, const ShapeSource& source, const Path& output, const FitShapes& request) {
+  const Format format = format_of(output, request);
+  if (format == Format::kUrdf) return body_to_urdf(body, source.mesh, output.stem().string() + "_urdf");
+  if (format == Format::kMjcf) return body_to_mjcf(body, source.mesh, output.stem().string() + "_mjcf");
   if (format == Format::kPhysics) return {to_physics_json(body), {}, {}};
   if (format == Format::kObj) return body_to_obj(body, request.hull);
   const DrawnModel drawn = source.model
@@ -50,9 +57,10 @@ ExportedBody exported(const Body& body, const ShapeSource& source, Format format
 
 Json report_of(const Body& body, const FittedShapes& fitted, const ShapeSource& source, const FitShapes& request) {
   const MassProperties mass = mass_properties(body);
-  Json json{{"as", request.per_bone ? "bones"
-                   : source.is_room ? "room"
-                                    : "prop"},
+  Json json{{"as", request.per_bone   ? "bones"
+                   : request.per_node ? "nodes"
+                   : source.is_room   ? "room"
+                                      : "prop"},
             {"shapes", body.shapes.size()},
             {"kinds", Json::object()},
             {"tolerance_m", json_of(fitted.tolerance_m)},
@@ -67,9 +75,9 @@ Json report_of(const Body& body, const FittedShapes& fitted, const ShapeSource& 
             {"up", json_of(body.frame.up)},
             {"metres_per_unit", body.frame.metres_per_unit}};
   for (const Shape& shape : body.shapes) {
-    const char* kind = kind_name(shape.geometry);
+    const char* kind = cylinder_of(shape.geometry) != nullptr ? "cylinder" : kind_name(shape.geometry);
     json["kinds"][kind] = json["kinds"].value(kind, 0) + 1;
-    if (request.per_bone) json["bones"].push_back(shape.bone);
+    if (request.per_bone || request.per_node) json["bones"].push_back(shape.bone);
   }
   return json;
 }
@@ -116,7 +124,7 @@ std::string describe(const Json& json, const FitShapes& request, Log& log) {
     log.warn(json.at("output").get<std::string>() + " has no place for: " + lost + ". To keep all, add " +
              log.name("output") + " NAME.physics.json");
   std::string text = "Wrote " + json.at("output").get<std::string>() + ": " + describe_shapes(json) + ", as " +
-                     (json.at("as") == "bones" ? "" : "a ") + json.at("as").get<std::string>() + "\n  error  " +
+                     (json.contains("bones") ? "" : "a ") + json.at("as").get<std::string>() + "\n  error  " +
                      describe_error(json) + "\n  body   " +
                      (json.at("simulate") == true ? "simulated" : json.at("mobility").get<std::string>()) + ", " +
                      brief(json.at("mass_kg")) + " kg, " + brief(json.at("volume_m3")) + " m³";
@@ -137,7 +145,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   }
   Body body{named_beside(input, "").filename().string(), {}, changed({}, {body_file, request.body.json}), {}};
   const ShapeSettings settings{
-      kind_for(body.properties, request), request.tolerance, request.max_shapes, request.hull, {}};
+      kind_for(body.properties, format, request), request.tolerance, request.max_shapes, request.hull, {}};
   if (body.properties.simulate && !has_physics(filter_of(body.properties).enabled)) {
     log.warn(
         "the body is simulated, but has no collision in physics, so it falls through everything; to give it some, "
@@ -148,6 +156,10 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   step.depends_on(request.engine, settings.kind, request.subject, request.per_bone, request.tolerance,
                   request.tolerance_is_percent, request.max_shapes, request.hull.max_vertices, request.hull.max_planes,
                   request.frame.up, request.frame.metres_per_unit, request.body.json);
+  step.depends_on(request.per_node, request.ramps);
+  // A file of these kinds could be the user's own model.
+  if (format != Format::kPhysics && format != Format::kObj) step.owns_outputs(request.overwrite_edited, ".png");
+  refuse_to_overwrite(output, {input});
   std::optional<Scan> scan;
   Paths inputs{input, body_file};
   if (holds_splats(input)) {
@@ -161,7 +173,8 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   if (step.can_skip(inputs, {output, preview})) return {};
 
   const ShapeSource source = naming(input, [&] {
-    return read_shape_source(request, scan, format == Format::kGlb || request.per_bone, log, log.progress(0, 0.3f));
+    return read_shape_source(request, scan, format == Format::kGlb || request.per_bone || request.per_node, log,
+                             log.progress(0, 0.3f));
   });
   step.also_reads(source.files);
   for (const Path& path : {output, preview}) {
@@ -176,7 +189,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   body.frame = source.frame;
   body.shapes = fitted.shapes;
   const ExportedBody file =
-      naming(body_file.empty() ? input : body_file, [&] { return exported(body, source, format, request); });
+      naming(body_file.empty() ? input : body_file, [&] { return exported(body, source, output, request); });
 
   Json json{{"output", output.string()}};
   json.update(report_of(body, fitted, source, request));
@@ -191,6 +204,10 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   }
   step.begin_writing();
   write_file(output, file.bytes);
+  for (const auto& [name, bytes] : file.side_files) {
+    refuse_to_overwrite(output.parent_path() / name, source.files);
+    write_file(output.parent_path() / name, bytes);
+  }
   if (!preview.empty()) {
     write_png(preview, preview_of(body, source, json));
     json["preview"] = preview.string();
@@ -202,7 +219,9 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
 
 Report run(const FitShapes& request, const Context& context) {
   constexpr std::string_view kJob = "gscollide shapes";
-  if (!is_folder_build(request.input, request.format, {"json", "obj", "glb"}))
+  if (request.per_node && (request.per_bone || request.ramps))
+    throw misuse("`per_node` goes with neither `per_bone` nor `ramps`");
+  if (!is_folder_build(request.input, request.format, {"json", "obj", "glb", "urdf", "mjcf"}))
     return run_step(kJob, request, context, shapes);
   if (extension_of(request.preview) == ".png")
     throw misuse("for a folder of inputs, `preview` names a folder", request.preview);

@@ -10,7 +10,8 @@ std::string describe(const LodManifest& manifest, const Path& path) {
     const LodLevel& level = manifest.levels[i];
     text += "\n  LOD" + std::to_string(i) + "  " + level.file + ": " + with_commas(level.count) +
             (manifest.kind == LodKind::kMesh ? " triangles" : " splats");
-    if (level.error.max > 0) text += ", error " + brief(level.error.max, 6);
+    if (level.is_impostor) text += ", an impostor";
+    if (level.error.seen() > 0 && !level.is_impostor) text += ", error " + brief(level.error.seen(), 6);
     if (level.psnr_db) text += ", " + to_fixed(*level.psnr_db, 1) + " dB";
     if (i > 0) text += ", from a distance of " + brief(level.distance, 6);
   }
@@ -18,14 +19,16 @@ std::string describe(const LodManifest& manifest, const Path& path) {
 }
 
 void validate(const BuildLods& request) {
-  if (request.output.empty()) throw misuse("`output` is required");
+  if (request.share_textures && !request.split) throw misuse("`share_textures` needs `split`");
+  if (!request.given_levels.empty() && (request.insists_on_targets || request.lock_border))
+    throw misuse("`given_levels` take the place of generated ones, so give no budgets with them, nor `lock_border`");
   if (request.split && request.unity) throw misuse("give only one of `split` and `unity`");
   validate(request.targets);
-  if (request.unity && request.targets.values.size() > 8)
-    throw Error(ErrorKind::kUsage, "Unity takes at most 8 levels");
+  if (request.unity && level_count(request) > 8) throw Error(ErrorKind::kUsage, "Unity takes at most 8 levels");
+  if (level_count(request) > 16) throw Error(ErrorKind::kUsage, "a chain has at most 16 levels");
   // Faulty distances are told now, and not after the work.
   LodManifest trial;
-  trial.levels.resize(request.targets.values.size());
+  trial.levels.resize(level_count(request));
   set_distances(trial, request.distances);
 }
 
@@ -36,7 +39,13 @@ Result build_chain(const BuildLods& request, Step& step, Log& log) {
   const auto& [pixel_error, fov_degrees, screen_height_pixels] = request.view;
   step.depends_on(request.targets.kind, request.targets.values, pixel_error, fov_degrees, screen_height_pixels,
                   request.distances, request.split, request.unity, request.lock_border);
-  if (step.can_skip({request.input}, {writes_output ? request.output : path, path, request.output})) return {};
+  step.depends_on(request.insists_on_targets, request.impostor, request.share_textures, request.compress);
+  step.owns_outputs(request.overwrite_edited);
+  Paths inputs = request.given_levels;
+  inputs.insert(inputs.begin(), request.input);
+  for (std::size_t level = 0; level < level_count(request); ++level)
+    refuse_to_overwrite(writes_output ? request.output : level_path(request.output, level), inputs);
+  if (step.can_skip(inputs, {writes_output ? request.output : path, path, request.output})) return {};
   step.begin_writing();
   const LodManifest manifest = splats ? build_splats(request, step, log) : build_meshes(request, step, log);
   if (manifest.levels.back().distance >= manifest.cull_distance)
@@ -58,6 +67,11 @@ std::string suffix_for(const Path& input, const std::string& format) {
 
 }  // namespace
 
+std::size_t level_count(const BuildLods& request) {
+  return (request.given_levels.empty() ? request.targets.values.size() : 1 + request.given_levels.size()) +
+         request.impostor;
+}
+
 Path level_path(const Path& output, std::size_t level) {
   return output.parent_path() / (output.stem().string() + "_LOD" + std::to_string(level) + output.extension().string());
 }
@@ -67,15 +81,22 @@ Path manifest_path(const Path& output) { return Path(output).replace_extension("
 Report run(const BuildLods& request, const Context& context) {
   constexpr std::string_view kJob = "lodchain build";
   validate(request);
-  if (!is_folder_build(request.input, request.format, {"ply", "spz", "sog", "streamed"}))
+  if (!is_folder_build(request.input, request.format, {"ply", "spz", "sog", "streamed"})) {
+    if (request.output.empty()) throw misuse("`output` is required");
     return run_step(kJob, request, context, build_chain);
+  }
+  if (!request.given_levels.empty()) throw misuse("`given_levels` are for one model, not a folder of them");
   const auto work = [&](const Path& input, const Path& output, Step& step, Log& log) {
     BuildLods one = request;
     one.input = input;
     one.output = output;
     return build_chain(one, step, log);
   };
-  const auto suffix = [&](const Path& input) { return suffix_for(input, request.format); };
+  const auto suffix = [&](const Path& input) {
+    const std::string usual = suffix_for(input, request.format);
+    const bool is_taken = request.output.empty() && !request.split && usual == ".glb" && extension_of(input) == usual;
+    return is_taken ? ".lods.glb" : usual;
+  };
   return run_folder(kJob, request.build, context, {request.input, request.output, {}, suffix, work});
 }
 

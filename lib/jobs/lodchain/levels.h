@@ -5,6 +5,8 @@
 
 namespace groundwork::jobs {
 
+std::size_t level_count(const BuildLods& request);
+
 // `<OUT stem>_LOD<n><OUT extension>` and `<OUT stem>.lod.json`, beside OUT.
 Path level_path(const Path& output, std::size_t level);
 Path manifest_path(const Path& output);

@@ -19,8 +19,12 @@ Writer writer_for(const Path& output) {
 }  // namespace
 
 LodManifest build_splats(const BuildLods& request, Step& step, Log& log) {
-  if (request.unity || request.lock_border) {
-    throw misuse("holds splats, and `unity` and `lock_border` are for meshes", request.input);
+  if (request.unity || request.lock_border || request.impostor || request.compress || request.share_textures ||
+      !request.given_levels.empty()) {
+    throw misuse(
+        "holds splats, and `unity`, `lock_border`, `impostor`, `compress`, `share_textures` and `given_levels` are for "
+        "meshes",
+        request.input);
   }
   const bool streamed = is_streamed_sog(request.output);
   const Writer write = streamed ? nullptr : writer_for(request.output);

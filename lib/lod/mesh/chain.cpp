@@ -2,10 +2,14 @@
 #include <tbb/task_group.h>
 
 #include <mutex>
+#include <utility>
 
+#include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
 #include "groundwork/lod/mesh_chain.h"
 #include "mesh/dress.h"
+#include "mesh/features.h"
+#include "mesh/foliage.h"
 #include "mesh/measure.h"
 #include "mesh/refit.h"
 
@@ -20,11 +24,14 @@ class ChainBuilder {
         settings_(settings),
         progress_(progress),
         input_{model.geometry(), model.drawn_triangles(model.geometry()), {}},
-        surface_(weld(model)) {
-    add_features(model, surface_);
-    Mesh mesh{surface_.points, {}};
-    for (const Face& face : surface_.faces) mesh.triangles.push_back(face.points());
-    samples_ = sample_surface(mesh, std::max<std::size_t>(mesh.triangles.size(), 30000), true);
+        paints_(model.base_colours()),
+        foliage_(model, paints_),
+        surface_(weld(model, foliage_.triangles())),
+        look_(model.geometry(), surface_.instances(), paints_, {}),
+        fitter_(model.geometry(), paints_, surface_, look_),
+        samples_(sample_surface({surface_.points, mapped(surface_.faces, &Face::points)},
+                                std::max<std::size_t>(surface_.faces.size(), 30000), true)) {
+    add_features(model, paints_, look_, samples_, surface_);
   }
 
   // A level is finished and measured while the next is being decimated.
@@ -41,9 +48,11 @@ class ChainBuilder {
           continue;
         }
         if (!decimator) decimator.emplace(surface_, samples_, settings_.lock_border);
-        decimator->reduce_to(budgets[i]);
-        if (decimator->drawn() > budgets[i]) refuse(i, budgets[i], decimator->drawn());
-        finishing.run([this, &level = levels[i], reduced = decimator->reduced()] { level = finish(reduced); });
+        const std::size_t for_cards = reduce(*decimator, budgets[i]);
+        if (decimator->drawn() > budgets[i] && !settings_.may_exceed) refuse(i, budgets[i], decimator->drawn());
+        finishing.run([this, &level = levels[i], reduced = decimator->reduced(), for_cards] {
+          level = finish(reduced, for_cards);
+        });
       }
     } catch (...) {
       finishing.wait();
@@ -57,33 +66,38 @@ class ChainBuilder {
   std::vector<MeshLevel> for_errors(const std::vector<double>& errors) {
     std::vector<MeshLevel> levels(errors.size(), input_);
     Decimator decimator(surface_, samples_, settings_.lock_border);
-    for (std::size_t before = input_.triangles + 1; decimator.drawn() < before;) {
-      before = decimator.drawn();
-      report_progress(progress_, "search", 1 - std::log(1.f + before) / std::log(1.f + input_.triangles));
-      decimator.reduce_to(before * 85 / 100);
-      const MeshLevel level = finish(decimator.reduced());
+    for (std::size_t budget = input_.triangles * 85 / 100, before = SIZE_MAX; budget > 0; budget = budget * 85 / 100) {
+      report_progress(progress_, "search", 1 - std::log(1.f + budget) / std::log(1.f + input_.triangles));
+      const std::size_t for_cards = reduce(decimator, budget);
+      if (std::exchange(before, decimator.drawn() + for_cards) == decimator.drawn() + for_cards) continue;
+      const MeshLevel level = finish(decimator.reduced(), for_cards);
       for (std::size_t i = 0; i < errors.size(); ++i) {
-        if (level.error.max <= errors[i] && errors[i] > 0) levels[i] = level;
+        if (level.triangles > 0 && level.error.seen() <= errors[i] && errors[i] > 0) levels[i] = level;
       }
       // The error does not rise steadily, but it never halves.
-      if (level.error.max > 2 * errors.back()) break;
+      if (level.error.seen() > 2 * errors.back()) break;
     }
     return levels;
   }
 
  private:
   const ErrorGauge& gauge() {
-    std::call_once(gauge_made_, [this] {
-      tbb::this_task_arena::isolate([this] { gauge_.emplace(model_.posed(model_.geometry())); });
-    });
+    std::call_once(gauge_made_, [this] { tbb::this_task_arena::isolate([this] { gauge_.emplace(model_, paints_); }); });
     return *gauge_;
   }
 
-  MeshLevel finish(Reduced reduced) {
+  // Leaf cards keep their share of the triangles. Returns what is left for them.
+  std::size_t reduce(Decimator& decimator, std::size_t budget) const {
+    decimator.reduce_to(budget - budget * foliage_.drawn() / input_.triangles);
+    return std::min(budget - std::min(budget, decimator.drawn()), foliage_.drawn());
+  }
+
+  MeshLevel finish(Reduced reduced, std::size_t for_cards) {
     refit(surface_, samples_, reduced);
-    MeshLevel level{dress(model_.geometry(), surface_, reduced), 0, {}};
+    MeshLevel level{dress(model_.geometry(), paints_, surface_, reduced, fitter_), 0, {}};
+    foliage_.add_to(level.geometry, for_cards);
     level.triangles = model_.drawn_triangles(level.geometry);
-    level.error = gauge().of(model_.posed(level.geometry));
+    level.error = gauge().of(level.geometry);
     return level;
   }
 
@@ -100,7 +114,11 @@ class ChainBuilder {
   const MeshChainSettings& settings_;
   const Progress& progress_;
   MeshLevel input_;
+  Paints paints_;
+  Foliage foliage_;
   Surface surface_;
+  LookTracer look_;
+  LookFitter fitter_;
   std::vector<Sample> samples_;
   std::once_flag gauge_made_;
   std::optional<ErrorGauge> gauge_;
@@ -116,6 +134,12 @@ std::vector<MeshLevel> build_mesh_chain(const Model& model, const MeshChainSetti
   return targets.kind == LodTargets::kErrors
              ? builder.for_errors(targets.values)
              : builder.for_budgets(budgets_for(targets, model.drawn_triangles(model.geometry())));
+}
+
+std::vector<SurfaceError> measure_levels(const Model& model, const std::vector<Model>& levels) {
+  const Paints paints = model.base_colours();
+  const ErrorGauge gauge(model, paints);
+  return mapped(levels, [&](const Model& level) { return gauge.of(level); });
 }
 
 }  // namespace groundwork

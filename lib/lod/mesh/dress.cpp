@@ -1,6 +1,7 @@
 #include "mesh/dress.h"
 
-#include <unordered_map>
+#include <map>
+#include <utility>
 
 #include "groundwork/mesh/closest.h"
 
@@ -13,16 +14,15 @@ struct Origin {
   ClosestPoint closest;
 };
 
-Vec3 vec3_at(const float* values) { return {values[0], values[1], values[2]}; }
-
 class Dresser {
  public:
-  Dresser(const Geometry& original, const Surface& surface, const Reduced& reduced)
+  Dresser(const Geometry& original, const Paints& paints, const Surface& surface, const Reduced& reduced)
       : original_(original),
         surface_(surface),
         reduced_(reduced),
         result_(original.size()),
         stored_(reduced.points.size()) {
+    for (std::size_t p = 0; p < original.size(); ++p) attributes_.emplace_back(original[p], paints[p]);
     for (int sharing = 0; sharing < 3; ++sharing) origins_[sharing].resize(surface.counts[sharing]);
     std::vector<std::optional<Transform>> to_stored(original.size());
     for (std::uint32_t f = 0; f < surface.faces.size(); ++f) {
@@ -45,7 +45,22 @@ class Dresser {
     }
   }
 
-  Geometry run() {
+  CornerLooks first_guesses() const {
+    CornerLooks looks;
+    for (const Face& face : reduced_.faces) {
+      const LookAttributes& own = attributes_[face.primitive];
+      for (int corner = 0; corner < 3; ++corner) {
+        const Origin &wedge = origins_[kWedge][face.corners[kWedge][corner]],
+                     &shade = origins_[kShade][face.corners[kShade][corner]];
+        looks.normals.push_back(normalized(blended(own.normals, vertices_of(shade.face), shade.closest.weights, {})));
+        looks.uvs.push_back(blended(own.uvs, vertices_of(wedge.face), continued(wedge, face.points()[corner]), {}));
+        looks.tints.push_back(blended(own.tints, vertices_of(wedge.face), wedge.closest.weights, {}));
+      }
+    }
+    return looks;
+  }
+
+  Geometry run(const CornerLooks& looks) {
     for (std::size_t p = 0; p < original_.size(); ++p) {
       if (surface_.copies[p] == 0) {
         result_[p] = original_[p];
@@ -54,19 +69,23 @@ class Dresser {
       for (const VertexAttribute& a : original_[p].attributes)
         result_[p].attributes.push_back({a.name, a.target, a.components, {}});
     }
-    std::unordered_map<std::uint32_t, std::uint32_t> vertex_of_shade;
-    for (const Face& face : reduced_.faces) {
+    // By shade, the corners that have made a vertex of it, as a list through `earlier`.
+    constexpr std::uint32_t kNone = ~0u;
+    std::vector<std::uint32_t> latest(surface_.counts[kShade], kNone), earlier(looks.uvs.size()),
+        vertices(looks.uvs.size());
+    for (std::uint32_t c = 0; c < vertices.size(); ++c) {
+      const Face& face = reduced_.faces[c / 3];
       Primitive& primitive = result_[face.primitive];
-      const auto at = [&](int corner) { return *stored_[face.points()[corner]]; };
-      const Vec3 normal = normalized(cross(at(1) - at(0), at(2) - at(0)));
-      Triangle& triangle = primitive.triangles.emplace_back();
-      for (int corner = 0; corner < 3; ++corner) {
-        const bool own_normal = needs_own_normal(origins_[kShade][face.corners[kShade][corner]], normal);
-        triangle[corner] = primitive.vertices.size();
-        if (!own_normal)
-          triangle[corner] = vertex_of_shade.try_emplace(face.corners[kShade][corner], triangle[corner]).first->second;
-        if (triangle[corner] == primitive.vertices.size()) add_vertex(face, corner, own_normal ? normal : Vec3{});
+      std::uint32_t &last = latest[face.corners[kShade][c % 3]], same = last;
+      while (same != kNone &&
+             (length(looks.normals[same] - looks.normals[c]) > 1e-4f || looks.uvs[same] != looks.uvs[c]))
+        same = earlier[same];
+      vertices[c] = same != kNone ? vertices[same] : primitive.vertices.size();
+      if (same == kNone) {
+        earlier[c] = std::exchange(last, c);
+        add_vertex(face, static_cast<int>(c % 3), looks.normals[c], looks.uvs[c], looks.tints[c]);
       }
+      if (c % 3 == 2) primitive.triangles.push_back({vertices[c - 2], vertices[c - 1], vertices[c]});
     }
     return std::move(result_);
   }
@@ -77,56 +96,63 @@ class Dresser {
     return original_[surface_.faces[f].primitive].triangles[surface_.faces[f].triangle];
   }
 
-  // A faceted model stays faceted, and a smooth normal may not point away from its face.
-  bool needs_own_normal(const Origin& origin, Vec3 face_normal) const {
-    const Primitive& source = primitive_of(origin);
-    const VertexAttribute* normals = source.find("NORMAL");
-    if (normals == nullptr) return false;
-    const auto [a, b, c] = vertices_of(origin.face);
-    const Vec3 at_a = vec3_at(normals->of(a)), at_b = vec3_at(normals->of(b)), at_c = vec3_at(normals->of(c));
-    const Vec3 w = origin.closest.weights, was = normalized(area_normal(source, vertices_of(origin.face)));
-    const Vec3 normal = normalized(at_a * w.x + at_b * w.y + at_c * w.z);
-    const bool faceted = std::min({dot(at_a, was), dot(at_b, was), dot(at_c, was)}) > 0.9999f;
-    return faceted ? dot(normal, face_normal) < 0.999f : dot(normal, was) > 0 && dot(normal, face_normal) < 0.1f;
-  }
-
-  void add_vertex(const Face& face, int corner, Vec3 own_normal) {
+  void add_vertex(const Face& face, int corner, Vec3 normal, Vec3 uv, Vec3 tint) {
     Primitive& primitive = result_[face.primitive];
+    const LookAttributes& fitted = attributes_[face.primitive];
     const std::uint32_t point = face.points()[corner];
     primitive.vertices.push_back(*stored_[point]);
-    Vec3 normal = own_normal;
-    // They are in alphabetical order, so the normal is known before the tangent.
-    for (VertexAttribute& attribute : primitive.attributes) {
+    for (std::size_t k = 0; k < primitive.attributes.size(); ++k) {
+      VertexAttribute& attribute = primitive.attributes[k];
       const std::string& name = attribute.name;
+      const VertexAttribute* source = &original_[face.primitive].attributes[k];
       const bool is_skin = name.starts_with("JOINTS_") || name.starts_with("WEIGHTS_");
       const Sharing sharing = name == "NORMAL" || name == "TANGENT" ? kShade : kWedge;
       const Origin* origin = &origins_[sharing][face.corners[sharing][corner]];
       // What moves a vertex must be the same on both sides of a seam, or it would open.
       if (is_skin || name == "POSITION") {
         const VertexAttribute* shared = primitive_of(origins_[kPoint][point]).find(name, attribute.target);
-        if (shared != nullptr) origin = &origins_[kPoint][point];
+        if (shared != nullptr) std::tie(origin, source) = std::pair(&origins_[kPoint][point], shared);
       }
-      const VertexAttribute& source = *primitive_of(*origin).find(name, attribute.target);
       const Vec3 weights = is_skin || name.starts_with('_') ? nearest_corner(*origin)
                            : name.starts_with("TEXCOORD_")  ? continued(*origin, point)
                                                             : origin->closest.weights;
       const auto [a, b, c] = vertices_of(origin->face);
       std::array<float, 4> value{};
       for (int i = 0; i < attribute.components; ++i)
-        value[i] = source.of(a)[i] * weights.x + source.of(b)[i] * weights.y + source.of(c)[i] * weights.z;
-      if (sharing == kShade && attribute.target < 0) {
-        Vec3 direction = vec3_at(value.data());
-        if (name == "NORMAL") direction = normal = normalized(length(own_normal) > 0 ? own_normal : direction);
-        if (name == "TANGENT") direction = normalized(direction - normal * dot(direction, normal));
-        value = {direction.x, direction.y, direction.z, value[3]};
-      }
+        value[i] = source->of(a)[i] * weights.x + source->of(b)[i] * weights.y + source->of(c)[i] * weights.z;
+      const auto set = [&](Vec3 v) { value = {v.x, v.y, v.z, value[3]}; };
+      if (source == fitted.normals) set(normal);
+      if (source == fitted.uvs) set(uv);
+      if (source == fitted.tints) set(tint);
+      if (const Vec3 way{value[0], value[1], value[2]}; name == "TANGENT" && attribute.target < 0)
+        set(normalized(way - normal * dot(way, normal)));
+      if (is_skin) blend_skin(*origin, name.starts_with('J'), value);
       for (float& channel : value)
         channel = name.starts_with("COLOR_") && attribute.target < 0 ? std::clamp(channel, 0.f, 1.f) : channel;
       attribute.values.insert(attribute.values.end(), value.begin(), value.begin() + attribute.components);
     }
   }
 
-  // Joints and identifiers can't be blended.
+  // The four strongest joints there, or their weights. A skin with more than four a vertex keeps its nearest corner's.
+  void blend_skin(const Origin& origin, bool wants_joints, std::array<float, 4>& value) const {
+    const Primitive& source = primitive_of(origin);
+    const VertexAttribute *joints = source.find("JOINTS_0"), *weights = source.find("WEIGHTS_0");
+    if (joints == nullptr || weights == nullptr || source.find("JOINTS_1") != nullptr) return;
+    std::map<float, float> by_joint;
+    for (int i = 0; i < 12; ++i) {
+      const std::uint32_t vertex = vertices_of(origin.face)[i / 4];
+      if (const float weight = weights->of(vertex)[i % 4] * origin.closest.weights[i / 4]; weight > 0)
+        by_joint[joints->of(vertex)[i % 4]] += weight;
+    }
+    if (by_joint.empty()) return;
+    std::vector<std::pair<float, float>> strongest(by_joint.begin(), by_joint.end());
+    std::ranges::stable_sort(strongest, std::greater{}, [](const auto& entry) { return entry.second; });
+    strongest.resize(4);
+    const float sum = strongest[0].second + strongest[1].second + strongest[2].second + strongest[3].second;
+    for (int i = 0; i < 4; ++i) value[i] = wants_joints ? strongest[i].first : strongest[i].second / sum;
+  }
+
+  // Identifiers can't be blended.
   static Vec3 nearest_corner(const Origin& origin) {
     const Vec3 w = origin.closest.weights;
     return w.x >= w.y && w.x >= w.z ? Vec3{1, 0, 0} : w.y >= w.z ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
@@ -142,6 +168,7 @@ class Dresser {
   const Geometry& original_;
   const Surface& surface_;
   const Reduced& reduced_;
+  std::vector<LookAttributes> attributes_;
   Geometry result_;
   std::array<std::vector<Origin>, 3> origins_;  // by Sharing
   std::vector<std::optional<Vec3>> stored_;     // by point: in its primitives' own coordinates
@@ -149,8 +176,12 @@ class Dresser {
 
 }  // namespace
 
-Geometry dress(const Geometry& original, const Surface& surface, const Reduced& reduced) {
-  return Dresser(original, surface, reduced).run();
+Geometry dress(const Geometry& original, const Paints& paints, const Surface& surface, const Reduced& reduced,
+               const LookFitter& fitter) {
+  Dresser dresser(original, paints, surface, reduced);
+  CornerLooks looks = dresser.first_guesses();
+  fitter.fit(reduced, looks);
+  return dresser.run(looks);
 }
 
 }  // namespace groundwork::lod

@@ -1,19 +1,30 @@
+#include "mesh/features.h"
+
+#include <tbb/parallel_for.h>
+
 #include "groundwork/core/random.h"
-#include "mesh/surface.h"
+#include "groundwork/model/placing.h"
 
 namespace groundwork::lod {
 namespace {
 
-// How much an error in each counts, beside one in shape. A texture that slides shows less than an outline that moves.
-constexpr float kTextureWeight = 0.25f;
-constexpr float kColourLength = 0.02f;  // from black to white, as a share of the model's size
-constexpr float kSkinLength = 0.02f;    // from one joint to another
+// A change of look is as bad as moving the surface by so many of its usual edges. These were chosen by comparing
+// pictures of characters, props and kit buildings.
+constexpr float kNormalEdges = 0.8f;          // a turn by a radian
+constexpr float kColourEdges = 1.5f;          // from black to white
+constexpr float kSeamEdges = 3;               // moving the edge between black and white
+constexpr float kLeastTextureWeight = 0.01f;  // a plain base colour may lie over a normal map
+constexpr float kHiddenExposure = 0.05f;      // what a face that no ray sees still counts
+constexpr float kPoseWeight = 0.3f;
+constexpr float kSkinLength = 0.02f;  // from one joint to another, as a share of the model's size
+constexpr float kOpenReach = 0.25f;   // a ray that goes this far is in the open, so that a room's inside counts as seen
 
 // How long a unit of texture coordinates is on the surface, on average, by primitive.
-std::vector<float> texture_lengths(const Geometry& geometry, const Surface& surface) {
+std::vector<float> texture_lengths(const Geometry& geometry, const std::vector<LookAttributes>& attributes,
+                                   const Surface& surface) {
   std::vector<double> areas(geometry.size()), texture_areas(geometry.size());
   for (const Face& face : surface.faces) {
-    const VertexAttribute* uv = geometry[face.primitive].find("TEXCOORD_0");
+    const VertexAttribute* uv = attributes[face.primitive].uvs;
     if (uv == nullptr) continue;
     const auto [a, b, c] = surface.corners_of(face.points());
     const auto at = [&](int i) { return uv->of(geometry[face.primitive].triangles[face.triangle][i]); };
@@ -50,39 +61,152 @@ Vec3 morph_feature(const Primitive& primitive, std::size_t vertex) {
   return sum;
 }
 
-}  // namespace
-
-void add_features(const Model& model, Surface& surface) {
-  const Geometry& geometry = model.geometry();
-  const auto any_has = [&](const char* name, int target = -1) {
-    return std::any_of(geometry.begin(), geometry.end(),
-                       [&](const Primitive& p) { return p.find(name, target) != nullptr; });
-  };
-  const bool textured = any_has("TEXCOORD_0"), coloured = any_has("COLOR_0"), skinned = any_has("JOINTS_0"),
-             morphed = any_has("POSITION", 0);
-  surface.feature_count = 2 * textured + 3 * (coloured + skinned + morphed);
-  if (surface.feature_count == 0) return;
-  surface.features.resize(surface.counts[kWedge] * surface.feature_count);
-  const std::vector<float> lengths = texture_lengths(geometry, surface);
-  std::vector<bool> done(surface.counts[kWedge]);
+// `value(primitive, vertex)` is asked once for each wedge or shade, and its first `count` components are kept.
+template <typename Value>
+Feature feature_of(const Geometry& geometry, const Surface& surface, Sharing sharing, int count, const Value& value) {
+  Feature feature{sharing, count, std::vector<float>(surface.counts[sharing] * count), {}};
+  std::vector<bool> done(surface.counts[sharing]);
   for (const Face& face : surface.faces) {
-    const Primitive& primitive = geometry[face.primitive];
     for (int corner = 0; corner < 3; ++corner) {
-      const std::size_t wedge = face.corners[kWedge][corner], vertex = primitive.triangles[face.triangle][corner];
-      if (done[wedge]) continue;
-      done[wedge] = true;
-      float* out = &surface.features[wedge * surface.feature_count];
-      const auto put_attribute = [&](const char* name, int count, float scale) {
-        const VertexAttribute* attribute = primitive.find(name);
-        for (int i = 0; i < count; ++i) *out++ = attribute != nullptr ? attribute->of(vertex)[i] * scale : 0;
-      };
-      const auto put = [&](Vec3 v) { out = std::copy_n(std::array{v.x, v.y, v.z}.begin(), 3, out); };
-      if (textured) put_attribute("TEXCOORD_0", 2, kTextureWeight * lengths[face.primitive]);
-      if (coloured) put_attribute("COLOR_0", 3, kColourLength);
-      if (skinned) put(skin_feature(primitive, vertex));
-      if (morphed) put(surface.to_surface[face.primitive].vector(morph_feature(primitive, vertex)));
+      const std::size_t shared = face.corners[sharing][corner];
+      if (done[shared]) continue;
+      done[shared] = true;
+      const Vec3 found = value(face.primitive, geometry[face.primitive].triangles[face.triangle][corner]);
+      for (int i = 0; i < count; ++i) feature.values[shared * count + i] = found[i];
     }
   }
+  return feature;
+}
+
+// A small face gets few rays, so it shares those of the faces around it.
+std::vector<float> exposures_of(const Surface& surface, const Paints& paints, const LookTracer& look,
+                                std::span<const Sample> samples) {
+  constexpr float kSharedRays = 4;
+  std::vector<std::uint8_t> is_open(samples.size());
+  tbb::parallel_for(std::size_t{0}, samples.size(), [&](std::size_t i) {
+    const Face& face = surface.faces[samples[i].triangle];
+    Random random(i);
+    const auto is_open_towards = [&](Vec3 normal) {
+      return !look.is_blocked(
+          {samples[i].point + normal * 1e-4f, normalized(normal + random.direction() * 0.99f), kOpenReach});
+    };
+    const Vec3 normal = normalized(surface.normal_of(face, surface.points));
+    is_open[i] = is_open_towards(normal) || (paints[face.primitive].is_double_sided && is_open_towards(-normal));
+  });
+  struct Tally {
+    float open = 0, all = 0;
+  };
+  std::vector<Tally> by_face(surface.faces.size()), by_point(surface.points.size());
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    const auto count = [&](Tally& tally) { tally = {tally.open + static_cast<float>(is_open[i]), tally.all + 1}; };
+    count(by_face[samples[i].triangle]);
+    for (const std::uint32_t point : surface.faces[samples[i].triangle].points()) count(by_point[point]);
+  }
+  std::vector<float> exposures(surface.faces.size());
+  for (std::size_t f = 0; f < exposures.size(); ++f) {
+    float around = 0;
+    for (const std::uint32_t point : surface.faces[f].points())
+      around += by_point[point].open / std::max(by_point[point].all, 1.f) / 3;
+    exposures[f] = kHiddenExposure + (by_face[f].open + kSharedRays * around) / (by_face[f].all + kSharedRays);
+  }
+  return exposures;
+}
+
+// Sliding shows as much as the texture changes within an edge.
+Feature texture_feature(const Geometry& geometry, const Paints& paints, const std::vector<LookAttributes>& attributes,
+                        const Surface& surface, float edge) {
+  const std::vector<float> lengths = texture_lengths(geometry, attributes, surface);
+  Feature feature = feature_of(geometry, surface, kWedge, 2, [&](std::size_t p, std::size_t vertex) {
+    return attributes[p].uvs != nullptr ? value_at(*attributes[p].uvs, vertex) * lengths[p] : Vec3{};
+  });
+  feature.weights.resize(surface.faces.size());
+  tbb::parallel_for(std::size_t{0}, surface.faces.size(), [&](std::size_t f) {
+    const std::uint32_t p = surface.faces[f].primitive;
+    const Triangle& triangle = geometry[p].triangles[surface.faces[f].triangle];
+    const float step = 0.5f * edge / lengths[p];
+    float change = 0;
+    for (int i = 0; i < 3 && paints[p].texture; ++i) {
+      Vec3 weights{0.2f, 0.2f, 0.2f};
+      weights[i] = 0.6f;
+      const Vec3 uv = blended(attributes[p].uvs, triangle, weights, {}), colour = paint_at(paints[p], uv).colour;
+      for (const Vec3 way : {Vec3{step, 0, 0}, Vec3{0, step, 0}})
+        change += contrast(colour, paint_at(paints[p], uv + way * (i == 1 ? -1.f : 1.f)).colour) / 6;
+    }
+    feature.weights[f] = kLeastTextureWeight + 4 * kColourEdges * kColourEdges * change * change;
+  });
+  return feature;
+}
+
+// How far a pose takes each vertex. Where joints bend, that is no linear function, so the loops there stay.
+void add_poses(const Model& model, Surface& surface) {
+  const Geometry& geometry = model.geometry();
+  const float scale = kPoseWeight / length(bounds(model.posed(geometry)).size());
+  std::vector<std::size_t> instance_of(geometry.size());
+  for (std::size_t i = 0; i < model.instances().size(); ++i) instance_of[model.instances()[i].primitive] = i;
+  for (const std::vector<Instance>& pose : model.animated_instances()) {
+    surface.features.push_back(feature_of(geometry, surface, kWedge, 3, [&](std::size_t p, std::size_t vertex) {
+      const Instance &now = pose[instance_of[p]], &stored = model.instances()[instance_of[p]];
+      const Vec3 point = geometry[p].vertices[vertex];
+      const Vec3 moved =
+          placement_of(geometry[p], vertex, now).point(point) - placement_of(geometry[p], vertex, stored).point(point);
+      return is_finite(moved) ? moved * scale : Vec3{};
+    }));
+  }
+}
+
+}  // namespace
+
+void add_features(const Model& model, const Paints& paints, const LookTracer& look, std::span<const Sample> samples,
+                  Surface& surface) {
+  const Geometry& geometry = model.geometry();
+  std::vector<LookAttributes> attributes;
+  for (std::size_t p = 0; p < geometry.size(); ++p) attributes.emplace_back(geometry[p], paints[p]);
+  const auto any_has = [&](const VertexAttribute* LookAttributes::*which) {
+    return std::ranges::any_of(attributes, [&](const LookAttributes& own) { return own.*which != nullptr; });
+  };
+  const auto any_named = [&](const char* name, int target = -1) {
+    return std::ranges::any_of(geometry, [&](const Primitive& p) { return p.find(name, target) != nullptr; });
+  };
+  const auto add = [&](Sharing sharing, const auto& value) {
+    surface.features.push_back(feature_of(geometry, surface, sharing, 3, value));
+  };
+  surface.exposures = exposures_of(surface, paints, look, samples);
+  double area = 0;
+  for (const Face& face : surface.faces) {
+    area += length(surface.normal_of(face, surface.points)) / 2;
+    const Triangle& triangle = geometry[face.primitive].triangles[face.triangle];
+    const LookAttributes& own = attributes[face.primitive];
+    const Vec3 middle = Vec3{1, 1, 1} / 3;
+    surface.colours.push_back(paint_at(paints[face.primitive], blended(own.uvs, triangle, middle, {}),
+                                       blended(own.tints, triangle, middle, {1, 1, 1}))
+                                  .colour);
+  }
+  const auto edge = static_cast<float>(std::sqrt(area / static_cast<double>(surface.faces.size() + 1)));
+  surface.seam_length = kSeamEdges * edge;
+
+  if (any_has(&LookAttributes::normals)) {
+    add(kShade, [&](std::size_t p, std::size_t vertex) {
+      const VertexAttribute* normals = attributes[p].normals;
+      return normals != nullptr
+                 ? placed_normal(surface.to_surface[p], value_at(*normals, vertex)) * (kNormalEdges * edge)
+                 : Vec3{};
+    });
+  }
+  if (any_has(&LookAttributes::uvs))
+    surface.features.push_back(texture_feature(geometry, paints, attributes, surface, edge));
+  if (any_has(&LookAttributes::tints)) {
+    add(kWedge, [&](std::size_t p, std::size_t vertex) {
+      return attributes[p].tints != nullptr ? value_at(*attributes[p].tints, vertex) * (kColourEdges * edge) : Vec3{};
+    });
+  }
+  if (any_named("JOINTS_0"))
+    add(kWedge, [&](std::size_t p, std::size_t vertex) { return skin_feature(geometry[p], vertex); });
+  if (any_named("POSITION", 0)) {
+    add(kWedge, [&](std::size_t p, std::size_t vertex) {
+      return surface.to_surface[p].vector(morph_feature(geometry[p], vertex));
+    });
+  }
+  add_poses(model, surface);
 }
 
 }  // namespace groundwork::lod

@@ -2,10 +2,16 @@
 
 #include <numeric>
 
+#include "groundwork/model/placing.h"
 #include "mesh/samples.h"
 
 namespace groundwork::lod {
 namespace {
+
+constexpr std::size_t kProbes = 15'000, kProbesInMotion = 1500, kSpots = 3000;
+// Less than these passes for the same look: a tenth of the way from black to white, and 25 degrees.
+constexpr float kVisibleContrast = 0.1f, kCosVisibleTurn = 0.9f;
+constexpr float kSmallestPatch = 1e-3f, kPatchGrowth = 1.25f;  // of its radius, as a share of the model's size
 
 Mesh tidied(const Mesh& source, const Transform& to_unit) {
   Mesh mesh = transformed(source, to_unit);
@@ -16,19 +22,19 @@ Mesh tidied(const Mesh& source, const Transform& to_unit) {
 
 }  // namespace
 
-ErrorGauge::Probes::Probes(const Mesh& mesh) : vertices(mesh.vertices) {
-  for (const Sample& sample : sample_surface(mesh, 15'000, false)) spread.push_back(sample.point);
+DistanceGauge::Probes::Probes(const Mesh& mesh, std::size_t count) : vertices(mesh.vertices) {
+  for (const Sample& sample : sample_surface(mesh, count, false)) spread.push_back(sample.point);
 }
 
-ErrorGauge::ErrorGauge(const Mesh& original)
+DistanceGauge::DistanceGauge(const Mesh& original, std::size_t probes)
     : to_unit_(to_unit_size(bounds(original))),
       size_(length(bounds(original).size())),
       original_(tidied(original, to_unit_)),
-      probes_(original_.mesh()) {}
+      probes_(original_.mesh(), probes) {}
 
-SurfaceError ErrorGauge::of(const Mesh& level) const {
+SurfaceError DistanceGauge::of(const Mesh& level) const {
   const SurfaceDistance surface(tidied(level, to_unit_));
-  const Probes probes(surface.mesh());
+  const Probes probes(surface.mesh(), probes_.spread.size() + 1);
   std::vector<float> spread;
   float largest = 0;
   for (const auto& [from, to] : {std::pair{&probes_, &surface}, {&probes, &original_}}) {
@@ -41,6 +47,65 @@ SurfaceError ErrorGauge::of(const Mesh& level) const {
   const auto p99 = spread.begin() + spread.size() * 99 / 100;
   std::nth_element(spread.begin(), p99, spread.end());
   return {std::accumulate(spread.begin(), spread.end(), 0.0) / spread.size() * size_, *p99 * size_, largest * size_};
+}
+
+ErrorGauge::ErrorGauge(const Model& model, const Paints& paints)
+    : model_(model),
+      paints_(paints),
+      box_(bounds(model.posed(model.geometry()))),
+      look_(model.geometry(), model.instances(), paints, to_unit_size(box_)) {
+  poses_.emplace_back(model.posed(model.geometry()), kProbes);
+  for (const std::vector<Instance>& pose : model.animated_instances())
+    poses_.emplace_back(posed(model.geometry(), pose), kProbesInMotion);
+  for (const Sample& sample : sample_surface(look_.mesh(), kSpots, false)) {
+    const Vec3 normal = normalized(area_normal(look_.mesh(), look_.mesh().triangles[sample.triangle]));
+    if (!look_.is_blocked({sample.point + normal * 1e-4f, normal, 0.1f})) spots_.push_back({sample.point, normal});
+  }
+}
+
+SurfaceError ErrorGauge::of(const Geometry& level) const {
+  SurfaceError error = poses_.front().of(model_.posed(level));
+  for (std::size_t i = 1; i < poses_.size(); ++i) {
+    const SurfaceError moving = poses_[i].of(posed(level, model_.animated_instances()[i - 1]));
+    error = {std::max(error.mean, moving.mean), std::max(error.p99, moving.p99), std::max(error.max, moving.max)};
+  }
+  error.look = look_error({level, model_.instances(), paints_, to_unit_size(box_)}, error.p99);
+  return error;
+}
+
+SurfaceError ErrorGauge::of(const Model& level) const {
+  SurfaceError error = poses_.front().of(level.posed(level.geometry()));
+  const Paints paints = level.base_colours();
+  error.look = look_error({level.geometry(), level.instances(), paints, to_unit_size(box_)}, error.p99);
+  return error;
+}
+
+// The width of the widest round patch that looks different all over. `distance` is how far apart the surfaces may be.
+double ErrorGauge::look_error(const LookTracer& level, double distance) const {
+  const float size = length(box_.size()), cage = 1.5f * static_cast<float>(distance) / size + kSmallestPatch;
+  const auto differs = [&](Vec3 point, Vec3 normal) {
+    const Ray ray{point + normal * cage, -normal, 2 * cage};
+    const std::optional<Sight> was = look_.look(ray), is = was ? level.look(ray) : std::nullopt;
+    return is &&
+           (contrast(was->colour, is->colour) > kVisibleContrast || dot(was->normal, is->normal) < kCosVisibleTurn);
+  };
+  float widest = 0;
+  for (const auto& [point, normal, reach] : spots_) {
+    if (!differs(point, normal)) continue;
+    const Vec3 side = perpendicular(normal), other = cross(normal, side);
+    const auto is_patch = [&, centre = point, way = normal](float radius) {
+      // A spiral, so that the inside counts too.
+      constexpr int kPoints = 12;
+      for (int i = kPoints; i > 0; --i) {
+        const float angle = 2.4f * static_cast<float>(i), out = radius * std::sqrt(static_cast<float>(i) / kPoints);
+        if (!differs(centre + (side * std::cos(angle) + other * std::sin(angle)) * out, way)) return false;
+      }
+      return true;
+    };
+    while (widest < 1 && is_patch(std::max(widest * kPatchGrowth, kSmallestPatch)))
+      widest = std::max(widest * kPatchGrowth, kSmallestPatch);
+  }
+  return 2.0 * widest * size;
 }
 
 }  // namespace groundwork::lod

@@ -1,12 +1,9 @@
 #include <tbb/parallel_for.h>
 
-#include <utility>
-
 #include "groundwork/core/text.h"
 #include "groundwork/image/draw.h"
 #include "groundwork/lod/mesh_chain.h"
-#include "groundwork/mesh/closest.h"
-#include "groundwork/rays/tracers.h"
+#include "mesh/look.h"
 #include "mesh/samples.h"
 #include "preview_sheet.h"
 
@@ -19,15 +16,7 @@ constexpr Vec3 kBackdrop{0.83f, 0.86f, 0.89f};
 class Subject {
  public:
   Subject(const Model& model, const Transform& to_unit)
-      : model_(model),
-        mesh_(transformed(model.posed(model.geometry()), to_unit)),
-        tracer_(mesh_),
-        colours_(model.base_colours()) {
-    std::size_t first = 0;
-    for (const Instance& instance : model.instances()) {
-      firsts_.push_back(std::exchange(first, first + model.geometry()[instance.primitive].triangles.size()));
-    }
-  }
+      : paints_(model.base_colours()), look_(model.geometry(), model.instances(), paints_, to_unit) {}
 
   // The picture spans `height` at the model's centre.
   Image view(int pixels, float distance, float height, bool wireframe) const {
@@ -55,53 +44,22 @@ class Subject {
 
  private:
   Vec3 colour_along(const Ray& ray, float line_width) const {
-    const MeshHit hit = tracer_.first_hit(ray);
-    if (!hit) return kBackdrop;
-    const Triangle& triangle = mesh_.triangles[hit.triangle];
-    const std::array corners{mesh_.vertices[triangle[0]], mesh_.vertices[triangle[1]], mesh_.vertices[triangle[2]]};
-    const Vec3 weights = closest_on_triangle(ray.at(hit.depth), corners).weights;
-    const Vec3 normal = dot(hit.normal, ray.direction) > 0 ? -hit.normal : hit.normal;
-    const float light = 0.62f + 0.4f * dot(normal, normalized({0.2f, 0.7f, 0.7f}));
-    if (line_width == 0) return base_colour(hit.triangle, weights) * (0.25f + 0.8f * light);
+    const std::optional<lod::Sight> sight = look_.look(ray);
+    if (!sight) return kBackdrop;
+    const float light = 0.55f + 0.47f * dot(sight->normal, normalized({0.2f, 0.7f, 0.7f}));
+    if (line_width == 0) return sight->colour * (0.25f + 0.8f * light);
+    const Mesh& mesh = look_.mesh();
+    const Triangle& triangle = mesh.triangles[sight->drawn_triangle];
     for (int i = 0; i < 3; ++i) {
-      if (weights[i] * length(area_normal(mesh_, triangle)) <
-          line_width * length(corners[(i + 1) % 3] - corners[(i + 2) % 3]))
+      const Vec3 from = mesh.vertices[triangle[i]], edge = mesh.vertices[triangle[(i + 1) % 3]] - from;
+      if (length(cross(ray.at(sight->depth) - from, edge)) < line_width * length(edge))
         return Vec3{0.3f, 0.36f, 0.48f} * light;
     }
     return Vec3{1, 1, 1} * light;
   }
 
-  Vec3 base_colour(std::size_t drawn_triangle, Vec3 weights) const {
-    const std::size_t instance = std::upper_bound(firsts_.begin(), firsts_.end(), drawn_triangle) - firsts_.begin() - 1;
-    const std::size_t index = model_.instances()[instance].primitive;
-    const Primitive& primitive = model_.geometry()[index];
-    const Triangle& triangle = primitive.triangles[drawn_triangle - firsts_[instance]];
-    const auto blend = [&](const VertexAttribute& attribute, int i) {
-      return attribute.of(triangle[0])[i] * weights.x + attribute.of(triangle[1])[i] * weights.y +
-             attribute.of(triangle[2])[i] * weights.z;
-    };
-    const BaseColour& base = colours_[index];
-    Vec3 texel{1, 1, 1}, colour;
-    if (const VertexAttribute* uv = primitive.find(base.texture_coordinates); uv != nullptr && base.texture) {
-      const auto wrap = [&](int i, int size) {
-        const float at = base.texture_offset[i] + base.texture_scale[i] * blend(*uv, i);
-        return std::clamp(static_cast<int>((at - std::floor(at)) * size), 0, size - 1);
-      };
-      const Rgba found = base.texture->at(wrap(0, base.texture->width), wrap(1, base.texture->height));
-      texel = Vec3{static_cast<float>(found.r), static_cast<float>(found.g), static_cast<float>(found.b)} / 255;
-    }
-    const VertexAttribute* tint = primitive.find("COLOR_0");
-    for (int i = 0; i < 3; ++i)
-      colour[i] =
-          texel[i] * std::pow(std::max(0.f, base.factor[i] * (tint != nullptr ? blend(*tint, i) : 1)), 1 / 2.2f);
-    return colour;
-  }
-
-  const Model& model_;
-  Mesh mesh_;
-  MeshTracer tracer_;
-  std::vector<BaseColour> colours_;
-  std::vector<std::size_t> firsts_;  // by instance: its first triangle in the mesh
+  lod::Paints paints_;
+  lod::LookTracer look_;
 };
 
 }  // namespace
@@ -114,7 +72,7 @@ Image preview_mesh_chain(const std::vector<Model>& levels, const LodManifest& ma
     const Subject subject(levels[i], lod::to_unit_size(manifest.bounds));
     sheet.put(i, 0, "LOD" + std::to_string(i) + ": " + with_commas(level.count) + " triangles",
               subject.view(view_pixels, 2, 1.04f, false));
-    sheet.put(i, 1, "error at most " + to_fixed(100 * level.error.max / size, 2) + " % of its size",
+    sheet.put(i, 1, "error at most " + to_fixed(100 * level.error.seen() / size, 2) + " % of its size",
               subject.view(view_pixels, 2, 1.04f, true));
     // The first level is shown where it hands over, and each other where it takes over.
     const double handover =

@@ -9,11 +9,17 @@ namespace groundwork::lod {
 namespace {
 
 constexpr std::uint32_t kNoFace = ~0u;
+constexpr std::size_t kLargestSearchedFan = 64;
+constexpr double kExact = 1e-12;  // a squared distance
 
 class Refitter {
  public:
   Refitter(const Surface& surface, std::span<const Sample> samples, Reduced& reduced)
-      : reduced_(reduced), points_(reduced.points), fans_(points_.size(), [&](const auto& add) {
+      : surface_(surface),
+        reduced_(reduced),
+        points_(reduced.points),
+        starts_(points_),
+        fans_(points_.size(), [&](const auto& add) {
           for (std::uint32_t f = 0; f < reduced.faces.size(); ++f) {
             for (const std::uint32_t point : reduced.faces[f].points()) add(point, f);
           }
@@ -60,6 +66,8 @@ class Refitter {
   void search_around(const Triangle& near, Match& match) const {
     for (int i = 0; i < 3; ++i) {
       if (std::find(near.begin(), near.begin() + i, near[i]) != near.begin() + i) continue;
+      // The faces at the hub of a large fan are found from its rim.
+      if (fans_[near[i]].size() > kLargestSearchedFan) continue;
       for (const std::uint32_t f : fans_[near[i]]) {
         const ClosestPoint found = closest_on_triangle(match.point, corners_of(f));
         if (found.distance_squared >= match.closest.distance_squared) continue;
@@ -96,15 +104,22 @@ class Refitter {
     for (int sweep = 0; sweep < 2; ++sweep) {
       for (std::uint32_t point = 0; point < points_.size(); ++point) {
         if (on_point[point].empty() || reduced_.locked[point]) continue;
+        // A point that lies on all of its planes could only be led astray.
+        if (const Quadric<double>& own = reduced_.quadrics[point]; own.at(points_[point]) < kExact * own.weight())
+          continue;
         // The point's own quadric keeps borders, seams and textures in place, and corners from growing into spikes.
+        // It holds the point where it was put, since its least may lie where the outline would shrink.
         Quadric<double> quadric = reduced_.quadrics[point] * 0.03f;
+        quadric.x = quadric.y = quadric.z = quadric.constant = 0;
+        quadric.move_by(-starts_[point]);
         for (const std::uint32_t entry : on_point[point]) {
           const Match& match = matches_[entry / 3];
           const float share = match.closest.weights[entry % 3];
           quadric.add(match.direction * share, -match.gap - double{share} * dot(match.direction, points_[point]),
                       match.area);
         }
-        const Vec3 to = quadric.least_near(points_[point], 0.03f), move = to - points_[point];
+        const Vec3 to = surface_.kept_in_part(point, quadric.least_near(points_[point], 0.03f)),
+                   move = to - points_[point];
         if (length(move) < 2e-7f || !keeps_facing(point, to)) continue;
         points_[point] = to;
         for (const std::uint32_t entry : on_point[point]) {
@@ -115,8 +130,10 @@ class Refitter {
     }
   }
 
+  const Surface& surface_;
   const Reduced& reduced_;
   std::vector<Vec3>& points_;
+  const std::vector<Vec3> starts_;
   Groups fans_;
   std::vector<Match> matches_;
 };

@@ -3,6 +3,7 @@
 #include <bit>
 #include <map>
 
+#include "groundwork/core/groups.h"
 #include "groundwork/core/random.h"
 #include "mesh/samples.h"
 
@@ -46,11 +47,35 @@ void place_primitives(const Model& model, Surface& surface) {
     volumes[instance.primitive] = volume;
     surface.to_surface[instance.primitive] = to_unit * instance.to_world;
   }
+  for (const Transform& placement : surface.to_surface) surface.is_mirrored.push_back(placement.determinant() < 0);
+}
+
+void find_parts(Surface& surface) {
+  constexpr float kMarginShare = 0.05f;  // a coarse ball fits best if its corners stick out
+  DisjointSets sets(surface.points.size());
+  for (const Face& face : surface.faces) {
+    for (const std::uint32_t point : face.points()) sets.join(point, face.points()[0]);
+  }
+  for (std::uint32_t point = 0; point < surface.points.size(); ++point) {
+    const std::uint32_t first = sets.find(point);
+    surface.part_of.push_back(first == point ? surface.part_boxes.size() : surface.part_of[first]);
+    if (first == point) surface.part_boxes.emplace_back();
+    surface.part_boxes[surface.part_of.back()].grow(surface.points[point]);
+  }
+  for (Box& box : surface.part_boxes) box = {box.min - box.size() * kMarginShare, box.max + box.size() * kMarginShare};
 }
 
 }  // namespace
 
-Surface weld(const Model& model) {
+std::vector<Instance> Surface::instances() const {
+  std::vector<Instance> all;
+  for (std::size_t p = 0; p < copies.size(); ++p) {
+    if (copies[p] > 0) all.push_back({p, to_surface[p], {}});
+  }
+  return all;
+}
+
+Surface weld(const Model& model, const LeftOut& left_out) {
   const Geometry& geometry = model.geometry();
   Surface surface;
   place_primitives(model, surface);
@@ -82,6 +107,7 @@ Surface weld(const Model& model) {
         surface.points.push_back(surface.to_surface[p].point(primitive.vertices[v]));
     }
     for (std::uint32_t t = 0; t < primitive.triangles.size(); ++t) {
+      if (!left_out[p].empty() && left_out[p][t]) continue;
       Face face{{}, p, t};
       for (int i = 0; i < 9; ++i) face.corners[i / 3][i % 3] = ids[primitive.triangles[t][i % 3]][i / 3];
       Triangle key = face.corners[kWedge];
@@ -94,6 +120,7 @@ Surface weld(const Model& model) {
     }
   }
   for (int sharing = 0; sharing < 3; ++sharing) surface.counts[sharing] = numberings[sharing].count();
+  find_parts(surface);
   return surface;
 }
 

@@ -5,6 +5,7 @@
 #include <queue>
 
 #include "pieces.h"
+#include "primitives.h"
 
 namespace groundwork::shapes {
 namespace {
@@ -17,6 +18,8 @@ constexpr std::size_t kMostLooseParts = 400, kMostPartsFromACut = 6;
 constexpr std::size_t kRefiningWork = 10'000'000, kRefiningWorkPerPiece = 300'000, kMostRefiningWork = 60'000'000;
 constexpr float kWorthwhileGain = 0.02f;
 constexpr float kTouching = 0.02f;
+constexpr std::size_t kMostRecutPieces = 12;
+constexpr int kRecutsPerJoin = 4;
 
 class Partition {
  public:
@@ -34,6 +37,7 @@ class Partition {
     cut_finely();
     report_progress(progress_, "join", 0.4f);
     join_while_possible();
+    if (goal_.price > 0) return best_value();
     const std::size_t budget = std::min(kRefiningWork + pieces_.size() * kRefiningWorkPerPiece, kMostRefiningWork);
     while (!goal_.in_haste && work_ < budget && improve()) {
       report_progress(progress_, "refine",
@@ -54,8 +58,47 @@ class Partition {
       parts = patches.grouped(wire.part_of_polygon, wire.parts);
     }
     for (Patches& part : parts) {
-      const Id id = pieces_.add(pieces_.measured(std::move(part)));
+      Piece piece = pieces_.measured(std::move(part));
+      if (piece.misfit.worst_bulge == kInfinity && open_passage(piece)) continue;
+      const Id id = pieces_.add(std::move(piece));
       if (!pieces_[id].fits) worst_first_.emplace(pieces_[id].misfit.cost, id);
+    }
+  }
+
+  // No single cut opens a hole, so the search would not find these. False if the piece can't be divided.
+  bool open_passage(const Piece& piece) {
+    const Mesh hull = solid_hull(piece.extremes, kNoHullLimits, 1e-4f).mesh;
+    for (const Passage& passage : search_.sdf.passages()) {
+      if (!passage.is_blocked_by(hull.vertices, hull.triangles)) continue;
+      for (const Vec3 normal : {passage.side, cross(passage.direction, passage.side)}) {
+        const float offset = dot(normal, passage.point), slack = passage.radius / 20;
+        if (support_of(piece.extremes, normal) < offset + slack ||
+            -support_of(piece.extremes, -normal) > offset - slack)
+          continue;
+        for (Patches& half : piece.patches.cut({normal, offset})) {
+          if (half.size() > 0) add_parts(std::move(half), kMostPartsFromACut);
+        }
+        return true;
+      }
+    }
+    return false;
+  }
+
+  // Joins all the way down to one piece, and keeps the stage that was worth its pieces best.
+  std::vector<Part> best_value() {
+    std::vector<Part> best;
+    for (float least = kInfinity;; pieces_.join(pieces_.unions().begin()->pair)) {
+      for (int recuts = 0; pieces_.size() <= kMostRecutPieces && recuts < kRecutsPerJoin && recut_worst_pair();)
+        ++recuts;
+      float cost = 0;
+      for (const auto& [id, piece] : pieces_.all())
+        cost += piece.misfit.worst_bulge <= goal_.loosest ? piece.misfit.cost + goal_.price : kInfinity;
+      if (cost < least || best.empty()) {
+        least = cost;
+        best.clear();
+        for (const auto& [id, piece] : pieces_.all()) best.push_back(piece);
+      }
+      if (pieces_.size() == 1) return best;
     }
   }
 

@@ -10,6 +10,9 @@ struct PartitionGoal {
   float tolerance;
   bool primitives;        // a piece is good enough if a sphere or a capsule fits it, even where no hull does
   bool in_haste = false;  // for thousands of pieces: many plain cuts, and no refining
+  // If the price is set, pieces are joined beyond the tolerance, up to `loosest`, where a piece lowers the cost by
+  // less.
+  float price = 0, loosest = 0;
 };
 
 struct Part {

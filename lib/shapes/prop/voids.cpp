@@ -38,7 +38,8 @@ void fill_voids(std::vector<std::vector<Vec3>>& pieces, float tolerance, const S
       std::vector<Vec3> grown = pieces[i];
       grown.push_back(middle);
       const Misfit before = misfit_of_points(pieces[i]), after = misfit_of_points(grown);
-      if (after.worst_bulge <= std::max(before.worst_bulge + kNarrowestVoid, tolerance) &&
+      if (after.worst_bulge < kInfinity &&
+          after.worst_bulge <= std::max(before.worst_bulge + kNarrowestVoid, tolerance) &&
           after.cost - before.cost < least_cost)
         least_cost = after.cost - before.cost, taker = i;
       if (--left == 0) break;

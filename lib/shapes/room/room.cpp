@@ -2,7 +2,9 @@
 
 #include "attention.h"
 #include "errors.h"
+#include "groundwork/core/components.h"
 #include "groundwork/core/frame.h"
+#include "groundwork/core/text.h"
 #include "panels.h"
 #include "pieces/partition.h"
 #include "pieces/polish.h"
@@ -17,6 +19,7 @@ constexpr float kUnitM = 1.5f;  // the size of furniture, which the search for p
 constexpr float kDefaultToleranceM = 0.1f, kLeastToleranceM = 0.005f;
 constexpr float kPanelThicknessM = 0.05f, kHullThicknessM = 0.02f;
 constexpr float kLeastPanelM2 = 1;
+constexpr float kLargestRoomM = 4000;  // beyond it, the distance field has cells as large as rooms
 constexpr float kFirstStepM = 0.015f, kGroundSinkM = 0.025f;
 constexpr float kLevelCosine = 0.8f;
 constexpr std::size_t kDefaultMaxShapes = 1000;
@@ -78,6 +81,10 @@ FittedShapes fit_room(const Mesh& original, Vec3 up, const ShapeSettings& settin
   report_progress(progress, "measure", 0);
   Mesh mesh = cleaned(original);
   const float least_thickness_m = least_thickness_at(bounds(mesh));
+  if (const float size_m = largest(bounds(mesh).size()); size_m > kLargestRoomM) {
+    throw Error(ErrorKind::kBadInput, "the place is " + to_text(size_m) + " m across, and shapes for a room need " +
+                                          to_text(kLargestRoomM) + " m or less: check its unit, or fit it as a prop");
+  }
   const Transform to_room = to_room_frame(mesh, up);
   mesh = transformed(std::move(mesh), to_room);
   const float tolerance_m = settings.tolerance_m.value_or(kDefaultToleranceM);

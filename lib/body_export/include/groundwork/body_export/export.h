@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,7 +26,8 @@ struct ExportedBody {
   std::string bytes;
   // What was set but has no place in the file: keys of a body file, "bones" or "triangles".
   std::vector<std::string> no_place_for;
-  std::vector<std::string> notes;  // on importing it
+  std::vector<std::string> notes;                      // on importing it
+  std::map<std::string, std::string> side_files = {};  // the bytes of those that go beside it, by their names
 };
 
 // What a .glb draws, in the stored coordinates and unit of the body's frame.
@@ -42,5 +44,10 @@ ExportedBody body_to_obj(const Body& body, HullLimits limits = {});
 
 // The model's default scene and the shapes, in Y-up metres. Throws kBadInput for a model that is not valid glTF.
 ExportedBody body_to_glb(const Body& body, const DrawnModel& drawn, PhysicsDialect dialect, HullLimits limits = {});
+
+// For robot simulators: one link or body in Z-up metres, with its inertia. Each hull is an OBJ, `<stem>_00.obj` and so
+// on, and `drawn`, in the body's stored coordinates, is `<stem>_visual.obj`. MJCF throws kUsage for a triangle mesh.
+ExportedBody body_to_urdf(const Body& body, const Mesh& drawn, const std::string& stem);
+ExportedBody body_to_mjcf(const Body& body, const Mesh& drawn, const std::string& stem);
 
 }  // namespace groundwork

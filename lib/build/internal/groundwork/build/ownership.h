@@ -16,8 +16,8 @@ std::optional<CacheStamp> claim_stamped_lci(const std::filesystem::path& path, b
 void write_lci_stamp(const std::filesystem::path& path, const OutputGroup& files, const std::string& key,
                      const Json& report);
 
-// For a file that only the stamp of the last build, if there is one, can vouch for.
-void claim_by_stamp(const std::filesystem::path& path, bool overwrite_edited, const std::optional<Stamp>& stamp);
+// For a file that only the stamps of earlier builds can vouch for.
+void claim_by_stamp(const std::filesystem::path& path, bool overwrite_edited, const std::vector<Stamp>& stamps);
 
 // For a format that tells its own files from others.
 void claim(const std::filesystem::path& path, bool overwrite_edited, bool (&is_ours)(const std::filesystem::path&));

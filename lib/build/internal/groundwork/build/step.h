@@ -24,8 +24,12 @@ class Step {
   }
 
   // Before can_skip. The step then replaces only what its last build wrote and nobody has edited, or else throws
-  // kCheckFailed. It also removes such files if it no longer writes them.
-  void owns_outputs(bool overwrite_edited) { overwrite_edited_ = overwrite_edited; }
+  // kCheckFailed. It also removes such files if it no longer writes them. Files with the extension `unowned`, such as
+  // previews, are just written.
+  void owns_outputs(bool overwrite_edited, std::string unowned = "") {
+    overwrite_edited_ = overwrite_edited;
+    unowned_ = std::move(unowned);
+  }
 
   // Whether to stop: the stamp beside the first output still holds, or this is only a check. An input that is a folder
   // stands for its list of files. Empty paths are passed over.
@@ -71,16 +75,18 @@ class Step {
   bool compare(const std::optional<Stamp>& old, const Stamp& now);
   bool decide(std::string why_stale);
   void claim(const Paths& outputs) const;
+  bool owns(const std::filesystem::path& path) const;
   void remove_leftovers(const Paths& written) const;
 
   const BuildOptions& options_;
   std::function<void(const std::string&)> explain_;
   Hasher key_;
   Paths inputs_, outputs_;
-  Paths named_;                 // those that were known from the start
-  std::optional<Stamp> stamp_;  // the new one, if it goes beside the output
-  std::optional<Stamp> last_stamp_;
+  Paths named_;                           // those that were known from the start
+  std::optional<Stamp> stamp_;            // the new one, if it goes beside the output
+  std::vector<Stamp> last_stamps_;        // beside any of the outputs, since a layout may change which is the first
   std::optional<bool> overwrite_edited_;  // set if it owns its outputs
+  std::string unowned_;
   std::optional<OutputGroup> files_;
   Json stored_report_;
   std::string why_stale_;

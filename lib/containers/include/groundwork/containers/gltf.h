@@ -86,6 +86,7 @@ class GltfFile {
   GlbChunks chunks_;
   JsonValue json_;
   std::map<std::uint64_t, Buffer> buffers_;
+  std::map<std::string, std::string> decoded_views_;  // by the text of their compression
   std::vector<std::filesystem::path> buffer_files_;
 };
 

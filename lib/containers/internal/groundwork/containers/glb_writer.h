@@ -19,9 +19,8 @@ class GlbWriter {
   using Triangles = std::vector<std::array<std::uint32_t, 3>>;
 
   GlbWriter() = default;
-  // `views` are the bytes of each of the document's buffer views.
-  GlbWriter(GltfJson document, std::vector<std::string> views)
-      : document_(std::move(document)), views_(std::move(views)) {}
+  // `views` are the bytes of each of the document's buffer views, which are no longer compressed.
+  GlbWriter(GltfJson document, std::vector<std::string> views);
 
   GltfJson& document() { return document_; }
 
@@ -38,6 +37,9 @@ class GlbWriter {
   // Runs `edit` on the document. Data that is added later takes the places of the data that it left unused.
   void release(const std::function<void()>& edit);
 
+  // Has finish() store the meshes' vertices and triangles with EXT_meshopt_compression, without loss.
+  void compress() { compresses_ = true; }
+
   // Uses up the writer. `more_members` is JSON text, starting with a comma, for lists too long to hold as values.
   std::string finish(std::string_view more_members = {});
 
@@ -47,6 +49,7 @@ class GlbWriter {
   GltfJson document_{{"asset", {{"version", "2.0"}}}};
   std::vector<std::string> views_;
   std::vector<std::size_t> free_accessors_, free_views_;  // highest first
+  bool compresses_ = false;
 };
 
 }  // namespace groundwork

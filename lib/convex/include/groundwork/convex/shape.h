@@ -33,6 +33,13 @@ struct CapsuleShape {
   friend bool operator==(const CapsuleShape&, const CapsuleShape&) = default;
 };
 
+struct CylinderShape {
+  Vec3 from, to;  // the centres of the ends, which differ
+  float radius = 0;
+
+  friend bool operator==(const CylinderShape&, const CylinderShape&) = default;
+};
+
 // Inside is where dot(normal, point) <= offset.
 struct HullPlane {
   Vec3 normal;  // of unit length
@@ -44,6 +51,8 @@ struct HullPlane {
 struct HullShape {
   Mesh mesh;                      // closed, convex and facing outward, with no unused vertex
   std::vector<HullPlane> planes;  // one for each flat face
+  // If it is set, the hull is a prism that stands in for this, wherever an engine has no cylinders.
+  std::optional<CylinderShape> cylinder = std::nullopt;
 
   friend bool operator==(const HullShape&, const HullShape&) = default;
 };
@@ -77,6 +86,12 @@ constexpr std::size_t vertices_within(HullLimits limits) {
 
 // The convex hull of finite points; past the limits, that of those which stand out most. Empty if they are flat.
 std::optional<HullShape> make_hull(std::span<const Vec3> points, HullLimits limits = kNoHullLimits);
+
+// A prism of the cylinder's volume, with up to 16 sides. Empty if it is flat, or the limits allow fewer than 6.
+std::optional<HullShape> make_prism(const CylinderShape& cylinder, HullLimits limits = {});
+
+// Null if the shape does not stand in for one.
+const CylinderShape* cylinder_of(const ShapeGeometry& geometry);
 
 // "box", "sphere", "capsule", "hull" or "mesh".
 const char* kind_name(const ShapeGeometry& geometry);

@@ -10,9 +10,12 @@
 
 namespace groundwork {
 
-// Distances between a level's surface and the original's, both ways.
+// Distances between a level's surface and the original's, both ways, in the worst of its poses.
 struct SurfaceError {
   double mean = 0, p99 = 0, max = 0;
+  double look = 0;  // the width of the widest patch whose colour or shading has visibly changed
+
+  double seen() const { return std::max(max, look); }
 };
 
 struct LodLevel {
@@ -21,6 +24,7 @@ struct LodLevel {
   SurfaceError error;             // for splats only `max`: the size of the detail that is lost
   std::optional<double> psnr_db;  // for splats, against level 0
   double distance = 0;            // it is drawn from this distance to the centre of the bounds
+  bool is_impostor = false;
 };
 
 struct ViewSettings {
@@ -38,6 +42,7 @@ struct LodManifest {
   ViewSettings view;
   std::vector<LodLevel> levels;  // finest first
   double cull_distance = 0;
+  double radius = 0;  // of the model, about the centre of its bounds; if 0, theirs is taken
 
   // The share of the screen's height that the longest side of the bounds takes at that distance.
   double screen_height_at(double distance) const;
@@ -45,7 +50,8 @@ struct LodManifest {
   std::vector<double> screen_heights() const;
 };
 
-// Each level starts where its largest error spans `view.pixel_error` pixels, or at `chosen`, which has a rising
+// Each level starts where its largest error spans `view.pixel_error` pixels, and an impostor where the model spans
+// 48 times that; but none while the model is larger than the screen. Or they start at `chosen`, which has a rising
 // distance for every level but the first. The cull point is where the whole model spans that many. Throws kUsage.
 void set_distances(LodManifest& manifest, const std::vector<double>& chosen = {});
 

@@ -10,6 +10,7 @@ namespace groundwork {
 struct MeshChainSettings {
   LodTargets targets;
   bool lock_border = false;  // open edges stay exactly as they are
+  bool may_exceed = false;   // a budget that can't be met gives the smallest level that can be made
 };
 
 struct MeshLevel {
@@ -22,6 +23,12 @@ struct MeshLevel {
 // the input. Throws kUsage for bad targets, and kCheckFailed, with the reason, for a budget that can't be met.
 std::vector<MeshLevel> build_mesh_chain(const Model& model, const MeshChainSettings& settings = {},
                                         const Progress& progress = {});
+
+// For levels that were made elsewhere, in the model's frame.
+std::vector<SurfaceError> measure_levels(const Model& model, const std::vector<Model>& levels);
+
+// Three crossed cards, with a picture of the model on each of their sides. Y is taken as up.
+Model bake_impostor(const Model& model, int picture_pixels = 256);
 
 // Draws the levels side by side, textured: close up, as a wireframe, and at the size at which each takes over.
 // `manifest` has their figures and distances.

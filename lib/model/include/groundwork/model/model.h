@@ -48,7 +48,12 @@ struct BaseColour {
   std::shared_ptr<const Image> texture;
   std::string texture_coordinates = "TEXCOORD_0";
   std::array<float, 2> texture_offset{0, 0}, texture_scale{1, 1};
+  float alpha_cutoff = 0;  // fainter texels are holes; 0 for an opaque material, and a half for one that blends
+  bool is_double_sided = false;
 };
+
+// How the levels of one file are linked.
+enum class LodNodes { kMsftLod, kSiblings };
 
 class Model {
  public:
@@ -56,10 +61,16 @@ class Model {
   // missing buffer, or one without triangles.
   // `level` picks one from a file that to_glb_with_msft_lod or to_glb_with_lod_nodes wrote, to be looked at.
   explicit Model(const std::filesystem::path& path, std::optional<std::size_t> level = {});
+  // From the bytes of a .glb. `path` is for messages.
+  static Model from_glb(std::string_view bytes, const std::filesystem::path& path);
 
   const Geometry& geometry() const;
-  // Those of the default scene. A primitive that is not in it gets none.
+  // Those of the default scene. A primitive that is not in it gets none, and nor does one that only a node for
+  // collision or a socket holds, unless the scene has nothing else.
   const std::vector<Instance>& instances() const;
+  // The same in a few poses of its animations, which differ most from the stored one and from each other. Only the
+  // joints of skins move. Empty if there are none.
+  const std::vector<std::vector<Instance>>& animated_instances() const;
   // All that was read.
   const std::vector<std::filesystem::path>& files() const;
   // Such as a missing texture, which is replaced by a plain one.
@@ -68,6 +79,8 @@ class Model {
   std::vector<BaseColour> base_colours() const;
 
   Skeleton skeleton() const;
+  // By instance, the name of its node; or unique_node_name, if that is empty or another node's too.
+  std::vector<std::string> instance_names() const;
 
   // The triangles of every instance in turn, in the world and in the stored pose.
   Mesh posed(const Geometry& geometry) const;
@@ -81,9 +94,15 @@ class Model {
   // Each mesh becomes sibling nodes `<Name>_LOD0`, `<Name>_LOD1`, ..., from which Unity makes a LODGroup.
   std::string to_glb_with_lod_nodes(const std::vector<Geometry>& levels) const;
 
+  // As those two, with models of their own as further levels. These are stored as they stand, without skins.
+  std::string to_glb_with_levels(const std::vector<Geometry>& levels, const std::vector<Model>& further, LodNodes nodes,
+                                 const std::vector<double>& screen_heights) const;
+
   struct Data;
 
  private:
+  explicit Model(std::shared_ptr<const Data> data);
+
   std::shared_ptr<const Data> data_;
 };
 

@@ -12,18 +12,20 @@
 namespace groundwork {
 
 enum class ShapeKind {
-  kAuto,       // the cheapest boxes, spheres, capsules and hulls that meet the tolerance
+  kAuto,       // the cheapest boxes, spheres, capsules, cylinders and hulls that meet the tolerance
   kBox,        // one around it all
   kSphere,     // likewise
   kCapsule,    // likewise
   kHull,       // likewise
   kDecompose,  // the fewest hulls that meet the tolerance
   kMesh,       // the triangles, welded
+  kCylinder,   // one around it all, as a hull that stands in for it
 };
 
 struct ShapeSettings {
   ShapeKind kind = ShapeKind::kAuto;
   // How far shapes may stand off the surface: if absent, 2 % of a prop's diagonal, or 0.1 for a room.
+  // With kAuto and neither this nor max_shapes, a prop gets the few shapes that an artist would give it.
   // 0 spends all of max_shapes, unless fewer fit exactly.
   std::optional<float> tolerance_m;
   std::optional<std::size_t> max_shapes;  // a hard cap: if absent, 32 for a prop, 1,000 for a room, or one a bone
@@ -51,6 +53,13 @@ FittedShapes fit_room(const Mesh& mesh, Vec3 up, const ShapeSettings& settings =
 
 // Whether a mesh is more likely to be walked in than looked at.
 bool looks_like_room(const Mesh& mesh, Vec3 up);
+
+// Each node's own shapes, as for a prop, with the node's name as their bone. max_shapes is for all together.
+FittedShapes fit_nodes(const Model& model, double metres_per_unit = 1, const ShapeSettings& settings = {},
+                       const Progress& progress = {});
+
+// The mesh with a ramp in place of each straight flight of three or more equal steps. Its triangles face free space.
+Mesh with_ramps(const Mesh& mesh, Vec3 up);
 
 // One shape for each bone that moves some of the surface, in the stored pose; past max_shapes, small bones leave their
 // share to their parents. kAuto picks a capsule or a hull. Throws kUsage for kDecompose and kMesh, and kBadInput for

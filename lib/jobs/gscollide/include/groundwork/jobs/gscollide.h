@@ -124,7 +124,7 @@ struct FitShapes {
   enum class Subject { kAuto, kProp, kRoom };
 
   Path input;    // a model or splats, or a folder of them
-  Path output;   // .physics.json, .obj or .glb; if empty, it goes beside the input. For a folder of inputs, a folder
+  Path output;   // .physics.json, .obj, .glb, .urdf, .mjcf or a folder; if empty, it goes beside the input
   Path preview;  // if set, gets a PNG. For a folder of inputs, a folder
   std::optional<PhysicsDialect> engine;
   std::optional<ShapeKind> kind;  // if absent, kMesh for a static body, and else kAuto
@@ -137,8 +137,11 @@ struct FitShapes {
   FrameChoice frame;
   ScanOptions scan;    // for splats
   BodyChanges body;    // without a file, <Name>.body.json is used if it exists
-  std::string format;  // for a folder of inputs: "json", "obj" or "glb"
+  std::string format;  // for a folder of inputs: "json", "obj", "glb", "urdf" or "mjcf"
   BuildOptions build;
+  bool per_node = false;
+  bool ramps = false;             // over flights of stairs
+  bool overwrite_edited = false;  // a model that is not ours, or was edited
 };
 
 // gscollide probe: physics.md.

@@ -10,7 +10,7 @@ namespace groundwork::jobs {
 // lodchain build.
 struct BuildLods {
   Path input;   // a model or splats, or a folder of them
-  Path output;  // required; the manifest goes beside it. For a folder of inputs, a folder
+  Path output;  // the manifest goes beside it. For a folder of inputs, a folder, which may be left out
   LodTargets targets;
   ViewSettings view;
   std::vector<double> distances;  // where the levels after the first start, in place of the derived distances
@@ -19,6 +19,12 @@ struct BuildLods {
   bool lock_border = false;       // keep open edges exactly
   std::string format;             // for the splats in a folder: "ply", "spz", "sog" or "streamed"
   BuildOptions build;
+  bool insists_on_targets = false;  // even the default ones fail if they can't be met, in place of a warning
+  Paths given_levels = {};          // an artist's, finest first, in place of generated ones
+  bool impostor = false;            // add a last level of cards
+  bool share_textures = false;      // with `split`: write them once, beside the levels
+  bool compress = false;            // with EXT_meshopt_compression
+  bool overwrite_edited = false;    // replace files that were edited, or are not ours
 };
 
 // lodchain select.

@@ -8,7 +8,8 @@
 namespace groundwork::lod {
 namespace {
 
-constexpr std::size_t kProbes = 15'000, kProbesInMotion = 1500, kSpots = 3000;
+constexpr std::size_t kFewestProbes = 5000, kMostProbes = 15'000, kProbesInMotion = 1500, kSpots = 3000;
+constexpr float kExact = 1e-5f;  // of the size
 // Less than these passes for the same look: a tenth of the way from black to white, and 25 degrees.
 constexpr float kVisibleContrast = 0.1f, kCosVisibleTurn = 0.9f;
 constexpr float kSmallestPatch = 1e-3f, kPatchGrowth = 1.25f;  // of its radius, as a share of the model's size
@@ -20,9 +21,26 @@ Mesh tidied(const Mesh& source, const Transform& to_unit) {
   return mesh;
 }
 
+// A probe has to try every triangle whose box it lies in. Among the slivers of a fan those are many, so it gets fewer.
+std::size_t probes_for(const Mesh& mesh) {
+  constexpr double kMostTries = 5e5;
+  double box_area = 1e-30;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    const Vec3 size = max(mesh.vertices[a], max(mesh.vertices[b], mesh.vertices[c])) -
+                      min(mesh.vertices[a], min(mesh.vertices[b], mesh.vertices[c]));
+    box_area += size.x * size.y + size.y * size.z + size.z * size.x;
+  }
+  const double affordable =
+      std::clamp<double>(kMostTries * surface_area(mesh) / box_area, kProbesInMotion, kMostProbes);
+  return std::min(std::max(mesh.triangles.size(), kFewestProbes), static_cast<std::size_t>(affordable));
+}
+
 }  // namespace
 
-DistanceGauge::Probes::Probes(const Mesh& mesh, std::size_t count) : vertices(mesh.vertices) {
+DistanceGauge::Probes::Probes(const Mesh& mesh, std::size_t count) {
+  // Where probes have to be saved, so do vertices.
+  const std::size_t step = count > kFewestProbes / 2 ? 1 : 1 + mesh.vertices.size() / kFewestProbes;
+  for (std::size_t v = 0; v < mesh.vertices.size(); v += step) vertices.push_back(mesh.vertices[v]);
   for (const Sample& sample : sample_surface(mesh, count, false)) spread.push_back(sample.point);
 }
 
@@ -39,9 +57,10 @@ SurfaceError DistanceGauge::of(const Mesh& level) const {
   float largest = 0;
   for (const auto& [from, to] : {std::pair{&probes_, &surface}, {&probes, &original_}}) {
     // A level without area is as wrong as the model is large.
-    for (const float distance : to->to(from->spread))
+    for (const float distance : to->to(from->spread, kExact))
       largest = std::max(largest, spread.emplace_back(std::min(distance, 1.f)));
-    for (const float distance : to->to(from->vertices, largest)) largest = std::max(largest, std::min(distance, 1.f));
+    for (const float distance : to->to(from->vertices, std::max(largest, kExact)))
+      largest = std::max(largest, std::min(distance, 1.f));
   }
   if (spread.empty()) return {};
   const auto p99 = spread.begin() + spread.size() * 99 / 100;
@@ -54,7 +73,7 @@ ErrorGauge::ErrorGauge(const Model& model, const Paints& paints)
       paints_(paints),
       box_(bounds(model.posed(model.geometry()))),
       look_(model.geometry(), model.instances(), paints, to_unit_size(box_)) {
-  poses_.emplace_back(model.posed(model.geometry()), kProbes);
+  poses_.emplace_back(model.posed(model.geometry()), probes_for(look_.mesh()));
   for (const std::vector<Instance>& pose : model.animated_instances())
     poses_.emplace_back(posed(model.geometry(), pose), kProbesInMotion);
   for (const Sample& sample : sample_surface(look_.mesh(), kSpots, false)) {

@@ -14,7 +14,7 @@ class DistanceGauge {
   SurfaceError of(const Mesh& level) const;
 
  private:
-  // Points spread by area, and then every vertex, which count only for the largest distance.
+  // Points spread by area, and then vertices, which count only for the largest distance.
   struct Probes {
     Probes(const Mesh& mesh, std::size_t count);
     std::vector<Vec3> spread, vertices;

@@ -63,6 +63,19 @@ Image picture_of(const lod::LookTracer& look, const Side& side, float size, int 
   return image;
 }
 
+// How far from the centre most of what the side shows lies. The cards of a house then form a box, and a bush's cross.
+float offset_of(const lod::LookTracer& look, const Side& side, float size) {
+  constexpr int kRays = 24;
+  const auto at = [](int ray) { return static_cast<float>(2 * ray + 1 - kRays) / kRays; };
+  std::vector<float> offsets;
+  for (int i = 0; i < kRays * kRays; ++i) {
+    const Vec3 point = (side.right * at(i % kRays) + side.up * at(i / kRays)) / size;
+    if (const auto sight = look.look({point + side.normal, -side.normal})) offsets.push_back((1 - sight->depth) * size);
+  }
+  std::ranges::sort(offsets);
+  return offsets.empty() ? 0 : offsets[offsets.size() / 2];
+}
+
 }  // namespace
 
 Model bake_impostor(const Model& model, int picture_pixels) {
@@ -78,10 +91,11 @@ Model bake_impostor(const Model& model, int picture_pixels) {
     const Image picture = picture_of(look, side, length(box.size()), picture_pixels);
     const int left = number % kColumns * picture_pixels, top = number / kColumns * picture_pixels;
     for (int y = 0; y < picture_pixels; ++y) std::copy_n(&picture.at(0, y), picture_pixels, &atlas.at(left, top + y));
+    const Vec3 centre = box.centre() + side.normal * offset_of(look, side, length(box.size()));
     const auto first = static_cast<std::uint32_t>(cards.vertices.size());
     cards.triangles.insert(cards.triangles.end(), {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
     for (const auto& [x, y] : {std::pair(-1, -1), {1, -1}, {1, 1}, {-1, 1}}) {
-      cards.vertices.push_back(box.centre() + side.right * static_cast<float>(x) + side.up * static_cast<float>(y));
+      cards.vertices.push_back(centre + side.right * static_cast<float>(x) + side.up * static_cast<float>(y));
       normals.push_back(side.normal);
       const int half = picture_pixels / 2, inner = half - kMarginPixels;
       uvs.push_back(static_cast<float>(left + half + x * inner) / static_cast<float>(atlas.width));

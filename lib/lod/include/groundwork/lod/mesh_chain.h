@@ -27,7 +27,7 @@ std::vector<MeshLevel> build_mesh_chain(const Model& model, const MeshChainSetti
 // For levels that were made elsewhere, in the model's frame.
 std::vector<SurfaceError> measure_levels(const Model& model, const std::vector<Model>& levels);
 
-// Three crossed cards, with a picture of the model on each of their sides. Y is taken as up.
+// Six cards, each with a picture of one side of the model, and about where that side is. Y is taken as up.
 Model bake_impostor(const Model& model, int picture_pixels = 256);
 
 // Draws the levels side by side, textured: close up, as a wireframe, and at the size at which each takes over.

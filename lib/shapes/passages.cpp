@@ -27,7 +27,7 @@ Vec3 seen_along(const Passage& view, Vec3 point) {
 }
 
 Vec3 middle_of(int pixel) {
-  const auto at = [](int index) { return (static_cast<float>(index - kPixels / 2) + 0.5f) * kPixel; };
+  const auto at = [](int index) { return (static_cast<float>(index) - kPixels / 2.f + 0.5f) * kPixel; };
   return {at(pixel % kPixels), at(pixel / kPixels), 0};
 }
 

@@ -42,6 +42,7 @@ std::vector<Tread> treads_of(const Mesh& mesh) {
     }
   }
   std::vector<Tread> treads;
+  treads.reserve(by_root.size());
   for (auto& [root, tread] : by_root) treads.push_back(std::move(tread));
   std::ranges::stable_sort(treads, {}, [](const Tread& tread) { return tread.centre.z; });
   return treads;

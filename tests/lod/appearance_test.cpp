@@ -153,7 +153,7 @@ TEST_F(Appearance, ABushHidesAsMuchWithFewerCards) {
     double hits = 0;
     for (int i = 0; i < 100 * 100; ++i)
       hits += static_cast<bool>(
-          tracer.first_hit({{i % 100 * 0.04f - 2, static_cast<float>(i / 100) * 0.04f - 2, 9}, {0, 0, -1}}));
+          tracer.first_hit({{i % 100 * 0.04f - 2, std::floor(i / 100.f) * 0.04f - 2, 9}, {0, 0, -1}}));
     return hits;
   };
   const Json masked = Json::parse(R"({"materials": [{"alphaMode": "MASK", "doubleSided": true}]})");

@@ -22,7 +22,7 @@ Transform converter_turn(const Path& scene) {
 }
 
 std::string shell_word(const Path& path) {
-  const std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
+  std::string text = (path.string().starts_with('-') ? "./" : "") + path.string();
   const auto is_plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || std::string_view("./_-").find(static_cast<char>(letter)) != std::string::npos;
   };

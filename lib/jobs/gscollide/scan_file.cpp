@@ -60,15 +60,14 @@ Json written(const Value& value, const Path& folder) {
     return kKindNames[static_cast<int>(value)];
   } else if constexpr (std::is_same_v<Value, Stairs>) {
     return kStairsNames[static_cast<int>(value)];
-  } else if constexpr (std::is_same_v<Value, Box>) {
-    return json_of(value);
   } else if constexpr (std::is_same_v<Value, Path>) {
     return value.empty() ? Json() : Json(fs::proximate(fs::absolute(value), folder).generic_string());
   } else if constexpr (std::is_same_v<Value, Paths>) {
     Json names = Json::array();
     for (const Path& path : value) names.push_back(written(path, folder));
     return names;
-  } else if constexpr (std::is_same_v<Value, Vec3> || std::is_same_v<Value, Spawn> || std::is_same_v<Value, float>) {
+  } else if constexpr (std::is_same_v<Value, Box> || std::is_same_v<Value, Vec3> || std::is_same_v<Value, Spawn> ||
+                       std::is_same_v<Value, float>) {
     return json_of(value);
   } else {
     return value;

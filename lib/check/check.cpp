@@ -90,7 +90,7 @@ void add_connected_faults(CheckReport& report, const TracedScene& scene, const I
                           std::size_t most) {
   const float sparseness = median_sparseness(scene, intentions.places());
   report.sparseness = sparseness;
-  const auto holes = find_floor_holes(scene, intentions);
+  const auto holes = find_floor_holes(scene, intentions, sparseness);
   for (const auto& hole : holes) report.unsupported.insert(report.unsupported.end(), hole.begin(), hole.end());
   report.largest_hole_m2 = add_patches(report, holes, TroubleKind::kFloorHole, kFloorStepM * kFloorStepM, most);
   const WallFaults walls = find_wall_faults(scene, intentions, sparseness);

@@ -45,22 +45,37 @@ std::vector<std::vector<Vec3>> connected(std::vector<Vec3> points) {
   return patches;
 }
 
+constexpr std::array<Vec3, 4> kWays{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
+
 // The last splats of a sparse floor overhang its edge by about as much as they lie apart.
+bool overhangs(const TracedScene& scene, Vec3 point, Vec3 to_floor, float sparseness) {
+  const Vec3 above = point + to_floor * (sparseness * kCrispM) + Vec3{0, 0, kStartHeightM};
+  return sparseness > 1 && scene.mesh.first_hit({above, {0, 0, -1}, kStartHeightM + kSlackM}).normal.z > 0;
+}
+
 bool is_fringe(const TracedScene& scene, const std::vector<Vec3>& hole) {
-  return std::all_of(hole.begin(), hole.end(), [&](Vec3 point) {
-    const float sparseness = sparseness_at(scene, point);
-    const auto is_floor = [&](Vec3 way) {
-      const Vec3 above = point + way * (sparseness * kCrispM) + Vec3{0, 0, kStartHeightM};
-      return scene.mesh.first_hit({above, {0, 0, -1}, kStartHeightM + kSlackM}).normal.z > 0;
-    };
-    return sparseness > 1 &&
-           (is_floor({1, 0, 0}) || is_floor({-1, 0, 0}) || is_floor({0, 1, 0}) || is_floor({0, -1, 0}));
+  return std::ranges::all_of(hole, [&](Vec3 point) {
+    return std::ranges::any_of(kWays,
+                               [&](Vec3 way) { return overhangs(scene, point, way, sparseness_at(scene, point)); });
+  });
+}
+
+// Where the scan ends, its overhang is no part of a hole that it happens to touch. `sparseness` is the whole scan's,
+// since any scan seems sparse at its edge.
+bool is_outer_fringe(const TracedScene& scene, Vec3 point, float sparseness) {
+  constexpr float kBeyondM = 2;
+  if (sparseness * kCrispM < 2 * kFloorStepM) return false;  // too little to tell from a hole's own rim
+  return std::ranges::any_of(kWays, [&](Vec3 way) {
+    const Ray beyond{point - way * kBeyondM + Vec3{0, 0, kStartHeightM}, {0, 0, -1}, kReachM};
+    return overhangs(scene, point, way, sparseness) && !scene.mesh.first_hit(beyond) &&
+           scene.splats.depths(beyond).depth_50 == kInfinity;
   });
 }
 
 }  // namespace
 
-std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions) {
+std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions,
+                                                float sparseness) {
   FloorGrid holes, tried;
   std::vector<Vec3> front = holes_among(scene, intentions.places(), true);
   for (const Vec3 point : front) tried.add(point);
@@ -77,6 +92,8 @@ std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const 
     front = holes_among(scene, next, false);
   }
   std::vector<std::vector<Vec3>> patches = connected(holes.points());
+  for (std::vector<Vec3>& patch : patches)
+    std::erase_if(patch, [&](Vec3 point) { return is_outer_fringe(scene, point, sparseness); });
   std::erase_if(patches, [&](const std::vector<Vec3>& patch) { return is_fringe(scene, patch); });
   return patches;
 }

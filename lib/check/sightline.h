@@ -66,7 +66,8 @@ Vec3 find_shift(const MeshTracer& mesh, const std::vector<Sightline>& sightlines
 
 // Each connected patch of floor that has no collision under it, as its points on a grid of kFloorStepM; largest first.
 inline constexpr float kFloorStepM = 0.1f;
-std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions);
+std::vector<std::vector<Vec3>> find_floor_holes(const TracedScene& scene, const Intentions& intentions,
+                                                float sparseness);
 
 // Up to `most` spots where the ends of faulty rays crowd and are not rare among those of sound ones; largest first.
 std::vector<RayTrouble> find_crowds(std::vector<Vec3> faults, const std::vector<Vec3>& sound, TroubleKind kind,

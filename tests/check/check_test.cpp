@@ -157,6 +157,7 @@ TEST(Check, JudgesASparseScanByItsOwnSpacing) {
 
   const Mesh missing_strip = mesh_of(Quad{{-1, -1, 0}, {12, 0, 0}, {0, 14, 0}});
   EXPECT_TRUE(failures(check(missing_strip)).contains("largest_hole_m2"));
+  EXPECT_NEAR(check(missing_strip).largest_hole_m2.value_or(0), 12 * 0.8, 12 * 0.1);  // without the overhang
   Mesh with_pillar = short_floor;
   append(with_pillar, mesh_of(Box{{5, 5, 0}, {6, 6, 2.5f}}));
   EXPECT_TRUE(failures(check(with_pillar)).contains("largest_phantom_m2"));

@@ -13,7 +13,7 @@ apt-get install --simulate --no-install-recommends -o Dir::State::status=/dev/nu
   awk '$1 == "Inst" {print $2}' >"$scratch/brought"
 {
   ldd "$scratch"/root/usr/bin/* | awk '$2 == "=>" {print $3}'
-  grep -oE '/[^";]+\.so[.0-9]*' "$scratch/root/usr/lib/cmake/Groundwork/GroundworkConfig.cmake"
+  grep -oE '/[^";]+\.so[.0-9a-z]*' "$scratch/root/usr/lib/cmake/Groundwork/GroundworkConfig.cmake"
 } | sort -u | while read -r library; do
   owner=$(dpkg-query --search "*/$(basename "$library")" | cut -d: -f1)
   grep -qxF "$owner" "$scratch/brought" || { echo "FAILED: nothing brings $library ($owner)" >&2 && exit 1; }

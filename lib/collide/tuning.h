@@ -177,10 +177,10 @@ inline constexpr std::uint32_t kAmpleFloorCells = 20'000;  // a floor this large
 inline constexpr int kPlotSideCells = 16, kSmallestPlotCells = 40;  // splats are counted over plots of floor
 // A plot was seen from close by if it is dense for this scan, or ample in itself. [scans]
 inline constexpr float kDetailedShareOfMedian = 1 / 8.f, kAmpleSplatsPerCell = 0.4f;
-inline constexpr float kSameLevelCells = 2;  // a splat, or a floor behind a door, may lie this far off a floor
+inline constexpr float kSameLevelCells = 2;           // a splat, or a floor behind a door, may lie this far off a floor
 inline constexpr float kScannedAllOverShare = 0.85f;  // rough ground with this much detail is no chance hilltop
-inline constexpr int kCloseCells = 45;       // how far past the detail a floor still gets full resolution [scans]
-inline constexpr int kFringeCells = 12;      // floor that goes on under a bed or a table
+inline constexpr int kCloseCells = 45;   // how far past the detail a floor still gets full resolution [scans]
+inline constexpr int kFringeCells = 12;  // floor that goes on under a bed or a table
 // Built floors bend less than this. Of ground, one cell in that many does; of a bush's top, fewer. [scans]
 inline constexpr float kSmoothBendCells = 0.3f;
 inline constexpr int kRoughestGround = 3;

@@ -45,8 +45,6 @@ std::vector<std::vector<Vec3>> connected(std::vector<Vec3> points) {
   return patches;
 }
 
-constexpr std::array<Vec3, 4> kWays{{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}}};
-
 // The last splats of a sparse floor overhang its edge by about as much as they lie apart.
 bool overhangs(const TracedScene& scene, Vec3 point, Vec3 to_floor, float sparseness) {
   const Vec3 above = point + to_floor * (sparseness * kCrispM) + Vec3{0, 0, kStartHeightM};
@@ -55,7 +53,7 @@ bool overhangs(const TracedScene& scene, Vec3 point, Vec3 to_floor, float sparse
 
 bool is_fringe(const TracedScene& scene, const std::vector<Vec3>& hole) {
   return std::ranges::all_of(hole, [&](Vec3 point) {
-    return std::ranges::any_of(kWays,
+    return std::ranges::any_of(kHeadings,
                                [&](Vec3 way) { return overhangs(scene, point, way, sparseness_at(scene, point)); });
   });
 }
@@ -65,7 +63,7 @@ bool is_fringe(const TracedScene& scene, const std::vector<Vec3>& hole) {
 bool is_outer_fringe(const TracedScene& scene, Vec3 point, float sparseness) {
   constexpr float kBeyondM = 2;
   if (sparseness * kCrispM < 2 * kFloorStepM) return false;  // too little to tell from a hole's own rim
-  return std::ranges::any_of(kWays, [&](Vec3 way) {
+  return std::ranges::any_of(kHeadings, [&](Vec3 way) {
     const Ray beyond{point - way * kBeyondM + Vec3{0, 0, kStartHeightM}, {0, 0, -1}, kReachM};
     return overhangs(scene, point, way, sparseness) && !scene.mesh.first_hit(beyond) &&
            scene.splats.depths(beyond).depth_50 == kInfinity;

@@ -38,6 +38,8 @@ bool is_hit_in_the_open(const TracedScene& scene, const Sightline& line);
 // Whether the splats are met where there is no mesh within `reach_m`. They overhang every edge a little.
 bool is_seen_in_the_open(const TracedScene& scene, const Sightline& line, float reach_m);
 
+inline constexpr std::array<Vec3, 4> kHeadings{{{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}}};
+
 // How many times further apart the splats lie than a crisp surface is deep, and at least 1. A scan places no surface
 // more finely than that.
 inline float sparseness_at(const TracedScene& scene, Vec3 point) {

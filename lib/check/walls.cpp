@@ -13,7 +13,6 @@ constexpr int kRows = 7;
 constexpr float kLowestRowM = 0.5f;  // over a step and a rug's blur
 constexpr float kRimReachM = 1.5f;   // past the last standing place: across a bed or a counter
 constexpr float kFuzziestWallM = 0.25f;
-constexpr std::array<Vec3, 4> kHeadings{{{-1, 0, 0}, {1, 0, 0}, {0, -1, 0}, {0, 1, 0}}};
 
 // A wall stops the rays beside this one at about the same depth. A leaf or a floater doesn't.
 bool is_sheet(const TracedScene& scene, const Sightline& line) {

@@ -31,8 +31,9 @@ FittedShapes fit_nodes(const Model& model, double metres_per_unit, const ShapeSe
     ++done;
     const FittedShapes fitted = fit_prop(mesh, own);
     for (const Shape& shape : fitted.shapes) all.shapes.push_back({shape.geometry, name});
-    area_m2 += surface_area(mesh);
-    all.mean_error_m += (fitted.mean_error_m - all.mean_error_m) * static_cast<float>(surface_area(mesh) / area_m2);
+    const double own_m2 = surface_area(mesh);
+    area_m2 += own_m2;
+    all.mean_error_m += (fitted.mean_error_m - all.mean_error_m) * static_cast<float>(own_m2 / area_m2);
     all.worst_error_m = std::max(all.worst_error_m, fitted.worst_error_m);
     all.tolerance_m = std::max(all.tolerance_m, fitted.tolerance_m);
   }

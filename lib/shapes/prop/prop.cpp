@@ -99,7 +99,8 @@ class PropFitter {
     PartitionGoal goal{settings_.max_shapes.value_or(kDefaultMaxShapes), fine_tolerance(),
                        settings_.kind == ShapeKind::kAuto};
     if (wants_few(settings_)) {
-      goal.price = kShapePrice * misfit_of(solid_hull(coarse.vertices, {}, subject_.thickness), sdf_).area;
+      goal.price =
+          kShapePrice * static_cast<float>(surface_area(solid_hull(coarse.vertices, {}, subject_.thickness).mesh));
       goal.loosest = tolerance_;
     }
     std::vector<std::vector<Vec3>> pieces;

@@ -13,6 +13,7 @@ namespace {
 constexpr int kPixels = 200;
 constexpr float kPixel = 1.04f / kPixels;
 constexpr float kRodShare = 0.45f;  // hulls of a round hole's quarters stay 0.7 of its radius from the middle
+constexpr float kSlotRodShare = 0.68f;
 constexpr std::size_t kMostPassages = 32;
 
 float turn_about(Vec3 point, Vec3 a, Vec3 b) { return cross(a - point, b - point).z; }
@@ -58,6 +59,15 @@ std::vector<bool> shadow_of(const Mesh& mesh, const Passage& view) {
   return shadow;
 }
 
+// With a line for the ground, if the view is level.
+Mesh on_ground(Mesh mesh, Vec3 up, const Passage& view) {
+  if (std::abs(dot(up, view.direction)) > 0.05f) return mesh;
+  const Vec3 lowest = *std::ranges::min_element(mesh.vertices, {}, [up](Vec3 vertex) { return dot(vertex, up); });
+  const Vec3 middle = up * dot(lowest, up), half = cross(up, view.direction) / 2;
+  append(mesh, {{middle - half, middle, middle + half}, {{0, 1, 2}}});
+  return mesh;
+}
+
 // The largest circle in each patch of light that the shadow surrounds.
 std::vector<Passage> passages_along(const Mesh& mesh, const Passage& view, float least_width) {
   const std::vector<bool> shadow = shadow_of(mesh, view);
@@ -81,18 +91,29 @@ std::vector<Passage> passages_along(const Mesh& mesh, const Passage& view, float
     const auto& [inside, rim] = hole;
     Vec3 centre;
     for (const Vec3 point : inside) centre += point / static_cast<float>(inside.size());
-    Passage widest = view;
-    float best = -kInfinity;
+    std::vector<Vec3> circles;  // x and y, and the radius
     for (const Vec3 point : inside) {
       float radius = kInfinity;
       for (const Vec3 edge : rim) radius = std::min(radius, length(edge - point));
-      const float merit = radius - 0.01f * length(point - centre);  // a slot is kept open at its middle
-      if (merit <= best) continue;
-      best = merit;
-      widest.radius = radius;
-      widest.point = view.side * point.x + cross(view.direction, view.side) * point.y;
+      circles.push_back({point.x, point.y, radius});
     }
-    if (2 * widest.radius + kPixel > least_width && widest.radius > 1.5f * kPixel) passages.push_back(widest);
+    const auto middle = [](Vec3 circle) { return Vec3{circle.x, circle.y, 0}; };
+    const auto add = [&](Vec3 circle, float rod_share) {
+      const Vec3 point = view.side * circle.x + cross(view.direction, view.side) * circle.y;
+      passages.push_back({point, view.direction, view.side, circle.z, rod_share});
+    };
+    const Vec3 widest = *std::ranges::max_element(
+        circles, {}, [&](Vec3 circle) { return circle.z - 0.01f * length(middle(circle) - centre); });
+    if (2 * widest.z + kPixel <= least_width || widest.z <= 1.5f * kPixel) continue;
+    add(widest, kRodShare);
+    // A slot, such as a doorway, is also kept open at both of its ends.
+    std::erase_if(circles, [&](Vec3 circle) { return circle.z < widest.z - kPixel / 4; });
+    const auto farthest_from = [&](Vec3 from) {
+      return *std::ranges::max_element(circles, {}, [&](Vec3 circle) { return length(middle(circle - from)); });
+    };
+    const Vec3 one_end = farthest_from(widest), other_end = farthest_from(one_end);
+    if (length(middle(one_end - other_end)) < 2 * widest.z) continue;
+    for (const Vec3 end : {one_end, other_end}) add(end, kSlotRodShare);
   }
   return passages;
 }
@@ -100,7 +121,7 @@ std::vector<Passage> passages_along(const Mesh& mesh, const Passage& view, float
 }  // namespace
 
 bool Passage::is_blocked_by(std::span<const Vec3> points, std::span<const Triangle> triangles) const {
-  const float rod = kRodShare * radius;
+  const float rod = rod_share * radius;
   return std::any_of(triangles.begin(), triangles.end(), [&](const Triangle& triangle) {
     const Vec3 a = seen_along(*this, points[triangle[0]]), b = seen_along(*this, points[triangle[1]]),
                c = seen_along(*this, points[triangle[2]]);
@@ -113,7 +134,7 @@ bool Passage::is_blocked_by(std::span<const Vec3> points, std::span<const Triang
   });
 }
 
-std::vector<Passage> find_passages(const Mesh& mesh, float least_width) {
+std::vector<Passage> find_passages(const Mesh& mesh, Vec3 up, float least_width) {
   std::vector<Passage> views;
   for (const float slant : {0.f, 1.f, -1.f}) {
     for (int axis = 0; axis < 3; ++axis) {
@@ -124,8 +145,9 @@ std::vector<Passage> find_passages(const Mesh& mesh, float least_width) {
     }
   }
   std::vector<std::vector<Passage>> found(views.size());
-  tbb::parallel_for(std::size_t{0}, views.size(),
-                    [&](std::size_t i) { found[i] = passages_along(mesh, views[i], least_width); });
+  tbb::parallel_for(std::size_t{0}, views.size(), [&](std::size_t i) {
+    found[i] = passages_along(on_ground(mesh, up, views[i]), views[i], least_width);
+  });
   std::vector<Passage> passages;
   for (std::size_t i = 0; i < views.size(); ++i) {
     for (const Passage& passage : found[i]) {

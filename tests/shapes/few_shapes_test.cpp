@@ -78,6 +78,18 @@ TEST(FewShapes, AHoleThatGoesThroughStaysOpen) {
   }
 }
 
+TEST(FewShapes, ADoorwayStaysOpenForAPlayer) {
+  for (const float side_m : {1.55f, 3.f}) {
+    Mesh wall = cuboid({0, 1.55f, 0}, {0.9f, 0.9f, 0.3f});
+    for (const float sign : {-1.f, 1.f})
+      append(wall, cuboid({sign * (0.45f + side_m / 2), 0.5f, 0}, {side_m, 3, 0.3f}));
+    const FittedShapes fitted = fit_prop(wall);
+    EXPECT_LE(fitted.shapes.size(), 5u);
+    for (const float y : {-0.6f, 0.f, 0.5f})
+      EXPECT_TRUE(lets_through(fitted, 0.3f, make_transform({0, y, 0}))) << side_m;
+  }
+}
+
 TEST(FewShapes, ABowlHoldsABall) {
   const Mesh shapes = mesh_of_all(fit_prop(lathe(
       {{0, 0}, {0.2f, 0}, {0.4f, 0.12f}, {0.5f, 0.3f}, {0.47f, 0.3f}, {0.38f, 0.14f}, {0.19f, 0.03f}, {0, 0.03f}})));

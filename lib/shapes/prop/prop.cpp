@@ -42,8 +42,9 @@ class PropFitter {
         tolerance_(std::max(0.95f * asked_tolerance_, least_tolerance_)),
         sdf_(distance_field_of(subject, settings.up)),
         samples_(sample_surface(subject.mesh, kSurfaceSamples)) {
+    const Vec3 up = normalized(subject.to_original.inverse().vector(settings.up.value_or(Vec3{0, 1, 0})));
     if (searches() && asked_tolerance_ > 0)
-      sdf_.keep_open(find_passages(subject.mesh, wants_few(settings) ? kNarrowestKeptHole : asked_tolerance_));
+      sdf_.keep_open(find_passages(subject.mesh, up, wants_few(settings) ? kNarrowestKeptHole : asked_tolerance_));
   }
 
   // The search only estimates errors, so it may have to aim lower to really meet the tolerance.

@@ -2,49 +2,11 @@
 
 #include <numeric>
 
-#include "groundwork/core/groups.h"
 #include "groundwork/geometry/plane_fit.h"
-#include "parallel.h"
+#include "simplify/faces.h"
 
 namespace groundwork::collide {
 namespace {
-
-constexpr std::uint32_t kNoTriangle = ~0u;
-
-struct Face {
-  Vec3 normal;
-  float area_m2;
-  float area;  // in squares of the first edges' length
-  float tolerance_m;
-  std::array<std::uint32_t, 3> beside;
-};
-
-std::vector<Face> faces_of(const Simplifiable& surface) {
-  const Mesh& mesh = surface.mesh;
-  const Groups at_vertex(mesh.vertices.size(), [&](const auto& add) {
-    for (std::uint32_t t = 0; t < mesh.triangles.size(); ++t) {
-      for (const std::uint32_t v : mesh.triangles[t]) add(v, t);
-    }
-  });
-  std::vector<Face> faces(mesh.triangles.size());
-  parallel_each(faces.size(), [&](std::size_t t) {
-    const Triangle& triangle = mesh.triangles[t];
-    const Vec3 normal = area_normal(mesh, triangle);
-    Face& face = faces[t] = {normalized(normal), length(normal) / 2, 0, 0, {kNoTriangle, kNoTriangle, kNoTriangle}};
-    float edge_m = 0;
-    for (int i = 0; i < 3; ++i) {
-      edge_m += surface.quadrics[triangle[i]].edge_m / 3;
-      face.tolerance_m += surface.quadrics[triangle[i]].tolerance_m() / 3;
-      for (const std::uint32_t other : at_vertex[triangle[i]]) {
-        const Triangle& corners = mesh.triangles[other];
-        if (other != t && std::find(corners.begin(), corners.end(), triangle[(i + 1) % 3]) != corners.end())
-          face.beside[i] = other;
-      }
-    }
-    face.area = face.area_m2 / (edge_m * edge_m);
-  });
-  return faces;
-}
 
 class RegionFinder {
  public:
@@ -118,11 +80,7 @@ class RegionFinder {
     const float least_cosine =
         std::lerp(kCosInNarrowBand, kCosInWideBand,
                   std::clamp((band - kNarrowestBand) / (kWidestBand - kNarrowestBand), 0.f, 1.f));
-    const auto neighbours = [&](std::uint32_t t, const auto& visit) {
-      for (const std::uint32_t other : faces_[t].beside) {
-        if (other != kNoTriangle) visit(other);
-      }
-    };
+    const auto neighbours = [&](std::uint32_t t, const auto& visit) { faces_[t].for_each_beside(visit); };
     const auto fits = [&](std::uint32_t t, const Plane& plane) {
       const auto is_near = [&](std::uint32_t v) {
         return std::abs(plane.height_of(mesh_.vertices[v])) < band * faces_[t].tolerance_m;

@@ -9,19 +9,20 @@ namespace groundwork::collide {
 struct PlacedTriangle {
   Triangle vertices;
   std::array<Vec3, 3> corners;
-  Vec3 normal = cross(corners[1] - corners[0], corners[2] - corners[0]);
+  Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
 
   Box box() const {
     return {min(corners[0], min(corners[1], corners[2])), max(corners[0], max(corners[1], corners[2]))};
   }
-  // Whether it has corners on both sides of the other's plane.
-  bool straddles(const PlacedTriangle& other) const {
+  // Whether its own corners are not all on one side of the other's plane, and clear of it.
+  bool reaches(const PlacedTriangle& other, float clearance_m) const {
     int sides = 0;
     for (int i = 0; i < 3; ++i) {
       const std::uint32_t v = vertices[i];
       const int is_own = static_cast<int>(v != other.vertices[0]) & static_cast<int>(v != other.vertices[1]) &
                          static_cast<int>(v != other.vertices[2]);
-      sides |= is_own << static_cast<int>(dot(corners[i] - other.corners[0], other.normal) > 0);
+      const float height_m = dot(corners[i] - other.corners[0], other.normal);
+      sides |= is_own * (static_cast<int>(height_m > -clearance_m) + 2 * static_cast<int>(height_m < clearance_m));
     }
     return sides == 3;
   }
@@ -31,11 +32,12 @@ inline PlacedTriangle placed(const Mesh& mesh, const Triangle& t) {
   return {t, {mesh.vertices[t[0]], mesh.vertices[t[1]], mesh.vertices[t[2]]}};
 }
 
-float exact_crossing_length(const PlacedTriangle& a, const PlacedTriangle& b);
+float exact_crossing_length(const PlacedTriangle& a, const PlacedTriangle& b, float rounding_m);
 
-// The length of the line along which two triangles pass through each other. It is above 0 whenever they do.
-inline float crossing_length(const PlacedTriangle& a, const PlacedTriangle& b) {
-  return a.straddles(b) && b.straddles(a) ? exact_crossing_length(a, b) : 0;
+// The length of the line along which two triangles pass through or lie on each other. It is above 0 whenever they do.
+// A corner within `rounding_m` of a plane counts as on it, since writing the mesh may put it on either side.
+inline float crossing_length(const PlacedTriangle& a, const PlacedTriangle& b, float rounding_m) {
+  return a.reaches(b, rounding_m) && b.reaches(a, rounding_m) ? exact_crossing_length(a, b, rounding_m) : 0;
 }
 
 // A bounding volume hierarchy over a mesh's triangles, which can follow small changes.

@@ -30,15 +30,21 @@ struct Simplifiable {
   std::optional<std::uint32_t> plane_of(const Triangle& t) const {
     return on_planes.empty() ? std::nullopt : shared_plane(on_planes[t[0]], on_planes[t[1]], on_planes[t[2]]);
   }
+  bool becomes_needle(std::uint32_t moved, const Fans::Wing& wing, Vec3 to) const {
+    const Vec3 next = mesh.vertices[wing.next], last = mesh.vertices[wing.last], from = mesh.vertices[moved];
+    const Vec3 before = cross(next - from, last - from), after = cross(next - to, last - to);
+    const auto sides = [&](Vec3 tip) { return dot(next - tip, next - tip) + dot(last - tip, last - tip); };
+    const float size = dot(after, after), span = sides(to) * sides(to);
+    return size < kNeedleSine2 * span && size * sides(from) * sides(from) <= dot(before, before) * span;
+  }
   // Whether a triangle at a vertex that moves neither turns over nor becomes a needle. One that is folded may unfold.
   // `set` names those of `all` planes that the vertex will be on.
   bool stays_sound(std::uint32_t moved, const Fans::Wing& wing, Vec3 to, std::span<const Plane> all,
                    const PlaneSet& set) const {
+    if (becomes_needle(moved, wing, to)) return false;
     const Vec3 next = mesh.vertices[wing.next], last = mesh.vertices[wing.last], from = mesh.vertices[moved];
     const Vec3 before = cross(next - from, last - from), after = cross(next - to, last - to);
-    const auto sides = [&](Vec3 tip) { return dot(next - tip, next - tip) + dot(last - tip, last - tip); };
-    const float size = dot(after, after), size_before = dot(before, before), span = sides(to) * sides(to);
-    if (size < kNeedleSine2 * span && size * sides(from) * sides(from) <= size_before * span) return false;
+    const float size = dot(after, after), size_before = dot(before, before);
     if (const auto plane = set.count > 0 ? shared_plane(set, on_planes[wing.next], on_planes[wing.last]) : std::nullopt)
       return dot(after, all[*plane].normal) > 0;
     const float kept = dot(before, after);

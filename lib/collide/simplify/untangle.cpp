@@ -1,7 +1,9 @@
 #include "simplify/untangle.h"
 
 #include <numeric>
+#include <unordered_set>
 
+#include "groundwork/core/components.h"
 #include "groundwork/geometry/boxes.h"
 #include "parallel.h"
 #include "simplify/crossings.h"
@@ -16,19 +18,50 @@ struct Change {
   std::uint32_t vertex = 0, onto = 0;
   Vec3 to;
   float cost = kInfinity;
-  bool leaves_planes = false;
+  bool leaves_planes = false, may_turn_over = false;
 };
 
 class Untangler {
  public:
-  explicit Untangler(Simplifiable& surface) : surface_(surface), mesh_(surface.mesh), fans_(mesh_), tree_(mesh_) {}
+  explicit Untangler(Simplifiable& surface)
+      : surface_(surface),
+        mesh_(surface.mesh),
+        fans_(mesh_),
+        tree_(mesh_),
+        rounding_m_(kRoundingShare * largest(bounds(mesh_).size())) {}
 
   void run(float slack, bool may_open) {
-    std::vector<std::uint32_t> suspects(mesh_.triangles.size());
-    std::iota(suspects.begin(), suspects.end(), 0);
-    keep_crossing(suspects);
-    float allowed = kUntangleCosts.first;
-    for (; allowed <= kUntangleCosts.last * slack * slack && !suspects.empty(); allowed *= 2) {
+    std::vector<std::uint32_t> crossing(mesh_.triangles.size());
+    std::iota(crossing.begin(), crossing.end(), 0);
+    keep_crossing(crossing);
+    const CostRange costs{kUntangleCosts.first, kUntangleCosts.last * slack * slack};
+    part(crossing, costs);
+    // No one change undoes a fold, so what can't be removed is shrunk until one does.
+    for (int round = 0; round < kMostShrinkingRounds; ++round) {
+      std::vector<std::uint32_t> shrunk = shrink(crossing, may_open);
+      if (shrunk.empty()) break;
+      keep_crossing(shrunk);
+      part(shrunk, {costs.last / 4, costs.last});
+      crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
+      keep_crossing(crossing);
+    }
+    if (may_open) remove(std::move(crossing));
+  }
+
+ private:
+  struct Near {
+    PlacedTriangle triangle;
+    Box box;
+  };
+  struct Scratch {
+    std::vector<Wing> room, other_room;
+    std::vector<Change> changes;
+    std::vector<Near> near, fan;
+  };
+
+  // Makes ever dearer changes that shorten the crossings, and leaves in `suspects` the triangles that still cross.
+  void part(std::vector<std::uint32_t>& suspects, CostRange costs) {
+    for (float allowed = costs.first; allowed <= costs.last && !suspects.empty(); allowed *= 2) {
       std::vector<std::uint32_t> vertices;
       for (const std::uint32_t t : suspects)
         vertices.insert(vertices.end(), mesh_.triangles[t].begin(), mesh_.triangles[t].end());
@@ -44,36 +77,66 @@ class Untangler {
                        [](const Change& a, const Change& b) { return a.cost < b.cost; });
       Scratch scratch;
       for (const Change& change : changes) make(change, suspects, scratch);
-      sort_uniquely(suspects);
       keep_crossing(suspects);
     }
-    if (may_open) remove(std::move(suspects));
   }
 
-  // Of two that cross, the smaller goes, unless someone could fall through where it was.
-  void remove(std::vector<std::uint32_t> crossing) {
-    const auto size_of = [&](std::uint32_t t) { return length(area_normal(mesh_, mesh_.triangles[t])); };
-    std::stable_sort(crossing.begin(), crossing.end(), [&](auto a, auto b) { return size_of(a) < size_of(b); });
+  // Collapses an edge of each triangle that must stay and crosses another such. Returns the triangles to look at again.
+  std::vector<std::uint32_t> shrink(std::span<const std::uint32_t> crossing, bool may_open) {
+    const auto must_stay = [&](std::uint32_t t) { return !may_open || !can_go(t); };
+    std::vector<std::uint32_t> changed;
+    std::unordered_set<std::uint32_t> touched;
+    Scratch scratch;
     for (const std::uint32_t t : crossing) {
-      const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-      const auto& [a, b, c] = triangle.corners;
-      const VertexQuadric& quadric = surface_.quadrics[triangle.vertices[0]];
-      const float widest_m = 2 * size_of(t) / (length(a - b) + length(b - c) + length(c - a));
-      if (widest_m > kWidestGapTolerances * quadric.tolerance_m()) continue;
-      if (crosses(t) && !is_only_ground(t)) fans_.remove(t);
+      const Triangle triangle = mesh_.triangles[t];
+      if (Fans::is_gone(triangle) || std::ranges::any_of(triangle, [&](auto v) { return touched.contains(v); }))
+        continue;
+      bool is_stuck = false;
+      if (must_stay(t)) for_each_crossing(t, [&](std::uint32_t other) { is_stuck = is_stuck || must_stay(other); });
+      const Change best = is_stuck ? least_harmful_collapse(triangle, scratch) : Change{};
+      if (best.cost == kInfinity) continue;
+      for (const Wing& wing : fans_.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});
+      apply(best, false, changed, scratch);
+    }
+    return changed;
+  }
+
+  // It may turn triangles over, since those of a fold face the wrong way.
+  Change least_harmful_collapse(const Triangle& triangle, Scratch& scratch) const {
+    Change best;
+    for (const std::uint32_t v : triangle) {
+      list_changes(v, kInfinity, scratch);
+      std::erase_if(scratch.changes, [](const Change& change) { return change.vertex == change.onto; });
+      if (scratch.changes.empty()) continue;
+      const float before_m = look_around(scratch.changes, scratch), tolerance_m = surface_.quadrics[v].tolerance_m();
+      for (Change change : scratch.changes) {
+        change.may_turn_over = true;
+        if (!lay_out(change, scratch)) continue;
+        const float strays_m = tolerance_m * std::sqrt(change.cost / (change.leaves_planes ? kLeavePlaneCost : 1));
+        change.cost = crossings_m(scratch) - before_m + strays_m;
+        if (change.cost < best.cost) best = change;
+      }
+    }
+    return best;
+  }
+
+  float twice_area_m2(std::uint32_t t) const { return length(area_normal(mesh_, mesh_.triangles[t])); }
+
+  // Whether nobody could fall through where it was.
+  bool can_go(std::uint32_t t) const {
+    const auto [a, b, c] = placed(mesh_, mesh_.triangles[t]).corners;
+    const float widest_m = 2 * twice_area_m2(t) / (length(a - b) + length(b - c) + length(c - a));
+    return widest_m <= kWidestGapTolerances * surface_.quadrics[mesh_.triangles[t][0]].tolerance_m() &&
+           !is_only_ground(t);
+  }
+
+  // Of two that cross, the smaller goes if it can.
+  void remove(std::vector<std::uint32_t> crossing) {
+    std::ranges::stable_sort(crossing, {}, [&](std::uint32_t t) { return twice_area_m2(t); });
+    for (const std::uint32_t t : crossing) {
+      if (crosses(t) && can_go(t)) fans_.remove(t);
     }
   }
-
- private:
-  struct Near {
-    PlacedTriangle triangle;
-    Box box;
-  };
-  struct Scratch {
-    std::vector<Wing> room, other_room;
-    std::vector<Change> changes;
-    std::vector<Near> near, fan;
-  };
 
   static void sort_uniquely(std::vector<std::uint32_t>& numbers) {
     std::sort(numbers.begin(), numbers.end());
@@ -84,9 +147,9 @@ class Untangler {
   void for_each_crossing(std::uint32_t t, const Visit& visit) const {
     if (Fans::is_gone(mesh_.triangles[t])) return;
     const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    tree_.for_each_near(triangle.box(), [&](std::uint32_t other) {
+    tree_.for_each_near(widened(triangle.box(), rounding_m_), [&](std::uint32_t other) {
       if (!Fans::is_gone(mesh_.triangles[other]) &&
-          crossing_length(triangle, placed(mesh_, mesh_.triangles[other])) > 0)
+          crossing_length(triangle, placed(mesh_, mesh_.triangles[other]), rounding_m_) > 0)
         visit(other);
     });
   }
@@ -94,7 +157,7 @@ class Untangler {
   // Whether a triangle can be stood on, with no other that can just over or under its middle.
   bool is_only_ground(std::uint32_t t) const {
     const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    if (normalized(triangle.normal).z < kCosGround) return false;
+    if (triangle.normal.z < kCosGround) return false;
     const Vec3 middle = (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3;
     const Vec3 reach{0, 0, kWidestGapTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m()};
     bool is_only = true;
@@ -115,6 +178,7 @@ class Untangler {
 
   void keep_crossing(std::vector<std::uint32_t>& triangles) const {
     constexpr std::uint32_t kClear = ~0u;
+    sort_uniquely(triangles);
     parallel_ranges(triangles.size(), 256, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) triangles[i] = crosses(triangles[i]) ? triangles[i] : kClear;
     });
@@ -148,29 +212,32 @@ class Untangler {
     scratch.fan.clear();
     for (const Wing& wing : wings) {
       if (wing.next == w || wing.last == w) continue;
-      if (change.to != mesh_.vertices[v] && !surface_.stays_sound(v, wing, change.to, surface_.planes, set))
+      if (change.may_turn_over
+              ? surface_.becomes_needle(v, wing, change.to)
+              : change.to != mesh_.vertices[v] && !surface_.stays_sound(v, wing, change.to, surface_.planes, set))
         return false;
       const PlacedTriangle triangle{{w, wing.next, wing.last},
                                     {change.to, mesh_.vertices[wing.next], mesh_.vertices[wing.last]}};
-      scratch.fan.push_back({triangle, triangle.box()});
+      scratch.fan.push_back({triangle, widened(triangle.box(), rounding_m_)});
     }
     return true;
   }
 
   // How long the crossings of the triangles that were laid out are, or anything from `most_m` up.
-  static float crossings_m(Scratch& scratch, float most_m = kInfinity) {
+  float crossings_m(Scratch& scratch, float most_m = kInfinity) const {
     float sum_m = 0;
     for (std::size_t i = 0, crossed = 0; i < scratch.near.size() && sum_m < most_m; ++i) {
       const Near& near = scratch.near[i];
       const float before_m = sum_m;
       for (const Near& own : scratch.fan) {
-        if (overlap(own.box, near.box)) sum_m += crossing_length(own.triangle, near.triangle);
+        if (overlap(own.box, near.box)) sum_m += crossing_length(own.triangle, near.triangle, rounding_m_);
       }
       // What one change crosses, the next may too.
       if (sum_m > before_m) std::swap(scratch.near[i], scratch.near[crossed++]);
     }
     for (std::size_t i = 1; i < scratch.fan.size() && sum_m < most_m; ++i) {
-      for (std::size_t j = 0; j < i; ++j) sum_m += crossing_length(scratch.fan[i].triangle, scratch.fan[j].triangle);
+      for (std::size_t j = 0; j < i; ++j)
+        sum_m += crossing_length(scratch.fan[i].triangle, scratch.fan[j].triangle, rounding_m_);
     }
     return sum_m;
   }
@@ -245,7 +312,12 @@ class Untangler {
     const float before_m = look_around({&change, 1}, scratch);
     if (before_m == 0 || !lay_out(change, scratch)) return;
     const float after_m = crossings_m(scratch, before_m);
-    if (after_m >= before_m) return;
+    if (after_m < before_m) apply(change, after_m == 0, suspects, scratch);
+  }
+
+  // Adds to `suspects` the triangles that may cross afterwards, unless the change is known to leave none.
+  void apply(const Change& change, bool is_clear, std::vector<std::uint32_t>& suspects, Scratch& scratch) {
+    const std::uint32_t v = change.vertex, w = change.onto;
     const Fans::Wings wings = fans_.at(v, scratch.room);
     if (change.leaves_planes) surface_.on_planes[v] = {};
     if (v == w) {
@@ -258,7 +330,7 @@ class Untangler {
     for (const Wing& wing : wings) {
       if (Fans::is_gone(mesh_.triangles[wing.triangle])) continue;
       tree_.grow(wing.triangle, placed(mesh_, mesh_.triangles[wing.triangle]).box());
-      if (after_m == 0) continue;
+      if (is_clear) continue;
       suspects.push_back(wing.triangle);
       for_each_crossing(wing.triangle, [&](std::uint32_t other) { suspects.push_back(other); });
     }
@@ -268,6 +340,7 @@ class Untangler {
   Mesh& mesh_;
   Fans fans_;
   TriangleTree tree_;
+  float rounding_m_;
 };
 
 }  // namespace

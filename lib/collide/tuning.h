@@ -365,6 +365,19 @@ inline constexpr float kLeavePlaneCost = 30, kWidestGapTolerances = 12;
 inline constexpr int kMostShrinkingRounds = 12;  // each takes a vertex out of a fold
 inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few steps of single precision
 
+// ---- Foggy walls [scans]
+
+inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
+// A wall is larger than a rack of coats. This share of it is foggy, and its front strays this far from a plane.
+inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.3f, kDeepestFogM = 0.35f;
+inline constexpr float kFogSine = 0.15f;      // it leans by no more
+inline constexpr float kFogCoreM = 0.03f;     // its plane is where most of its front lies within this
+inline constexpr float kFarthestFogM = 0.6f;  // overhangs and tunnels belong to it this far out,
+inline constexpr int kFarthestFogRings = 6;   // and this many edges on
+// What stands out, or lies behind, by more tolerances than these is a thing. No vertex votes for that more than twice.
+inline constexpr float kFogBulgeTolerances = 2, kFogPitTolerances = 2, kMostFogVotes = 2;
+inline constexpr int kFogVoteRounds = 12, kFogRelaxRounds = 20;
+
 // ---- Planes. Noise is the spread about a plane, and a band the most that a region may stray, in tolerances. [scans]
 
 // A region is tried in ever narrower bands, until what it holds is planar. Noise crowds near the plane.

@@ -17,6 +17,17 @@ void add_bush(Splats& splats, Vec3 centre, float radius_m) {
   }
 }
 
+// What a trainer makes of a blank wall: faint blobs, in a bank whose front bulges. `out` is the way that it faces.
+void add_fog(Splats& splats, Vec3 corner, Vec3 along, Vec3 out) {
+  Random random(9);
+  for (int blob = 0; blob < 14000; ++blob) {
+    const Vec3 point = corner + along * random.uniform() + kUp * random.uniform(0, 2.6f);
+    const float bulge_m = 0.09f * std::sin(5 * (point.x + point.y)) * std::sin(4 * point.z);
+    samples::add_splat(splats, point + out * (bulge_m + random.uniform(-0.35f, 0.1f)), {0.035f, 0.035f, 0.035f}, {}, 0.2f,
+                       {1, 1, 1});
+  }
+}
+
 TEST(LevelGeometry, ANoisyRoomIsABoxWithSharpCorners) {
   const Box room{{0, 0, 0}, {5, 4, 2.6f}};
   const Mesh mesh = generate_collision(Scene(kNoisy).box(room.min, room.max).splats, upright()).mesh;
@@ -28,6 +39,24 @@ TEST(LevelGeometry, ANoisyRoomIsABoxWithSharpCorners) {
   }
   EXPECT_LT(length(bounds(mesh).min - room.min), 0.035f);
   EXPECT_LT(length(bounds(mesh).max - room.max), 0.035f);
+}
+
+TEST(LevelGeometry, AFoggyWallIsAPlaneAndACupboardBeforeItStays) {
+  Scene room({.spacing_m = 0.03f});
+  room.box({0, 0, 0}, {4.5f, 4, 2.6f}).cut({{4.45f, 0, 0}, {4.6f, 4, 2.6f}}).box({3.55f, 0.4f, 0}, {4, 1.2f, 1.4f});
+  add_fog(room.splats, {4, 0, 0}, {0, 4, 0}, {-1, 0, 0});
+  const Mesh mesh = generate_collision(room.splats, upright()).mesh;
+  EXPECT_TRUE(solid::self_intersections(mesh).empty());
+  const MeshTracer tracer(mesh);
+  Random random(4);
+  int on_plane = 0;
+  for (int i = 0; i < 200; ++i) {
+    const MeshHit hit = tracer.first_hit({{2, random.uniform(1.7f, 3.6f), random.uniform(0.4f, 2.2f)}, {1, 0, 0}});
+    EXPECT_NEAR(hit.depth, 2, 0.2f);
+    on_plane += hit.normal.x < -0.999f ? 1 : 0;
+  }
+  EXPECT_GT(on_plane, 190);
+  EXPECT_NEAR(tracer.first_hit({{2, 0.8f, 0.7f}, {1, 0, 0}}).depth, 1.55f, 0.03f);
 }
 
 TEST(LevelGeometry, DoorsAndWindowsKeepTheirOpenings) {

@@ -3,8 +3,10 @@
 #include "field/deposit.h"
 #include "groundwork/geometry/distance_grid.h"
 #include "groundwork/mesh/repair.h"
+#include "groundwork/solid/solid.h"
 #include "navigation/sight.h"
 #include "scenes.h"
+#include "simplify/crossings.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
 #include "surface/marching_cubes.h"
@@ -171,6 +173,31 @@ TEST(Simplify, AnyCountIsMet) {
     EXPECT_LE(surface.mesh.triangles.size(), most);
     EXPECT_GE(surface.mesh.triangles.size() + 2, most);
   }
+}
+
+// Corners on a coarse lattice make many pairs that only touch, or that overlap in one plane.
+TEST(Crossings, AgreeWithExactArithmetic) {
+  Random random(3);
+  const auto coordinate = [&] { return std::floor(random.uniform(0, 3)); };
+  std::array<int, 2> counts{};
+  for (int i = 0; i < 3000; ++i) {
+    Mesh mesh;
+    std::array<std::uint32_t, 6> corners{};
+    for (std::uint32_t& corner : corners) {
+      const Vec3 point{coordinate(), coordinate(), i % 2 == 0 ? coordinate() : 0};
+      corner = std::ranges::find(mesh.vertices, point) - mesh.vertices.begin();
+      if (corner == mesh.vertices.size()) mesh.vertices.push_back(point);
+    }
+    mesh.triangles = {{corners[0], corners[1], corners[2]}, {corners[3], corners[4], corners[5]}};
+    const auto is_flat = [&](const Triangle& triangle) { return length(area_normal(mesh, triangle)) == 0; };
+    if (mesh.vertices.size() < 4 || std::ranges::any_of(mesh.triangles, is_flat)) continue;
+    const bool cross = !solid::self_intersections(mesh).empty();
+    ++counts[cross ? 1 : 0];
+    // Two that lie side by side along a part of an edge cover nothing twice, so those that share a corner may differ.
+    if (cross && mesh.vertices.size() < 6) continue;
+    EXPECT_EQ(crossing_length(placed(mesh, mesh.triangles[0]), placed(mesh, mesh.triangles[1]), 1e-5f) > 0, cross) << i;
+  }
+  EXPECT_GT(std::min(counts[0], counts[1]), 200);
 }
 
 TEST(Sight, AWallCastsAShadowAndAWindowLetsLinesThrough) {

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "simplify/flatten.h"
+#include "simplify/fog.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
 #include "simplify/untangle.h"
@@ -44,6 +45,7 @@ Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool i
   split_pinches(surface);
   next_pass(kTilePasses.back());  // for the seams
   if (kind == SceneKind::kPlace) drop_specks(surface);
+  if (is_interior) clear_fog(surface);
   flatten(surface, find_plane_regions(surface, is_interior));
   for (std::size_t pass = 0; pass < kPolishPasses.size(); ++pass) {
     if (pass + 1 == kPolishPasses.size()) extend_planes(surface);

@@ -98,6 +98,7 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
     quadric.area = twice_area / (6 * square_m2) + 1e-6f;
     quadric.edge_m = leeways[v].edge_m;
     quadric.on_rim = leeways[v].on_rim;
+    quadric.is_foggy = leeways[v].is_foggy;
     quadric.facing = normals[v] * quadric.area;
     quadric.add(normals[v], 0, weight * quadric.area);
     if (!pins.empty()) quadric.pin = pins[v];

@@ -9,8 +9,9 @@ namespace groundwork::collide {
 
 struct Leeway {
   float tolerance_m;
-  float edge_m;         // about the length of the edges at first
-  bool on_rim = false;  // of a ledge
+  float edge_m;           // about the length of the edges at first
+  bool on_rim = false;    // of a ledge
+  bool is_foggy = false;  // light is stopped over a great depth there
 };
 
 // Collapses edges, cheapest first, moving vertices to where they fit best, until a good part of the tolerance is used.

@@ -122,12 +122,12 @@ class Untangler {
 
   float twice_area_m2(std::uint32_t t) const { return length(area_normal(mesh_, mesh_.triangles[t])); }
 
-  // Whether nobody could fall through where it was.
+  // Whether nobody could fall or walk through where it was.
   bool can_go(std::uint32_t t) const {
     const auto [a, b, c] = placed(mesh_, mesh_.triangles[t]).corners;
     const float widest_m = 2 * twice_area_m2(t) / (length(a - b) + length(b - c) + length(c - a));
     return widest_m <= kWidestGapTolerances * surface_.quadrics[mesh_.triangles[t][0]].tolerance_m() &&
-           !is_only_ground(t);
+           !is_only_cover(t);
   }
 
   // Of two that cross, the smaller goes if it can.
@@ -154,17 +154,22 @@ class Untangler {
     });
   }
 
-  // Whether a triangle can be stood on, with no other that can just over or under its middle.
-  bool is_only_ground(std::uint32_t t) const {
+  // Whether a triangle is ground or borders a plane, with no other that faces its way just before or behind its middle.
+  bool is_only_cover(std::uint32_t t) const {
     const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    if (triangle.normal.z < kCosGround) return false;
+    const bool is_ground = triangle.normal.z >= kCosGround;
+    const auto is_on_plane = [&](std::uint32_t v) {
+      return !surface_.planes.empty() && surface_.on_planes[v].count > 0;
+    };
+    if (!is_ground && std::ranges::none_of(triangle.vertices, is_on_plane)) return false;
     const Vec3 middle = (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3;
-    const Vec3 reach{0, 0, kWidestGapTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m()};
+    const Vec3 out = is_ground ? Vec3{0, 0, 1} : triangle.normal;
+    const Vec3 reach = max(out, -out) * (kWidestGapTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m());
     bool is_only = true;
     tree_.for_each_near({middle - reach, middle + reach}, [&](std::uint32_t other) {
       if (other == t || Fans::is_gone(mesh_.triangles[other])) return;
       const auto [a, b, c] = placed(mesh_, mesh_.triangles[other]).corners;
-      const auto is_left_of = [&](Vec3 from, Vec3 to) { return cross(to - from, middle - from).z > 0; };
+      const auto is_left_of = [&](Vec3 from, Vec3 to) { return dot(cross(to - from, middle - from), out) > 0; };
       is_only &= !(is_left_of(a, b) && is_left_of(b, c) && is_left_of(c, a));
     });
     return is_only;

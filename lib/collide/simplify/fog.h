@@ -1,0 +1,12 @@
+#pragma once
+
+#include "simplify/simplifiable.h"
+
+namespace groundwork::collide {
+
+// A plain wall gives a trainer nothing to find its depth by, so its splats form a bank of fog, whose front has bulges,
+// overhangs and tunnels. This lays such walls and ceilings of an interior flat, but for the patches that are too crisp
+// to be that far off their plane. Z is up, and the surface has no planes yet.
+void clear_fog(Simplifiable& surface);
+
+}  // namespace groundwork::collide

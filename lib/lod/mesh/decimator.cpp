@@ -162,10 +162,8 @@ class Decimator::State {
     }
   }
 
-  std::size_t drawn() const { return drawn_; }
-
   Reduced reduced() {
-    Reduced result{points_, quadrics_, locked_, {}, {}};
+    Reduced result{points_, quadrics_, locked_, {}, {}, drawn_};
     for (int sharing = 0; sharing < 3; ++sharing) {
       result.merged_into[sharing].resize(surface_.counts[sharing]);
       for (std::uint32_t i = 0; i < surface_.counts[sharing]; ++i)
@@ -500,7 +498,6 @@ Decimator::Decimator(const Surface& surface, std::span<const Sample> samples, bo
 Decimator::~Decimator() = default;
 
 void Decimator::reduce_to(std::size_t drawn) { state_->reduce_to(drawn); }
-std::size_t Decimator::drawn() const { return state_->drawn(); }
 Reduced Decimator::reduced() const { return state_->reduced(); }
 
 }  // namespace groundwork::lod

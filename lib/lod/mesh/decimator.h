@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "groundwork/core/groups.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/geometry/quadric.h"
 #include "mesh/samples.h"
 #include "mesh/surface.h"
@@ -16,6 +17,9 @@ struct Reduced {
   std::vector<bool> locked;               // by point
   std::vector<Face> faces;
   std::array<std::vector<std::uint32_t>, 3> merged_into;  // by Sharing
+  std::size_t drawn = 0;                                  // triangles, with every instance counted
+
+  Mesh mesh() const { return {points, mapped(faces, &Face::points)}; }
 };
 
 // Collapses the edges of a whole model, cheapest first. Seams, borders and non-manifold edges make a collapse dear,
@@ -28,7 +32,6 @@ class Decimator {
 
   // Goes on until at most that many triangles are drawn. It stops short at locked edges, and at the last triangles.
   void reduce_to(std::size_t drawn);
-  std::size_t drawn() const;
   Reduced reduced() const;
 
  private:

@@ -156,9 +156,8 @@ void add_poses(const Model& model, Surface& surface) {
 
 }  // namespace
 
-void add_features(const Model& model, const Paints& paints, const LookTracer& look, std::span<const Sample> samples,
-                  Surface& surface) {
-  const Geometry& geometry = model.geometry();
+void add_features(const Model& model, const Geometry& geometry, const Paints& paints, const LookTracer& look,
+                  std::span<const Sample> samples, Surface& surface) {
   std::vector<LookAttributes> attributes;
   for (std::size_t p = 0; p < geometry.size(); ++p) attributes.emplace_back(geometry[p], paints[p]);
   const auto any_has = [&](const VertexAttribute* LookAttributes::*which) {

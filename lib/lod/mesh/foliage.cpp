@@ -40,14 +40,6 @@ std::vector<std::vector<std::uint32_t>> parts_of(const Primitive& primitive) {
   return mapped(parts, [](const auto& part) { return part.second; });
 }
 
-void append_with_attributes(Primitive& whole, const Primitive& part) {
-  append(whole, part);
-  for (std::size_t k = 0; k < part.attributes.size(); ++k) {
-    std::vector<float>& values = whole.attributes[k].values;
-    values.insert(values.end(), part.attributes[k].values.begin(), part.attributes[k].values.end());
-  }
-}
-
 }  // namespace
 
 Foliage::Foliage(const Model& model, const Paints& paints)

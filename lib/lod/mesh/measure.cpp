@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "groundwork/core/random.h"
 #include "groundwork/model/placing.h"
 #include "mesh/samples.h"
 
@@ -97,6 +98,26 @@ SurfaceError ErrorGauge::of(const Model& level) const {
   const Paints paints = level.base_colours();
   error.look = look_error({level.geometry(), level.instances(), paints, to_unit_size(box_)}, error.p99);
   return error;
+}
+
+double ErrorGauge::picture_difference(const Geometry& level) const {
+  constexpr int kRays = 6000;
+  constexpr float kTurnContrast = 0.1f, kOutlineContrast = 0.5f;  // for a radian, and for a pixel that only one covers
+  const LookTracer look(level, model_.instances(), paints_, to_unit_size(box_));
+  const Vec3 half = box_.size() / (2 * length(box_.size()));
+  Random random(1);
+  double sum = 0;
+  for (int i = 0; i < kRays; ++i) {
+    const Vec3 way = random.direction();
+    const Vec3 target{half.x * random.uniform(-1, 1), half.y * random.uniform(-1, 1), half.z * random.uniform(-1, 1)};
+    const std::optional<Sight> was = look_.look({target - way, way}), is = look.look({target - way, way});
+    if (was && is) {
+      sum += contrast(was->colour, is->colour) + kTurnContrast * length(was->normal - is->normal);
+    } else if (was || is) {
+      sum += kOutlineContrast;
+    }
+  }
+  return sum / kRays;
 }
 
 // The width of the widest round patch that looks different all over. `distance` is how far apart the surfaces may be.

@@ -62,10 +62,32 @@ void find_parts(Surface& surface) {
     if (first == point) surface.part_boxes.emplace_back();
     surface.part_boxes[surface.part_of.back()].grow(surface.points[point]);
   }
+  const std::vector<Box> tight = surface.part_boxes;
   for (Box& box : surface.part_boxes) box = {box.min - box.size() * kMarginShare, box.max + box.size() * kMarginShare};
+  // But a slab's corners must not stick out of its flat sides.
+  for (const Face& face : surface.faces) {
+    const std::uint32_t part = surface.part_of[face.points()[0]];
+    const auto [a, b, c] = surface.corners_of(face.points());
+    const Vec3 low = min(a, min(b, c)), high = max(a, max(b, c)), size = tight[part].size();
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::max((high - low)[(axis + 1) % 3] / size[(axis + 1) % 3],
+                   (high - low)[(axis + 2) % 3] / size[(axis + 2) % 3]) < 0.5f)
+        continue;
+      if (high[axis] == tight[part].min[axis]) surface.part_boxes[part].min[axis] = high[axis];
+      if (low[axis] == tight[part].max[axis]) surface.part_boxes[part].max[axis] = low[axis];
+    }
+  }
 }
 
 }  // namespace
+
+void append_with_attributes(Primitive& whole, const Primitive& part) {
+  append(whole, part);
+  for (std::size_t k = 0; k < part.attributes.size(); ++k) {
+    std::vector<float>& values = whole.attributes[k].values;
+    values.insert(values.end(), part.attributes[k].values.begin(), part.attributes[k].values.end());
+  }
+}
 
 std::vector<Instance> Surface::instances() const {
   std::vector<Instance> all;
@@ -75,8 +97,7 @@ std::vector<Instance> Surface::instances() const {
   return all;
 }
 
-Surface weld(const Model& model, const LeftOut& left_out) {
-  const Geometry& geometry = model.geometry();
+Surface weld(const Model& model, const Geometry& geometry, const LeftOut& left_out) {
   Surface surface;
   place_primitives(model, surface);
   std::size_t vertices = 0, triangles = 0;
@@ -107,7 +128,7 @@ Surface weld(const Model& model, const LeftOut& left_out) {
         surface.points.push_back(surface.to_surface[p].point(primitive.vertices[v]));
     }
     for (std::uint32_t t = 0; t < primitive.triangles.size(); ++t) {
-      if (!left_out[p].empty() && left_out[p][t]) continue;
+      if (t < left_out[p].size() && left_out[p][t]) continue;
       Face face{{}, p, t};
       for (int i = 0; i < 9; ++i) face.corners[i / 3][i % 3] = ids[primitive.triangles[t][i % 3]][i / 3];
       Triangle key = face.corners[kWedge];

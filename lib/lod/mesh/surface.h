@@ -61,9 +61,13 @@ struct Surface {
   }
 };
 
-// By primitive and triangle. A primitive's list may be empty, which leaves none out.
+// Both must have the same attributes.
+void append_with_attributes(Primitive& to, const Primitive& more);
+
+// By primitive and triangle. A primitive's list may be short, which leaves no further ones out.
 using LeftOut = std::vector<std::vector<bool>>;
 
-Surface weld(const Model& model, const LeftOut& left_out);
+// `geometry` stands in for the model's own.
+Surface weld(const Model& model, const Geometry& geometry, const LeftOut& left_out);
 
 }  // namespace groundwork::lod

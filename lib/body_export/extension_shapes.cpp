@@ -1,5 +1,6 @@
 // KHR_physics_rigid_bodies and OMI_physics_body, which differ little.
 #include "dialects.h"
+#include "groundwork/core/text.h"
 #include "groundwork/physics/mass.h"
 #include "names.h"
 
@@ -156,6 +157,12 @@ ExportedBody add_extension_shapes(Stage& stage, const Body& body, const Body& or
   const bool moves = mobility_of(body.properties) == Mobility::kMovable;
   ExportedBody result{{}, lost_properties(original, role, moves), {}};
   if (omi && role.key != nullptr) result.notes.emplace_back("Godot ignores the materials and the collision filter.");
+  if (const auto factor = gravity_factor(original); omi && moves && factor && *factor != 1) {
+    result.warnings.push_back(
+        "Godot ignores gravityFactor, so there the body falls as any other does; set the Gravity Scale of its "
+        "RigidBody3D to " +
+        to_fixed(*factor, 3));
+  }
   if (role.key == nullptr) result.notes.emplace_back("Collision is not enabled, so the file has no colliders.");
   bool loses_bones = false, has_own_colliders = false;
   for (std::size_t i = 0; i < body.shapes.size() && role.key != nullptr; ++i) {

@@ -24,7 +24,7 @@ ExportedBody body_to_glb(const Body& body, const DrawnModel& drawn, PhysicsDiale
     exported.bytes = stage.finish();
     return exported;
   } catch (const Json::exception& fault) {
-    throw Error(ErrorKind::kBadInput, std::string("is not valid glTF: ") + fault.what(), drawn.file);
+    throw invalid_gltf(fault, drawn.file);
   }
 }
 

@@ -4,7 +4,7 @@
 
 namespace groundwork {
 
-ExportedBody body_to_obj(const Body& body, HullLimits limits) {
+ExportedBody body_to_obj(const Body& body, HullLimits limits, Origin origin) {
   validate(body);
   Transform to_stored;
   for (int axis = 0; axis < 3; ++axis) to_stored.rows[axis][axis] = 1 / body.frame.metres_per_unit;
@@ -14,7 +14,7 @@ ExportedBody body_to_obj(const Body& body, HullLimits limits) {
                       shape.bone.empty() ? "" : "bone " + json_string(shape.bone),
                       transformed(mesh_of(shape.geometry, limits), to_stored)});
   }
-  return {obj_of_groups(groups, body.frame), exporting::properties_without(body, {}), {}};
+  return {obj_of_groups(groups, body.frame, origin), exporting::properties_without(body, {}), {}};
 }
 
 }  // namespace groundwork

@@ -67,6 +67,21 @@ void write_lci_stamp(const fs::path& path, const OutputGroup& files, const std::
   write_file(lci_stamp_path(path), stamp.dump(2) + "\n");
 }
 
+void claim_lci(const fs::path& path, bool overwrite_edited, bool (&is_ours)(const fs::path&)) {
+  if (overwrite_edited || !holds_something(path)) return;
+  Json generated = read_lci_stamp(lci_stamp_path(path));
+  const std::optional<Stamp> packed = Stamp::read(path);
+  if (!packed && generated.is_null()) return claim(path, false, is_ours);
+  if (packed && packed->vouches_for(path)) return;
+  if (generated["lci_hash"] != Hasher().add_file(path).hex()) keep(path, kEdited, false);
+}
+
+void vouch_for(const fs::path& path) {
+  Stamp stamp(path);
+  stamp.report = Json::object();
+  stamp.write({path}, [](const fs::path& file) { return file; });
+}
+
 void claim_by_stamp(const fs::path& path, bool overwrite_edited, const std::vector<Stamp>& stamps) {
   const auto any = [&](bool (Stamp::*test)(const fs::path&) const) {
     return std::any_of(stamps.begin(), stamps.end(), [&](const Stamp& stamp) { return (stamp.*test)(path); });

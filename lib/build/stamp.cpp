@@ -124,9 +124,13 @@ std::string Stamp::why_stale(const Stamp& now, const Paths& outputs) const {
 }
 
 void Stamp::write(const OutputGroup& files) const {
+  write(files.paths(), [&](const fs::path& output) { return files.readable(output); });
+}
+
+void Stamp::write(const Paths& outputs, const std::function<fs::path(const fs::path&)>& readable) const {
   const std::string text = report.dump(-1, ' ', false, Json::error_handler_t::replace);
   Json json{{"version", 1}, {"key", key}, {"inputs", inputs_}};
-  for (const fs::path& output : files.paths()) json["outputs"][name_of(output)] = hash_of(files.readable(output), {});
+  for (const fs::path& output : outputs) json["outputs"][name_of(output)] = hash_of(readable(output), {});
   json["report_hash"] = Hasher().add(text).hex();
   json["report"] = text;
   write_file(file_, json.dump(2) + "\n");

@@ -1,15 +1,11 @@
 #include "groundwork/build/step.h"
 
-#include <dirent.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <set>
 
 #include "groundwork/build/ownership.h"
 #include "groundwork/build/source_hash.h"
 #include "groundwork/core/error.h"
-#include "groundwork/core/names.h"
+#include "groundwork/core/folder_lock.h"
 #include "groundwork/core/paths.h"
 
 namespace groundwork::build {
@@ -34,23 +30,6 @@ void rename_files(Json& json, const Paths& named, bool to_numbers) {
     json = to_numbers ? number : path;
     return;
   }
-}
-
-// As Make and Ninja read it.
-std::string escaped(const fs::path& path) {
-  std::string text;
-  std::size_t backslashes = 0;
-  for (const char letter : path.string()) {
-    if (letter == '\n' || letter == '\r' || letter == '\t') {
-      throw Error(ErrorKind::kUsage, "a depfile can't hold a path with a tab or a line break", path);
-    }
-    if (letter == ' ') text.append(backslashes, '\\');
-    if (letter == ' ' || letter == '#' || letter == ':') text += '\\';
-    if (letter == '$') text += '$';
-    text += letter;
-    backslashes = letter == '\\' ? backslashes + 1 : 0;
-  }
-  return text;
 }
 
 }  // namespace
@@ -102,6 +81,7 @@ void Step::declare(const Paths& inputs, const Paths& outputs) {
     if (output.lexically_normal() == options_.depfile.lexically_normal())
       throw Error(ErrorKind::kUsage, "is named twice", output);
   }
+  claim_depfile(options_);
 }
 
 bool Step::compare(const std::optional<Stamp>& old, const Stamp& now) {
@@ -132,6 +112,8 @@ void Step::also_reads(const Paths& inputs) {
   if (stamp_) stamp_->add_inputs(inputs_, outputs_);
 }
 
+void Step::looks_for(const Paths& paths) { add_new(looked_for_, paths); }
+
 void Step::begin_writing() {
   if (!files_) files_.emplace();
 }
@@ -140,11 +122,7 @@ bool Step::owns(const fs::path& path) const { return unowned_.empty() || extensi
 
 void Step::claim(const Paths& outputs) const {
   if (!overwrite_edited_) return;
-  // Another job may have built them meanwhile. It holds this lock while it puts its files in place.
-  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(fs::absolute(output()).parent_path().c_str()), closedir);
-  for (int tries = 0;
-       folder && tries < 200 && flock(dirfd(folder.get()), LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++tries)
-    usleep(5000);
+  const FolderLock lock(output(), FolderLock::Use::kRead);  // another job may be putting them in place
   std::vector<Stamp> stamps = last_stamps_;
   if (std::optional<Stamp> latest = Stamp::read(output())) stamps.push_back(std::move(*latest));
   for (const fs::path& path : outputs) {
@@ -181,18 +159,6 @@ void Step::finish(Json report) {
   }
   if (files_) files_->commit();
   remove_leftovers(written);
-}
-
-void write_depfile(const BuildOptions& options, const Paths& outputs, const Paths& inputs) {
-  if (options.depfile.empty() || options.check || outputs.empty()) return;
-  refuse_to_overwrite(options.depfile, inputs);
-  std::string text = listed(outputs, " ", escaped) + ':';
-  Paths once;
-  add_new(once, inputs);
-  for (const fs::path& input : once) {
-    if (is_present(input)) text.append(" \\\n  ").append(escaped(input));
-  }
-  write_file(options.depfile, text + "\n");
 }
 
 }  // namespace groundwork::build

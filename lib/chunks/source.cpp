@@ -57,6 +57,7 @@ CollisionSource cache_of(const fs::path& splats) {
 CollisionSource look_in_scene(const fs::path& folder) {
   if (const auto lci = entries(folder, "collision.lci"); !lci.empty()) return {Kind::kLci, {lci[0]}, {}, {}};
   CollisionSource source;
+  source.looked_for = {folder / "collision.lci"};
   const auto closed = entries(folder, "collision.bin");
   if (!closed.empty()) {
     source.notes.push_back(closed[0].string() +
@@ -65,7 +66,7 @@ CollisionSource look_in_scene(const fs::path& folder) {
   }
   for (const fs::path& data : entries(folder, "data")) {
     for (const fs::path& meshes : entries(data, "mesh")) {
-      if (source.files.empty()) source.files = entries(meshes, ".ply");
+      if (source.files.empty()) source.files = entries(source.looked_for.emplace_back(meshes), ".ply");
     }
   }
   if (!source.files.empty()) {
@@ -100,6 +101,7 @@ CollisionSource find_collision(const fs::path& path) {
     if (source.found() || !is_sog) return source;
     CollisionSource cache = cache_of(path);
     cache.notes = source.notes;
+    cache.looked_for = source.looked_for;
     return cache;
   }
   const InputFile file(path);
@@ -114,9 +116,11 @@ CollisionSource find_collision(const fs::path& path) {
   return {is_damaged_lci ? Kind::kLci : Kind::kMesh, {path}, {}, {}};
 }
 
-MeshFile read_collision(const CollisionSource& source) {
+MeshFile read_collision(const CollisionSource& source) { return read_local_collision(source, {Origin{}}); }
+
+MeshFile read_local_collision(const CollisionSource& source, const MeshReadSettings& settings) {
   if (!source.found()) throw Error(ErrorKind::kBadInput, source.why_none);
-  if (source.kind == Kind::kMesh) return read_mesh(source.files[0]);
+  if (source.kind == Kind::kMesh) return read_local_mesh(source.files[0], settings);
   MeshFile all{{}, MeshFormat::kPly, Frame{}, {}, source.files};
   if (source.kind == Kind::kLci) {
     all.mesh = unpack(LciFile(source.files[0]));

@@ -118,6 +118,30 @@ std::vector<std::string> view_bytes_of(GltfFile& gltf) {
   return views;
 }
 
+void move_scene(GltfJson& document, Origin by) {
+  if (by.is_zero() || !document.contains("nodes")) return;
+  std::set<std::size_t> children;
+  collect_numbers(
+      document["nodes"], false, [](const std::string& key) { return key == "children" || key == "ids"; }, children);
+  for (std::size_t index = 0; index < document["nodes"].size(); ++index) {
+    if (children.contains(index)) continue;
+    GltfJson& node = document["nodes"][index];
+    const bool has_matrix = node.contains("matrix");
+    for (int axis = 0; axis < 3; ++axis) {
+      GltfJson& entry = has_matrix ? node["matrix"][12 + axis] : node["translation"][axis];
+      entry = by[axis] + (entry.is_null() ? 0 : entry.get<double>());
+    }
+  }
+}
+
+Error invalid_gltf(const GltfJson::exception& fault, const std::filesystem::path& file) {
+  const std::string_view text = fault.what();
+  return {ErrorKind::kBadInput,
+          "is not valid glTF: a value is missing or of the wrong kind (" +
+              std::string(text.substr(text.find("] ") + 2)) + ")",
+          file};
+}
+
 std::size_t GlbWriter::append(const char* list, GltfJson item) {
   document_[list].push_back(std::move(item));
   return document_[list].size() - 1;

@@ -29,8 +29,12 @@ Transform local_transform(const JsonValue& node) {
     return transform;
   }
   const Quat rotation = node.has("rotation") ? node["rotation"].quat_xyzw() : Quat{};
-  return make_transform(node.has("translation") ? node["translation"].vec3() : Vec3{}, rotation,
-                        node.has("scale") ? node["scale"].vec3() : Vec3{1, 1, 1});
+  Transform transform = make_transform({}, rotation, node.has("scale") ? node["scale"].vec3() : Vec3{1, 1, 1});
+  if (const auto translation = node.find("translation")) {
+    const std::vector<double> xyz = translation->numbers(3);
+    for (int row = 0; row < 3; ++row) transform.rows[row][3] = xyz[row];
+  }
+  return transform;
 }
 
 std::vector<std::uint64_t> root_nodes(const JsonValue& gltf) {
@@ -128,23 +132,42 @@ std::vector<GltfNode> GltfFile::placed_nodes() const {
 
 std::vector<GltfPrimitive> GltfFile::primitives() const {
   std::vector<GltfPrimitive> found;
-  const auto add_mesh = [&found](const JsonValue& mesh, const Transform& to_world) {
-    for (const JsonValue& primitive : mesh.items_of("primitives")) found.push_back({primitive, to_world});
+  const auto add_mesh = [&found](const JsonValue& mesh, const Transform& to_world,
+                                 const std::optional<JsonValue>& node) {
+    for (const JsonValue& primitive : mesh.items_of("primitives")) found.push_back({primitive, to_world, node});
     if (found.size() > kMostPrimitives) mesh.fail("more than " + with_commas(kMostPrimitives) + " primitives");
   };
   const std::vector<JsonValue> nodes = json_.items_of("nodes");
   if (nodes.empty()) {
-    for (const JsonValue& mesh : json_.items_of("meshes")) add_mesh(mesh, {});
+    for (const JsonValue& mesh : json_.items_of("meshes")) add_mesh(mesh, {}, {});
     return found;
   }
   for (const GltfNode& placed : placed_nodes()) {
     const JsonValue& node = nodes[placed.index];
     // A skinned mesh ignores its node: its vertices are stored in the bind pose.
     if (const auto mesh = node.find("mesh")) {
-      add_mesh(json_["meshes"].at(mesh->whole()), node.has("skin") ? Transform{} : placed.to_world);
+      add_mesh(json_["meshes"].at(mesh->whole()), node.has("skin") ? Transform{} : placed.to_world, node);
     }
   }
   return found;
+}
+
+std::vector<Transform> GltfFile::copies_of(const JsonValue& node, const Transform& to_world) {
+  const auto extensions = node.find("extensions");
+  if (!extensions || !extensions->has("EXT_mesh_gpu_instancing")) return {to_world};
+  const JsonValue attributes = (*extensions)["EXT_mesh_gpu_instancing"]["attributes"];
+  const auto column = [&](const char* name, int components) {
+    return attributes.has(name) ? floats(attributes[name], components) : std::vector<float>{};
+  };
+  const std::vector<float> t = column("TRANSLATION", 3), r = column("ROTATION", 4), s = column("SCALE", 3);
+  std::vector<Transform> copies(std::max({t.size() / 3, r.size() / 4, s.size() / 3, std::size_t{1}}));
+  for (std::size_t i = 0; i < copies.size(); ++i) {
+    copies[i] =
+        to_world * make_transform(3 * i < t.size() ? Vec3{t[3 * i], t[3 * i + 1], t[3 * i + 2]} : Vec3{},
+                                  4 * i < r.size() ? Quat{r[4 * i + 3], r[4 * i], r[4 * i + 1], r[4 * i + 2]} : Quat{},
+                                  3 * i < s.size() ? Vec3{s[3 * i], s[3 * i + 1], s[3 * i + 2]} : Vec3{1, 1, 1});
+  }
+  return copies;
 }
 
 }  // namespace groundwork

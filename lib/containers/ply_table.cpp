@@ -140,7 +140,13 @@ PlyTable::PlyTable(std::string_view bytes, const PlyHeader& header, std::string_
   const PlyElement* wanted = header.find(element);
   if (wanted == nullptr) throw Error(ErrorKind::kBadInput, "has no element " + quote(element), file_);
   element_ = *wanted;
-  const PlyProperty* kept_list = wanted->find(list);
+  // Text holds as many digits as survey coordinates need, whatever type its header gives.
+  for (PlyProperty& property : element_.properties) {
+    const bool is_position = property.name == "x" || property.name == "y" || property.name == "z";
+    if (header.encoding == PlyEncoding::kAscii && is_position && property.type == ScalarType::kFloat32)
+      property.type = ScalarType::kFloat64;
+  }
+  const PlyProperty* kept_list = element_.find(list);
   if (!list.empty()) {
     if (kept_list == nullptr || !kept_list->length_type) {
       throw Error(ErrorKind::kBadInput, "element " + quote(element) + " has no list " + quote(list), file_);
@@ -149,7 +155,7 @@ PlyTable::PlyTable(std::string_view bytes, const PlyHeader& header, std::string_
   }
   BodyReader reader(bytes, header, file_);
   for (const PlyElement* before = header.elements.data(); before != wanted; ++before) reader.read(*before, {});
-  mapped_rows_ = reader.read(*wanted, {&copied_rows_, kept_list, &list_lengths_, &list_bytes_});
+  mapped_rows_ = reader.read(element_, {&copied_rows_, kept_list, &list_lengths_, &list_bytes_});
 }
 
 Column PlyTable::column(std::string_view property) const {

@@ -14,6 +14,7 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/folder_lock.h"
 #include "groundwork/core/lists.h"
 
 namespace groundwork {
@@ -67,6 +68,16 @@ bool is_short_of_descriptors(int newest) {
 }
 
 }  // namespace
+
+FolderLock::FolderLock(const fs::path& file, Use use)
+    : descriptor_(open(folder_of(file).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  const int how = (use == Use::kWrite ? LOCK_EX : LOCK_SH) | LOCK_NB;
+  for (int tries = 0; tries < 200 && flock(descriptor_, how) != 0 && errno == EWOULDBLOCK; ++tries) usleep(5000);
+}
+
+FolderLock::~FolderLock() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(path_) {
   std::error_code failure;
@@ -176,9 +187,7 @@ void OutputGroup::commit() {
   } else if (!held_.empty()) {
     // Names take room too, so all get theirs before any old file goes.
     for (const auto& file : held_) file->give_name();
-    // Others, such as flock(1), may hold the folder for good, so the wait ends.
-    const Descriptor folder(open(folder_of(held_.back()->target_).c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-    for (int tries = 0; tries < 200 && !folder.lock(LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK; ++tries) usleep(5000);
+    const FolderLock lock(held_.back()->target_, FolderLock::Use::kWrite);
     for (const auto& file : held_) file->put_in_place();
   }
   held_.clear();

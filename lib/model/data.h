@@ -23,16 +23,20 @@ struct Model::Data {
   std::vector<std::size_t> instance_nodes;
   std::vector<std::vector<std::size_t>> joint_nodes;  // of each instance's skin
   std::vector<float> node_sizes;                      // the longest side of each node's mesh in the world, or 0
+  Origin origin;                                      // the document and the instances are relative to it
   std::vector<std::filesystem::path> files;
   std::vector<std::string> warnings;
 };
 
 namespace model_io {
 
-// A .glb of an OBJ, STL or FBX file, whose textures are still links. Adds the files that it reads, and warnings.
-std::string glb_from_other_format(std::string_view bytes, const std::filesystem::path& path, Model::Data& data);
-// A .glb of a PLY mesh, with its normals, texture coordinates and colours.
-std::string glb_from_ply(std::string_view bytes, const std::filesystem::path& path);
+// These give a .glb whose textures may still be links.
+std::string glb_from_fbx(std::string_view bytes, const std::filesystem::path& path);
+// Of PLY, OBJ or STL; turned if it is to be `upright`. Adds the further files that it reads, and warnings.
+std::string glb_from_plain_format(std::string_view bytes, const std::filesystem::path& path, bool upright,
+                                  Model::Data& data);
+// Old files name things in Latin-1.
+std::string as_utf8(std::string_view text);
 
 // `json` is a primitive of the document that draws triangles.
 Primitive read_primitive(GltfFile& gltf, const JsonValue& json);

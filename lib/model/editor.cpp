@@ -156,6 +156,7 @@ std::string Editor::finish() {
     GltfJson& names = document()[list];
     if (names.is_array()) names.erase(std::remove(names.begin(), names.end(), kDracoExtension), names.end());
   }
+  move_scene(document(), data_.origin);
   return writer_.finish();
 }
 

@@ -29,25 +29,6 @@ std::vector<Transform> joints_of(GltfFile& gltf, const JsonValue& skin, const st
   return joints;
 }
 
-// One, unless the node has EXT_mesh_gpu_instancing.
-std::vector<Transform> copies_of(GltfFile& gltf, const JsonValue& node, const Transform& to_world) {
-  const auto extensions = node.find("extensions");
-  if (!extensions || !extensions->has("EXT_mesh_gpu_instancing")) return {to_world};
-  const JsonValue attributes = (*extensions)["EXT_mesh_gpu_instancing"]["attributes"];
-  const auto column = [&](const char* name, int components) {
-    return attributes.has(name) ? gltf.floats(attributes[name], components) : std::vector<float>{};
-  };
-  const std::vector<float> t = column("TRANSLATION", 3), r = column("ROTATION", 4), s = column("SCALE", 3);
-  std::vector<Transform> copies(std::max({t.size() / 3, r.size() / 4, s.size() / 3, std::size_t{1}}));
-  for (std::size_t i = 0; i < copies.size(); ++i) {
-    copies[i] =
-        to_world * make_transform(3 * i < t.size() ? Vec3{t[3 * i], t[3 * i + 1], t[3 * i + 2]} : Vec3{},
-                                  4 * i < r.size() ? Quat{r[4 * i + 3], r[4 * i], r[4 * i + 1], r[4 * i + 2]} : Quat{},
-                                  3 * i < s.size() ? Vec3{s[3 * i], s[3 * i + 1], s[3 * i + 2]} : Vec3{1, 1, 1});
-  }
-  return copies;
-}
-
 // What is drawn in a node's place at that level.
 std::optional<JsonValue> node_at_level(const GltfFile& gltf, const JsonValue& node, std::size_t level) {
   if (const auto extensions = node.find("extensions"); extensions && extensions->has("MSFT_lod") && level > 0) {
@@ -121,7 +102,7 @@ void place_instances(GltfFile& gltf, std::optional<std::size_t> level, Model::Da
       for (const JsonValue& joint : skin["joints"].items()) joint_nodes.push_back(joint.whole());
     }
     Box box;
-    for (const Transform& copy : joints.empty() ? copies_of(gltf, node, place.to_world) : std::vector{joints.front()}) {
+    for (const Transform& copy : joints.empty() ? gltf.copies_of(node, place.to_world) : std::vector{joints.front()}) {
       for (const std::size_t i : primitives_of[node["mesh"].whole()]) {
         if (!joints.empty()) check_joints(data.geometry[i], joints.size(), node);
         drawn += 1 + std::max(data.geometry[i].triangles.size(), data.geometry[i].vertices.size());

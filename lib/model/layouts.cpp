@@ -115,7 +115,7 @@ std::string naming_faults(const Model::Data& data, const Write& write) {
   try {
     return write();
   } catch (const GltfJson::exception& fault) {
-    throw Error(ErrorKind::kBadInput, std::string("is not valid glTF: ") + fault.what(), data.files.front());
+    throw invalid_gltf(fault, data.files.front());
   }
 }
 

@@ -1,8 +1,8 @@
 #include "data.h"
-#include "groundwork/containers/ply.h"
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/mesh/surface_details.h"
 #include "groundwork/model/placing.h"
 
 namespace groundwork {
@@ -11,6 +11,35 @@ namespace {
 bool draws_triangles(const JsonValue& primitive) {
   const std::uint64_t mode = primitive.whole_or("mode", 4);
   return mode >= 4 && mode <= 6 && primitive["attributes"].has("POSITION");
+}
+
+void set_origin(Model::Data& data, Origin origin) {
+  const Origin by = data.origin - origin;
+  if (by.is_zero()) return;
+  const auto move = [shift = translation_by(by)](std::vector<Instance>& instances) {
+    for (Instance& instance : instances) {
+      instance.to_world = shift * instance.to_world;
+      for (Transform& joint : instance.joints) joint = shift * joint;
+    }
+  };
+  move(data.instances);
+  std::ranges::for_each(data.animated_instances, move);
+  try {
+    move_scene(data.document, by);
+  } catch (const GltfJson::exception& fault) {
+    throw invalid_gltf(fault, data.files.front());
+  }
+  data.origin = origin;
+}
+
+Origin origin_of(const Model::Data& data) {
+  constexpr std::size_t kSamples = 16;  // of each instance
+  return origin_for(kSamples * data.instances.size(), [&](std::size_t i) {
+    const Instance& instance = data.instances[i / kSamples];
+    const std::vector<Vec3>& vertices = data.geometry[instance.primitive].vertices;
+    const Vec3 vertex = vertices.empty() ? Vec3{} : vertices[i % kSamples * vertices.size() / kSamples];
+    return transformed(Origin{}.stored(vertex), instance.to_world);
+  });
 }
 
 void read_document(std::string_view bytes, const std::filesystem::path& path, std::optional<std::size_t> level,
@@ -35,6 +64,7 @@ void read_document(std::string_view bytes, const std::filesystem::path& path, st
   model_io::place_instances(gltf, level, data);
   model_io::sample_animations(gltf, data);
   model_io::embed_images(gltf, data);
+  set_origin(data, origin_of(data));
   data.files.insert(data.files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
 }
 
@@ -58,16 +88,21 @@ void clamp_factors(GltfJson& json, bool is_factor) {
 }
 
 std::shared_ptr<const Model::Data> read_model(std::string_view bytes, const std::filesystem::path& path,
-                                              std::optional<std::size_t> level) {
+                                              std::optional<std::size_t> level, bool upright = false) {
   const auto data = std::make_shared<Model::Data>();
   data->files.push_back(path);
   if (is_glb(bytes) || looks_like_json_object(bytes)) {
     read_document(bytes, path, level, *data);
     return data;
   }
+  const bool fbx = is_fbx(bytes, path);
   read_document(
-      is_ply(bytes) ? model_io::glb_from_ply(bytes, path) : model_io::glb_from_other_format(bytes, path, *data), path,
+      fbx ? model_io::glb_from_fbx(bytes, path) : model_io::glb_from_plain_format(bytes, path, upright, *data), path,
       level, *data);
+  if (fbx && !data->origin.is_zero()) {
+    data->warnings.push_back(path.string() + ": FBX is read in single precision, which blurs a model as far out as " +
+                             to_text(data->origin) + "; export it as OBJ or PLY, or about a local origin");
+  }
   for (Model::Data::Slot& slot : data->slots) slot.rewrite = true;
   if (data->document.contains("materials")) clamp_factors(data->document["materials"], false);
   for (Primitive& primitive : data->geometry) normalise_weights(primitive);
@@ -94,6 +129,26 @@ Model::Model(std::shared_ptr<const Data> data) : data_(std::move(data)) {
 
 Model Model::from_glb(std::string_view bytes, const std::filesystem::path& path) {
   return Model(read_model(bytes, path, std::nullopt));
+}
+
+Model Model::upright(const std::filesystem::path& path) {
+  return Model(read_model(InputFile(path).bytes(), path, std::nullopt, true));
+}
+
+Origin Model::origin() const { return data_->origin; }
+
+Model Model::about(Origin origin) const {
+  if (origin == data_->origin) return *this;
+  const auto data = std::make_shared<Data>(*data_);
+  set_origin(*data, origin);
+  return Model(data);
+}
+
+Model Model::moved_to(Origin origin) const {
+  if (origin == data_->origin) return *this;
+  const auto data = std::make_shared<Data>(*data_);
+  data->origin = origin;
+  return Model(data);
 }
 
 const Geometry& Model::geometry() const { return data_->geometry; }

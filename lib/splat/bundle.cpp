@@ -28,15 +28,24 @@ Archive open_archive(const InputFile& file) {
   return archive;
 }
 
-}  // namespace
-
-fs::path path_named_by(const JsonValue& name) {
+fs::path path_beside(const JsonValue& name, bool is_rooted) {
   std::string text = name.string();
   std::replace(text.begin(), text.end(), '\\', '/');
+  if (is_rooted && text.starts_with('/')) text.erase(0, 1);
   if (text.empty() || text.front() == '/' || text.find('\0') != std::string::npos) {
     name.fail(quote(text) + " is not a relative file name");
   }
   return name.file().parent_path() / text;
+}
+
+}  // namespace
+
+fs::path path_named_by(const JsonValue& name) { return path_beside(name, false); }
+
+fs::path rooted_sog_named_by(const JsonValue& name) {
+  fs::path path = path_beside(name, true);
+  if (to_lower(path.extension().string()) != ".sog") path += ".sog";
+  return path;
 }
 
 Member map_file(const fs::path& path) {

@@ -19,6 +19,8 @@ struct Member {
 
 // The file that a description names, relative to itself. Refuses an absolute name.
 std::filesystem::path path_named_by(const JsonValue& name);
+// As the earlier LCC2 names one: from a root that is its own folder, and perhaps without ".sog".
+std::filesystem::path rooted_sog_named_by(const JsonValue& name);
 
 Member map_file(const std::filesystem::path& path);
 // Finds `name` at the archive's root, or else in its one top folder. Safe to call from several threads at once.

@@ -146,6 +146,12 @@ void append(Splats& splats, Splats other) {
   }
 }
 
+Splats about(Origin origin, Splats splats) {
+  if (origin.is_zero()) return splats;
+  for (Vec3& mean : splats.means) mean = origin.local(Origin{}.stored(mean));
+  return splats;
+}
+
 std::size_t remove_non_finite(Splats& splats) {
   std::atomic<std::size_t> found = 0;
   for_each_splat(splats.size(), [&](std::size_t i) {

@@ -79,6 +79,11 @@ inline void set_rgba(Splats& splats, std::size_t i, const char* bytes) {
   splats.dc[i] = dc_of_colour({byte_at(bytes) / 255.0f, byte_at(bytes + 1) / 255.0f, byte_at(bytes + 2) / 255.0f});
 }
 
+// A record of nothing but zeros is what a cut-short export leaves. Its splat is skipped and counted.
+inline void void_if_blank(Splats& splats, std::size_t i, std::string_view record) {
+  if (record.find_first_not_of('\0') == std::string_view::npos) splats.opacities[i] = std::nanf("");
+}
+
 // A field of `width` bits, as a share from 0 to 1.
 inline float unorm(std::uint32_t bits, int shift, int width) {
   const std::uint32_t highest = (1u << width) - 1;
@@ -90,10 +95,9 @@ inline float quat_component(std::uint32_t bits, int shift) {
   return (unorm(bits, shift, 10) - 0.5f) * std::numbers::sqrt2_v<float>;
 }
 
-// All zeros become no rotation, as in the trainers.
+// All zeros are no rotation, but what a cut-short export leaves. They give NaN, so the splat is skipped and counted.
 inline Quat unit_quat(Quat q) {
   const double size = std::sqrt(double{q.w} * q.w + double{q.x} * q.x + double{q.y} * q.y + double{q.z} * q.z);
-  if (size == 0) return {};
   const double scale = 1 / size;
   return {static_cast<float>(q.w * scale), static_cast<float>(q.x * scale), static_cast<float>(q.y * scale),
           static_cast<float>(q.z * scale)};
@@ -118,6 +122,9 @@ void append_range(Splats& splats, const Splats& other, std::size_t first, std::s
 
 // Appends all of `other`, without a copy if `splats` is empty.
 void append(Splats& splats, Splats other);
+
+// Takes `origin` from the means, for a format whose own are no finer than floats.
+Splats about(Origin origin, Splats splats);
 
 // Removes the splats with a NaN or infinite value, and returns how many there were.
 std::size_t remove_non_finite(Splats& splats);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "decode.h"
+#include "groundwork/splat/write.h"
 
 namespace groundwork::splat_io {
 
@@ -59,6 +60,17 @@ struct NamedBytes {
 };
 
 // The images of a SOG, then its meta.json. The splats keep their order.
-std::vector<NamedBytes> encode_sog(const Splats& splats);
+std::vector<NamedBytes> encode_sog(const Splats& splats, const SplatWriteSettings& settings);
+
+// Sentences on what a format could not hold.
+using Losses = std::vector<std::string>;
+
+// Of every format.
+Losses opacity_losses(const Splats& splats);
+Losses sog_losses(const Splats& splats);
+
+Losses write_ply(const std::filesystem::path& path, const Splats& splats, const SplatWriteSettings& settings);
+Losses write_spz(const std::filesystem::path& path, const Splats& splats, const SplatWriteSettings& settings);
+Losses write_sog(const std::filesystem::path& path, const Splats& splats, const SplatWriteSettings& settings);
 
 }  // namespace groundwork::splat_io

@@ -23,18 +23,23 @@ struct SplatRange {
 };
 inline constexpr SplatRange kAllSplats{0, UINT64_MAX};
 
-Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range);
+Splats read_plain_ply(const InputFile& file, const PlyHeader& header, const SplatReadSettings& settings,
+                      SplatRange range);
 bool is_compressed_ply(const PlyHeader& header);
-Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range);
+Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, const SplatReadSettings& settings,
+                           SplatRange range);
+SplatMode ply_mode(const PlyHeader& header);
 
 Splats read_spz(const InputFile& file, SplatDetail detail);
 std::uint64_t count_spz(const InputFile& file);
+SplatMode spz_mode(const InputFile& file);
 // By the extension SPZ_ADOBE_coordinate_system, if the file has it.
 std::optional<Vec3> spz_stated_up(const InputFile& file);
 
 Splats read_zipped_sog(const InputFile& file, SplatDetail detail);
 Splats read_loose_sog(const JsonValue& meta, SplatDetail detail);
 std::uint64_t count_sog(const JsonValue& meta);
+SplatMode sog_mode(const JsonValue& meta);
 Paths loose_sog_images(const JsonValue& meta, SplatDetail detail);
 
 inline constexpr std::size_t kDotSplatRecordBytes = 32;
@@ -43,7 +48,9 @@ std::uint64_t count_ksplat(const InputFile& file);
 Splats read_ksplat(const InputFile& file, SplatDetail detail);
 
 bool has_gltf_splats(const InputFile& file);
-Splats read_gltf_splats(const InputFile& file, SplatDetail detail);
+Splats read_gltf_splats(const InputFile& file, const SplatReadSettings& settings);
+// Returns a sample of the means, and adds what reading would guess or convert to `warnings`.
+std::vector<Vec3> survey_gltf_splats(const InputFile& file, std::vector<std::string>& warnings);
 Paths gltf_buffer_files(const InputFile& file, SplatDetail detail);
 
 Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings, SplatRange range);
@@ -57,6 +64,7 @@ void check_level(int level, std::uint64_t level_count, const std::filesystem::pa
 struct LevelPart {
   std::filesystem::path file;
   std::vector<SplatRange> ranges;
+  bool is_whole = false;  // in place of ranges
 };
 std::vector<LevelPart> streamed_sog_parts(const JsonValue& lod_meta, int level);
 std::vector<LevelPart> lcc2_parts(const JsonValue& description, int level);

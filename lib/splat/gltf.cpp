@@ -1,6 +1,8 @@
 // Gaussians in glTF, by the extension KHR_gaussian_splatting.
 #include "groundwork/containers/gltf.h"
 
+#include <set>
+
 #include "decode.h"
 #include "formats.h"
 #include "groundwork/core/text.h"
@@ -9,6 +11,7 @@ namespace groundwork::splat_io {
 namespace {
 
 constexpr std::string_view kExtension = "KHR_gaussian_splatting";
+constexpr const char *kSrgb = "srgb_rec709_display", *kLinear = "lin_rec709_display";
 
 std::string attribute_name(std::string_view name) { return std::string(kExtension) + ":" + std::string(name); }
 
@@ -49,8 +52,26 @@ void orthogonalise(std::array<Vec3, 3>& axes) {
   }
 }
 
+// Whether it only turns, moves and scales evenly.
+bool keeps_angles(const Transform& to_world) {
+  const auto scale = static_cast<float>(std::cbrt(to_world.determinant()));
+  const Vec3 x = to_world.vector({1, 0, 0}) / scale, y = to_world.vector({0, 1, 0}) / scale;
+  return scale > 0 && std::abs(length(x) - 1) < 1e-3f && std::abs(length(y) - 1) < 1e-3f &&
+         length(cross(x, y) - to_world.vector({0, 0, 1}) / scale) < 1e-3f;
+}
+
+bool is_turned(const Transform& to_world) {
+  return normalized(to_world.vector({1, 0, 0})) != Vec3{1, 0, 0} ||
+         normalized(to_world.vector({0, 1, 0})) != Vec3{0, 1, 0} ||
+         normalized(to_world.vector({0, 0, 1})) != Vec3{0, 0, 1};
+}
+
 void place(Splats& splats, const Transform& to_world) {
   if (to_world == Transform{}) return;
+  if (splats.sh_degree > 0 && is_turned(to_world) && keeps_angles(to_world)) {
+    splats = transformed(std::move(splats), to_world);
+    return;
+  }
   for_each_splat(splats.size(), [&](std::size_t i) {
     // Relative to the largest sigma and never zero, so that flat and tiny splats keep their directions.
     const Vec3 sigma = splats.sigmas[i];
@@ -63,12 +84,45 @@ void place(Splats& splats, const Transform& to_world) {
     splats.sigmas[i] = Vec3{length(axes[0]), length(axes[1]), length(axes[2])} * largest;
     splats.rotations[i] = unit_quat(quat_from_axes({x, y, cross(x, y)}));
   });
-  // Harmonics are not turned, and would light the wrong side.
-  if (normalized(to_world.vector({1, 0, 0})) != Vec3{1, 0, 0} ||
-      normalized(to_world.vector({0, 1, 0})) != Vec3{0, 1, 0}) {
+  // Harmonics can't follow a mirror or a shear, and would light the wrong side.
+  if (is_turned(to_world)) {
     splats.sh.clear();
     splats.sh_degree = 0;
   }
+}
+
+// The extension forbids negative scales, but earlier writers stored logarithms, as PLY does. A few are a slip.
+bool are_logarithms(const std::vector<float>& scales) {
+  return 100 * static_cast<std::size_t>(std::ranges::count_if(scales, [](float scale) { return scale < 0; })) >
+         scales.size();
+}
+
+std::string property_of(const JsonValue& primitive, const char* key, const char* fallback) {
+  const auto extension = primitive.has("extensions") ? primitive["extensions"].find(kExtension) : std::nullopt;
+  return extension && extension->has(key) ? (*extension)[key].string() : fallback;
+}
+
+// Every other format holds sRGB. Harmonics follow the curve's slope at the base colour.
+void convert_to_srgb(Splats& splats) {
+  constexpr float kKnee = 0.0031308f;
+  const std::size_t per_splat = splats.sh_per_splat();
+  for_each_splat(splats.dc.size(), [&](std::size_t i) {
+    for (int channel = 0; channel < 3; ++channel) {
+      const float linear = 0.5f + kShDegree0 * splats.dc[i][channel];
+      const float power = 1.055f * std::pow(std::max(linear, kKnee), 1 / 2.4f);
+      splats.dc[i][channel] = ((linear > kKnee ? power - 0.055f : 12.92f * linear) - 0.5f) / kShDegree0;
+      for (std::size_t k = 0; k < per_splat; ++k)
+        splats.sh[i * per_splat + k][channel] *= power / (2.4f * std::max(linear, kKnee));
+    }
+  });
+}
+
+std::vector<std::uint32_t> listed_splats(GltfFile& gltf, const JsonValue& indices, std::size_t count) {
+  std::vector<std::uint32_t> listed = gltf.indices(indices);
+  for (const std::uint32_t index : listed) {
+    if (index >= count) indices.fail("index " + with_commas(index) + " is out of range");
+  }
+  return listed;
 }
 
 Splats read_primitive(GltfFile& gltf, const JsonValue& attributes, SplatDetail detail) {
@@ -88,10 +142,11 @@ Splats read_primitive(GltfFile& gltf, const JsonValue& attributes, SplatDetail d
   int sh_degree = 0;
   while (sh_degree < kMaxShDegree && attributes.has(harmonic_name(sh_degree + 1, 0))) ++sh_degree;
 
+  const bool is_logarithmic = are_logarithms(sigmas);
   Splats splats = allocate_splats(count, detail, sh_degree);
   for_each_splat(count, [&](std::size_t i) {
     splats.means[i] = vec3(means, i);
-    splats.sigmas[i] = abs_of(vec3(sigmas, i));
+    splats.sigmas[i] = is_logarithmic ? exp_of(vec3(sigmas, i)) : abs_of(vec3(sigmas, i));
     splats.rotations[i] = unit_quat({turns[4 * i + 3], turns[4 * i], turns[4 * i + 1], turns[4 * i + 2]});
     splats.opacities[i] = std::max(opacities[i], 0.0f);
   });
@@ -116,20 +171,24 @@ Splats read_primitive(GltfFile& gltf, const JsonValue& attributes, SplatDetail d
   return splats;
 }
 
-Splats read_scene(GltfFile& gltf, const InputFile& file, SplatDetail detail) {
+Splats read_scene(GltfFile& gltf, const InputFile& file, const SplatReadSettings& settings) {
   Splats scene;
   bool found = false;
   for (const GltfPrimitive& primitive : gltf.primitives()) {
     if (!holds_splats(primitive.json)) continue;
     found = true;
-    Splats splats = read_primitive(gltf, primitive.json["attributes"], detail);
-    place(splats, primitive.to_world);
-    // Nodes can repeat one primitive without end.
+    Splats splats = read_primitive(gltf, primitive.json["attributes"], settings.detail);
+    if (property_of(primitive.json, "colorSpace", kSrgb) == kLinear) convert_to_srgb(splats);
+    const auto indices = primitive.json.find("indices");
+    const auto listed = indices ? listed_splats(gltf, *indices, splats.size()) : std::vector<std::uint32_t>{};
+    // Nodes and indices can repeat one primitive without end.
     std::uint64_t stored_bytes = file.bytes().size();
     for (const auto& buffer : gltf.buffer_files()) stored_bytes += std::filesystem::file_size(buffer);
-    const std::uint64_t total = scene.size() + splats.size();
+    const std::uint64_t total = scene.size() + (indices ? listed.size() : splats.size());
     check_count(total, file.path());
     check_expansion(stored_bytes, total * (2 * sizeof(Vec3) + sizeof(Quat) + sizeof(float)), file.path());
+    if (indices) splats = subset(splats, listed);
+    place(splats, translation_by(-settings.origin) * primitive.to_world);
     append(scene, std::move(splats));
   }
   if (!found)
@@ -144,9 +203,46 @@ bool has_gltf_splats(const InputFile& file) {
   return std::ranges::any_of(GltfFile(file.bytes(), file.path()).primitives(), holds_splats, &GltfPrimitive::json);
 }
 
-Splats read_gltf_splats(const InputFile& file, SplatDetail detail) {
+Splats read_gltf_splats(const InputFile& file, const SplatReadSettings& settings) {
   GltfFile gltf(file.bytes(), file.path());
-  return read_scene(gltf, file, detail);
+  return read_scene(gltf, file, settings);
+}
+
+std::vector<Vec3> survey_gltf_splats(const InputFile& file, std::vector<std::string>& warnings) {
+  constexpr std::size_t kSamples = 64;  // of each primitive
+  GltfFile gltf(file.bytes(), file.path());
+  std::vector<Vec3> sample;
+  std::set<std::string> notes, seen;
+  for (const GltfPrimitive& primitive : gltf.primitives()) {
+    if (!holds_splats(primitive.json)) continue;
+    const JsonValue attributes = primitive.json["attributes"];
+    if (attributes.has(harmonic_name(1, 0)) && is_turned(primitive.to_world) && !keeps_angles(primitive.to_world))
+      notes.insert(
+          "a node mirrors or shears its splats, so they keep only their base colour; to keep all, apply the transform "
+          "before you export it");
+    if (!seen.insert(primitive.json.text()).second) continue;
+    const std::vector<float> means = gltf.floats(attributes["POSITION"], 3);
+    for (std::size_t i = 0; i < kSamples && !means.empty(); ++i) {
+      const float* mean = &means[3 * (i * (means.size() / 3) / kSamples)];
+      sample.push_back(primitive.to_world.point({mean[0], mean[1], mean[2]}));
+    }
+    if (are_logarithms(gltf.floats(attributes[attribute_name("SCALE")], 3)))
+      notes.insert(
+          "SCALE has negative values, so it is taken for logarithms, as earlier writers stored it; to be sure, export "
+          "it again with a current one");
+    if (const std::string space = property_of(primitive.json, "colorSpace", kSrgb); space != kSrgb) {
+      notes.insert("its colorSpace is " + quote(space) +
+                   (space == kLinear
+                        ? ", so each splat's colour is converted to sRGB, in which splats blend a little differently"
+                        : ", which is unknown, and is taken for sRGB") +
+                   "; to avoid that, export it as " + kSrgb);
+    }
+    if (const std::string kernel = property_of(primitive.json, "kernel", "ellipse"); kernel != "ellipse")
+      notes.insert("its kernel is " + quote(kernel) +
+                   ", and its splats are taken for plain Gaussians; to avoid that, export it with the kernel ellipse");
+  }
+  for (const std::string& note : notes) warnings.push_back(file.path().string() + ": " + note);
+  return sample;
 }
 
 Paths gltf_buffer_files(const InputFile& file, SplatDetail detail) {
@@ -154,7 +250,7 @@ Paths gltf_buffer_files(const InputFile& file, SplatDetail detail) {
   const std::vector<JsonValue> buffers = gltf.json().items_of("buffers");
   // Which of them hold splats shows only by reading.
   if (std::any_of(buffers.begin(), buffers.end(), [](const JsonValue& buffer) { return buffer.has("uri"); })) {
-    read_scene(gltf, file, detail);
+    read_scene(gltf, file, {detail});
   }
   return gltf.buffer_files();
 }

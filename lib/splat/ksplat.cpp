@@ -178,6 +178,7 @@ Splats read_dot_splat(const InputFile& file, SplatDetail detail, SplatRange rang
     splats.sigmas[i] = abs_of(load<Vec3>(record + 12));
     set_rgba(splats, i, record + 24);
     splats.rotations[i] = unit_quat({component(28), component(29), component(30), component(31)});
+    void_if_blank(splats, i, {record, kDotSplatRecordBytes});
   });
   return splats;
 }

@@ -119,6 +119,7 @@ Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings,
       const auto turn = load<std::uint32_t>(record + 22);
       splats.means[i] = load<Vec3>(record);
       set_rgba(splats, i, record + 12);
+      void_if_blank(splats, i, {record, kRecordBytes});
       splats.sigmas[i] = abs_of(lerp(scale.min, scale.max, {share(16), share(18), share(20)}));
       splats.rotations[i] = from_smallest_three(
           {quat_component(turn, 0), quat_component(turn, 10), quat_component(turn, 20)}, turn >> 30, QuatOrder::kXyzw);

@@ -11,26 +11,32 @@ constexpr std::uint64_t kMaxLevels = 64;
 
 class PartList {
  public:
-  explicit PartList(const JsonValue& names) : names_(names.items()), ranges_(names_.size()) {}
+  explicit PartList(const JsonValue& names) : names_(names.items()), parts_(names_.size()) {}
 
   void add(const JsonValue& file, const JsonValue& first, const JsonValue& count) {
-    if (file.whole() >= names_.size()) file.fail("there is no such file in the list");
     const SplatRange range{first.whole(kMaxSplats), count.whole(kMaxSplats)};
     check_count(total_ += range.count, file.file());
-    if (range.count > 0) ranges_[file.whole()].push_back(range);
+    LevelPart& part = part_of(file);
+    if (range.count > 0) part.ranges.push_back(range);
   }
+  void add_whole(const JsonValue& file) { part_of(file).is_whole = true; }
 
-  std::vector<LevelPart> parts() const {
-    std::vector<LevelPart> parts;
+  std::vector<LevelPart> parts(std::filesystem::path (&path_of)(const JsonValue&) = path_named_by) const {
+    std::vector<LevelPart> used;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (!ranges_[i].empty()) parts.push_back({path_named_by(names_[i]), ranges_[i]});
+      if (parts_[i].is_whole || !parts_[i].ranges.empty()) used.emplace_back(parts_[i]).file = path_of(names_[i]);
     }
-    return parts;
+    return used;
   }
 
  private:
+  LevelPart& part_of(const JsonValue& file) {
+    if (file.whole() >= names_.size()) file.fail("there is no such file in the list");
+    return parts_[file.whole()];
+  }
+
   std::vector<JsonValue> names_;
-  std::vector<std::vector<SplatRange>> ranges_;
+  std::vector<LevelPart> parts_;
   std::uint64_t total_ = 0;
 };
 
@@ -43,7 +49,9 @@ void add_leaves(PartList& list, const JsonValue& node, const std::string& level)
 void add_nodes_below(PartList& list, const JsonValue& node, std::uint64_t depth) {
   if (depth == 0) {
     const auto range = node.has("data") ? node["data"].find("3dgs") : std::nullopt;
-    if (range) list.add((*range)["name"], (*range)["start"], (*range)["count"]);
+    if (!range) return;
+    if (!range->has("start") || !range->has("count")) return list.add_whole((*range)["name"]);
+    list.add((*range)["name"], (*range)["start"], (*range)["count"]);
   } else if (const auto children = node.find("child"); children && children->is_array()) {
     for (const JsonValue& child : children->items()) add_nodes_below(list, child, depth - 1);
   } else if (children) {
@@ -69,11 +77,15 @@ std::vector<LevelPart> streamed_sog_parts(const JsonValue& lod_meta, int level) 
 }
 
 std::vector<LevelPart> lcc2_parts(const JsonValue& description, int level) {
-  const std::uint64_t level_count = description["totalLevels"].whole(kMaxLevels);
+  const JsonValue root = description["root"];
+  // The earlier layout has other names for these two.
+  const bool has_earlier_names = !root.has("splatFiles") && root.has("files");
+  const std::uint64_t level_count =
+      description[description.has("lod_level") ? "lod_level" : "totalLevels"].whole(kMaxLevels);
   check_level(level, level_count, description.file());
-  PartList list(description["root"]["splatFiles"]);
-  add_nodes_below(list, description["root"], level_count - level);
-  return list.parts();
+  PartList list(root[has_earlier_names ? "files" : "splatFiles"]);
+  add_nodes_below(list, root, level_count - level);
+  return list.parts(has_earlier_names ? rooted_sog_named_by : path_named_by);
 }
 
 }  // namespace groundwork::splat_io

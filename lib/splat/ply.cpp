@@ -1,6 +1,7 @@
 // 3DGS and 2DGS PLY, and the compressed PLY of PlayCanvas.
 #include "decode.h"
 #include "formats.h"
+#include "groundwork/containers/words.h"
 #include "groundwork/core/text.h"
 
 namespace groundwork::splat_io {
@@ -17,6 +18,8 @@ struct Columns3 {
   Vec3 operator[](std::size_t row) const {
     return {value(columns[0], row), value(columns[1], row), value(columns[2], row)};
   }
+
+  Origin precise(std::size_t row) const { return {columns[0][row], columns[1][row], columns[2][row]}; }
 
   static float value(const Column& column, std::size_t row) {
     const bool plain = column.type == ScalarType::kFloat32 && !column.big_endian;
@@ -49,7 +52,9 @@ void refuse_unless_splats(const PlyHeader& header, const std::filesystem::path& 
 
 }  // namespace
 
-Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range) {
+Splats read_plain_ply(const InputFile& file, const PlyHeader& header, const SplatReadSettings& settings,
+                      SplatRange range) {
+  const SplatDetail detail = settings.detail;
   refuse_unless_splats(header, file.path());
   const PlyTable table(file.bytes(), header, "vertex", file.path());
   check_count(table.rows(), file.path());
@@ -63,13 +68,14 @@ Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetai
   const float rgb_range = colour.columns[0].type == ScalarType::kUint8 ? 255 : 1;
   const auto sh = detail == SplatDetail::kHarmonics ? harmonics_columns(table, file.path()) : std::vector<Columns3>();
 
+  const bool is_moved = !settings.origin.is_zero();
   range = range.within(table.rows());
   Splats splats = allocate_splats(range.count, detail, sh_degree_of(sh.size()));
   for_each_splat(range.count, [&](std::size_t i) {
     const std::size_t row = range.first + i;
     const Vec3 xyz = axis[row], dc = has_dc ? colour[row] : has_rgb ? dc_of_colour(colour[row] / rgb_range) : Vec3{};
     const float stored_opacity = Columns3::value(opacity, row);
-    splats.means[i] = mean[row];
+    splats.means[i] = is_moved ? settings.origin.local(mean.precise(row)) : mean[row];
     splats.sigmas[i] = exp_of(scale[row]);
     if (is_disc) splats.sigmas[i].z = 0;
     splats.rotations[i] = unit_quat({Columns3::value(w, row), xyz.x, xyz.y, xyz.z});
@@ -82,12 +88,32 @@ Splats read_plain_ply(const InputFile& file, const PlyHeader& header, SplatDetai
   return splats;
 }
 
+// By Brush's comment or Postshot's, of which the last counts.
+SplatMode ply_mode(const PlyHeader& header) {
+  const PlyElement* vertex = header.find("vertex");
+  if (vertex != nullptr && vertex->find("scale_0") != nullptr && vertex->find("scale_2") == nullptr)
+    return SplatMode::k2dgs;
+  SplatMode mode = SplatMode::kPlain;
+  for (const std::string& comment : header.comments) {
+    const std::string lower = to_lower(comment);
+    std::string_view words = lower;
+    const std::string_view key = take_word(words), value = take_word(words);
+    if (key != "splatrendermode:" && key != "antialiased") continue;
+    mode = value == "2dgs"                  ? SplatMode::k2dgs
+           : value == "mip" || value == "1" ? SplatMode::kAntialiased
+                                            : SplatMode::kPlain;
+  }
+  return mode;
+}
+
 bool is_compressed_ply(const PlyHeader& header) {
   const PlyElement* vertex = header.find("vertex");
   return vertex != nullptr && vertex->find("packed_position") != nullptr;
 }
 
-Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, SplatDetail detail, SplatRange range) {
+Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, const SplatReadSettings& settings,
+                           SplatRange range) {
+  const SplatDetail detail = settings.detail;
   const PlyTable chunks(file.bytes(), header, "chunk", file.path()), table(file.bytes(), header, "vertex", file.path());
   check_count(table.rows(), file.path());
   if (chunks.rows() * kSplatsPerChunk < table.rows()) {
@@ -125,7 +151,8 @@ Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, Splat
     const std::size_t row = range.first + i;
     const std::size_t chunk = row / kSplatsPerChunk;
     const auto turn = rotation.stored<std::uint32_t>(row), rgba = colour.stored<std::uint32_t>(row);
-    splats.means[i] = lerp(min_mean[chunk], max_mean[chunk], shares(position.stored<std::uint32_t>(row)));
+    splats.means[i] = lerp(settings.origin.local(min_mean.precise(chunk)),
+                           settings.origin.local(max_mean.precise(chunk)), shares(position.stored<std::uint32_t>(row)));
     splats.sigmas[i] = exp_of(lerp(min_scale[chunk], max_scale[chunk], shares(scale.stored<std::uint32_t>(row))));
     splats.rotations[i] = from_smallest_three(
         {quat_component(turn, 20), quat_component(turn, 10), quat_component(turn, 0)}, turn >> 30, QuatOrder::kWxyz);

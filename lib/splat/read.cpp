@@ -20,10 +20,25 @@ std::vector<Source> open_sources(const Paths& inputs, int level) {
 }
 
 [[noreturn]] void refuse_empty(const SplatScene& scene, const fs::path& input) {
-  refuse(input, scene.skipped > 0 ? "every splat has a NaN or infinite value" : "holds no splats");
+  refuse(input,
+         scene.skipped > 0 ? "every splat has a NaN or infinite value, or a rotation of all zeros" : "holds no splats");
 }
 
 }  // namespace
+
+SplatFacts splat_facts(const Paths& inputs, int level, double metres_per_unit) {
+  const std::vector<Source> sources = open_sources(inputs, level);
+  SplatFacts facts;
+  facts.mode = sources.front().mode(level);
+  std::vector<Vec3> means;
+  for (const Source& source : sources) {
+    std::ranges::copy(source.survey(facts.warnings), std::back_inserter(means));
+    if (source.mode(level) != facts.mode) facts.mode = SplatMode::kPlain;
+  }
+  facts.origin = origin_for(
+      means.size(), [&](std::size_t i) { return Origin{}.stored(means[i]); }, metres_per_unit);
+  return facts;
+}
 
 SplatScene read_splats(const Paths& inputs, const SplatReadSettings& settings) {
   const std::vector<Source> sources = open_sources(inputs, settings.level);

@@ -17,11 +17,17 @@ std::optional<JsonValue> json_with(const fs::path& path, std::string_view key) {
 }
 
 // One description serves a world's exports of every size: 0-world.json for 0-world-150k.spz.
-std::optional<SideFacts> marble_facts(const fs::path& scan) {
+std::array<fs::path, 2> marble_files(const fs::path& scan) {
   const std::regex size_suffix("[-_.](\\d+(\\.\\d+)?[km]|full([-_]?res)?)$", std::regex::icase);
   const std::string stem = scan.stem().string();
-  for (const std::string& name : {stem, std::regex_replace(stem, size_suffix, "")}) {
-    const fs::path path = scan.parent_path() / (name + ".json");
+  return {scan.parent_path() / (stem + ".json"),
+          scan.parent_path() / (std::regex_replace(stem, size_suffix, "") + ".json")};
+}
+
+fs::path poses_file(const fs::path& scan) { return scan.parent_path() / "assets" / "poses.json"; }
+
+std::optional<SideFacts> marble_facts(const fs::path& scan) {
+  for (const fs::path& path : marble_files(scan)) {
     std::optional<JsonValue> value = json_with(path, "semantics_metadata");
     for (const char* key : {"assets", "splats"}) value = value && value->is_object() ? value->find(key) : std::nullopt;
     if (!value) continue;
@@ -43,11 +49,20 @@ std::vector<SideFacts> find_side_facts(const fs::path& scan) {
   std::vector<SideFacts> all;
   if (const auto up = source.stated_up()) all.push_back({"spz_extension", up});
   if (auto marble = marble_facts(source.path())) all.push_back(std::move(*marble));
-  const fs::path poses = source.path().parent_path() / "assets" / "poses.json";
+  const fs::path poses = poses_file(source.path());
   const std::optional<JsonValue> json = json_with(poses, "T");
   const std::optional<JsonValue> list = json && json->is_object() ? json->find("poses") : std::nullopt;
   if (list && list->is_array() && list->size() > 0) all.push_back(read_cameras(poses, scan));
   return all;
+}
+
+std::vector<fs::path> side_file_names(const fs::path& scan, const fs::path& cameras) {
+  const fs::path file = splat_io::Source(scan).path();
+  std::vector<fs::path> names{poses_file(file)};
+  std::ranges::copy(marble_files(file), std::back_inserter(names));
+  if (cameras.extension() != ".json") return names;
+  for (const fs::path& beside : {scan, cameras}) names.push_back(beside.parent_path() / "dataparser_transforms.json");
+  return names;
 }
 
 }  // namespace groundwork

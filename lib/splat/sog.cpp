@@ -245,6 +245,12 @@ Splats read_loose_sog(const JsonValue& meta, SplatDetail detail) {
 
 std::uint64_t count_sog(const JsonValue& meta) { return SogReader(meta, SplatDetail::kGeometry).count(); }
 
+SplatMode sog_mode(const JsonValue& meta) {
+  const auto says = [&](const char* key, std::string_view json) { return meta.has(key) && meta[key].text() == json; };
+  if (says("model", "\"2dgs\"")) return SplatMode::k2dgs;
+  return says("model", "\"antialiased\"") || says("antialias", "true") ? SplatMode::kAntialiased : SplatMode::kPlain;
+}
+
 std::vector<std::filesystem::path> loose_sog_images(const JsonValue& meta, SplatDetail detail) {
   return mapped(image_names(meta, detail), path_named_by);
 }

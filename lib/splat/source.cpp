@@ -95,7 +95,7 @@ Source::Format Source::recognise_json() {
   const JsonValue& json = json_.emplace(JsonValue::parse(without_trailing_commas(file_.bytes()), file_.path()));
   if (json.has("means")) return Format::kLooseSog;
   if (json.has("lodLevels")) return Format::kStreamedSog;
-  if (json.has("totalLevels")) return Format::kLcc2;
+  if (json.has("totalLevels") || json.has("lod_level")) return Format::kLcc2;
   if (json.has("totalLevel")) return Format::kLcc;
   if (is_gltf(file_.bytes())) return Format::kGltf;
   refuse(file_.path(), "is JSON, but describes no SOG, streamed SOG, LCC or glTF scene");
@@ -116,12 +116,9 @@ std::uint64_t Source::count(int level) const {
     }
     case Format::kSpz:
       return count_spz(file_);
-    case Format::kZippedSog: {
-      const Member meta = unzip_member(file_, "meta.json");
-      return count_sog(JsonValue::parse(meta.bytes, meta.path));
-    }
+    case Format::kZippedSog:
     case Format::kLooseSog:
-      return count_sog(*json_);
+      return count_sog(sog_meta());
     case Format::kDotSplat:
       return file_.bytes().size() / kDotSplatRecordBytes;
     case Format::kKsplat:
@@ -137,10 +134,43 @@ std::uint64_t Source::count(int level) const {
     default:
       std::uint64_t total = 0;
       for (const LevelPart& part : parts(level)) {
-        for (const SplatRange& range : part.ranges) total += range.count;
+        if (part.is_whole) total += open_part(part).count(0);
+        for (const SplatRange& range : part.ranges) total += part.is_whole ? 0 : range.count;
       }
       return total;
   }
+}
+
+JsonValue Source::sog_meta() const {
+  if (json_) return *json_;
+  const Member meta = unzip_member(file_, "meta.json");
+  return JsonValue::parse(meta.bytes, meta.path);
+}
+
+SplatMode Source::mode(int level) const {
+  if (ply_header_) return ply_mode(*ply_header_);
+  if (format_ == Format::kSpz) return spz_mode(file_);
+  if (format_ == Format::kZippedSog || format_ == Format::kLooseSog) return sog_mode(sog_meta());
+  const std::vector<LevelPart> all = parts(level);
+  return all.empty() ? SplatMode::kPlain : open_part(all.front()).mode(0);
+}
+
+std::vector<Vec3> Source::survey(std::vector<std::string>& warnings) const {
+  constexpr std::uint64_t kRuns = 16, kRows = 32;
+  if (format_ == Format::kGltf) return survey_gltf_splats(file_, warnings);
+  Splats sample;
+  if (format_ == Format::kPly && !has_rows()) {
+    // Text has no rows to jump to, so the first have to do.
+    PlyHeader start = *ply_header_;
+    for (PlyElement& element : start.elements) {
+      if (element.name == "vertex") element.count = std::min(element.count, kRuns * kRows);
+    }
+    sample = read_plain_ply(file_, start, {}, kAllSplats);
+  } else if (has_rows() && !has_levels()) {
+    for (std::uint64_t run = 0; run < kRuns; ++run) append(sample, read({}, {run * count(0) / kRuns, kRows}));
+  }
+  remove_non_finite(sample);
+  return sample.means;
 }
 
 bool Source::has_rows() const {
@@ -165,23 +195,23 @@ void Source::read_in_batches(const SplatReadSettings& settings, const Visit& vis
 Splats Source::read(const SplatReadSettings& settings, SplatRange range) const {
   switch (format_) {
     case Format::kPly:
-      return read_plain_ply(file_, *ply_header_, settings.detail, range);
+      return read_plain_ply(file_, *ply_header_, settings, range);
     case Format::kCompressedPly:
-      return read_compressed_ply(file_, *ply_header_, settings.detail, range);
+      return read_compressed_ply(file_, *ply_header_, settings, range);
     case Format::kSpz:
-      return read_spz(file_, settings.detail);
+      return about(settings.origin, read_spz(file_, settings.detail));
     case Format::kZippedSog:
-      return read_zipped_sog(file_, settings.detail);
+      return about(settings.origin, read_zipped_sog(file_, settings.detail));
     case Format::kLooseSog:
-      return read_loose_sog(*json_, settings.detail);
+      return about(settings.origin, read_loose_sog(*json_, settings.detail));
     case Format::kDotSplat:
-      return read_dot_splat(file_, settings.detail, range);
+      return about(settings.origin, read_dot_splat(file_, settings.detail, range));
     case Format::kKsplat:
-      return read_ksplat(file_, settings.detail);
+      return about(settings.origin, read_ksplat(file_, settings.detail));
     case Format::kGltf:
-      return read_gltf_splats(file_, settings.detail);
+      return read_gltf_splats(file_, settings);
     case Format::kLcc:
-      return read_lcc(*json_, settings, range);
+      return about(settings.origin, read_lcc(*json_, settings, range));
     default:
       return read_parts(settings);
   }
@@ -210,7 +240,8 @@ Source Source::open_part(const LevelPart& part) const {
 }
 
 Splats Source::read_part(const LevelPart& part, const SplatReadSettings& settings) const {
-  const Splats splats = open_part(part).read(settings);
+  Splats splats = open_part(part).read(settings);
+  if (part.is_whole) return splats;
   Splats taken;
   for (const SplatRange& range : part.ranges) {
     if (std::max(range.first, taken.size()) + range.count > splats.size()) {

@@ -19,6 +19,9 @@ class Source {
   const std::filesystem::path& path() const { return file_.path(); }
   std::optional<Vec3> stated_up() const { return format_ == Format::kSpz ? spz_stated_up(file_) : std::nullopt; }
   std::uint64_t count(int level) const;
+  SplatMode mode(int level) const;
+  // Returns some of its means, if the format can hold any that lie far out. Adds to `warnings`.
+  std::vector<Vec3> survey(std::vector<std::string>& warnings) const;
   Splats read(const SplatReadSettings& settings) const { return read(settings, kAllSplats); }
   using Visit = std::function<void(Splats)>;
   void read_in_batches(const SplatReadSettings& settings, const Visit& visit) const;
@@ -42,6 +45,7 @@ class Source {
 
   Format recognise();
   Format recognise_json();
+  JsonValue sog_meta() const;
   std::vector<LevelPart> parts(int level) const;
   Source open_part(const LevelPart& part) const;
   // Only formats with rows of one size heed `range`.

@@ -22,7 +22,14 @@ constexpr std::size_t kHeaderBytes = 16, kVersion4HeaderBytes = 32, kTableEntryB
 struct Header {
   std::uint32_t version, count;
   int sh_degree, fractional_bits;
-  bool has_extensions;
+  std::uint8_t flags;
+
+  bool is_antialiased() const { return (flags & 1) != 0; }
+  bool has_extensions() const { return (flags & 2) != 0; }
+  // Spark's: merged splats are mixed in with the scene's own, and opacities are halved. After the usual arrays comes a
+  // count of children for each splat, in two bytes, and then its first child, in four.
+  bool has_lod_tree() const { return (flags & 0x80) != 0; }
+  std::uint64_t tree_bytes() const { return has_lod_tree() ? std::uint64_t{count} * 6 : 0; }
 
   std::uint64_t array_bytes(int array) const {
     const int per_splat[] = {version == 1 ? 6 : 9, 1, 3, 3, version < 3 ? 3 : 4, 3 * sh_degree * (sh_degree + 2)};
@@ -35,10 +42,12 @@ Header read_header(std::string_view bytes, const fs::path& path) {
   if (!bytes.starts_with("NGSP")) refuse(path, "is gzip data, but not SPZ; unpack it first");
   check_length(kHeaderBytes, bytes.size(), "the header", path);
   const Header header{load<std::uint32_t>(&bytes[4]), load<std::uint32_t>(&bytes[8]), byte_at(&bytes[12]),
-                      byte_at(&bytes[13]), (byte_at(&bytes[14]) & 2) != 0};
+                      byte_at(&bytes[13]), byte_at(&bytes[14])};
   if (header.version < 1 || header.version > 4) {
     refuse(path, "is SPZ version " + std::to_string(header.version) + "; versions 1 to 4 can be read");
   }
+  if (header.version == 4 && header.has_lod_tree())
+    refuse(path, "has Spark's flag for levels of detail, whose layout is known only for SPZ 1 to 3");
   check_count(header.count, path);
   if (header.sh_degree > kMaxShDegree) refuse(path, "has harmonics of degree " + std::to_string(header.sh_degree));
   if (header.fractional_bits > 30) refuse(path, "has " + std::to_string(header.fractional_bits) + " fractional bits");
@@ -72,7 +81,7 @@ Splats convert(const Header& header, const Arrays& arrays, SplatDetail detail) {
       const char* mean = arrays[kMeans] + 9 * i;
       splats.means[i] = {fixed_point(mean), fixed_point(mean + 3), fixed_point(mean + 6)};
     }
-    splats.opacities[i] = byte_at(arrays[kOpacities] + i) / 255.0f;
+    splats.opacities[i] = byte_at(arrays[kOpacities] + i) / (header.has_lod_tree() ? 127.5f : 255.0f);
     splats.sigmas[i] = look_up(sigma, arrays[kScales] + 3 * i);
     if (header.version < 3) {
       const Vec3 v = look_up(component, arrays[kRotations] + 3 * i);
@@ -138,8 +147,11 @@ Splats read_plain(std::string_view bytes, const fs::path& path, SplatDetail deta
     arrays[array] = bytes.data() + std::min<std::uint64_t>(offset, bytes.size());
     offset += header.array_bytes(array);
   }
-  check_length(offset, bytes.size(), header.counted(), path);
-  return convert(header, arrays, detail);
+  check_length(offset + header.tree_bytes(), bytes.size(), header.counted(), path);
+  if (!header.has_lod_tree()) return convert(header, arrays, detail);
+  std::vector<std::uint32_t> leaves = indices_below(header.count);
+  std::erase_if(leaves, [&](std::size_t i) { return load<std::uint16_t>(&bytes[offset + 2 * i]) > 0; });
+  return subset(convert(header, arrays, detail), leaves);
 }
 
 // zlib unpacks the header alone, which libdeflate cannot.
@@ -159,7 +171,7 @@ Header read_gzipped_header(const InputFile& file) {
 }
 
 std::uint64_t promised_bytes(const Header& header) {
-  std::uint64_t bytes = kHeaderBytes;
+  std::uint64_t bytes = kHeaderBytes + header.tree_bytes();
   for (int array = 0; array < kArrayCount; ++array) bytes += header.array_bytes(array);
   return bytes;
 }
@@ -211,9 +223,13 @@ std::optional<Vec3> up_in_extensions(std::string_view records) {
 
 std::uint64_t count_spz(const InputFile& file) { return header_of(file).count; }
 
+SplatMode spz_mode(const InputFile& file) {
+  return header_of(file).is_antialiased() ? SplatMode::kAntialiased : SplatMode::kPlain;
+}
+
 std::optional<Vec3> spz_stated_up(const InputFile& file) {
   const Header header = header_of(file);
-  if (!header.has_extensions) return std::nullopt;
+  if (!header.has_extensions()) return std::nullopt;
   return with_plain_bytes(file, [&](std::string_view bytes) {
     const std::uint64_t start = header.version == 4 ? kVersion4HeaderBytes : promised_bytes(header);
     check_length(start, bytes.size(), header.counted(), file.path());

@@ -1,55 +1,44 @@
 #include "groundwork/splat/write.h"
 
-#include <string>
-
 #include "encode.h"
-#include "groundwork/core/files.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/paths.h"
 
 namespace groundwork {
-namespace {
+namespace fs = std::filesystem;
+using namespace splat_io;
 
-std::string header_for(const Splats& splats) {
-  std::string header = "ply\nformat binary_little_endian 1.0\nelement vertex " + std::to_string(splats.size()) + "\n";
-  const auto add = [&](const std::string& name) { header += "property float " + name + "\n"; };
-  const auto add_numbered = [&](const std::string& prefix, int count) {
-    for (int i = 0; i < count; ++i) add(prefix + std::to_string(i));
-  };
-  for (const char* name : {"x", "y", "z", "nx", "ny", "nz"}) add(name);
-  add_numbered("f_dc_", 3);
-  add_numbered("f_rest_", 3 * splats.sh_per_splat());
-  add("opacity");
-  add_numbered("scale_", 3);
-  add_numbered("rot_", 4);
-  return header + "end_header\n";
+Losses splat_io::opacity_losses(const Splats& splats) {
+  const auto count = std::ranges::count_if(splats.opacities, [](float opacity) { return opacity > 1.01f; });
+  if (count == 0) return {};
+  return {with_commas(count) + " splats have an opacity above 1, which is written as 1"};
 }
 
-void append_row(std::vector<float>& values, const Splats& splats, std::size_t i) {
-  const Vec3 mean = splats.means[i], dc = splats.dc.empty() ? Vec3{} : splats.dc[i];
-  values.insert(values.end(), {mean.x, mean.y, mean.z, 0, 0, 0, dc.x, dc.y, dc.z});
-  const std::size_t per_splat = splats.sh_per_splat();
-  for (int channel = 0; channel < 3; ++channel) {
-    for (std::size_t k = 0; k < per_splat; ++k) values.push_back(splats.sh[i * per_splat + k][channel]);
-  }
-  const float opacity = std::clamp(splats.opacities[i], 1e-6f, 1 - 1e-6f);
-  values.push_back(std::log(opacity / (1 - opacity)));
-  for (int axis = 0; axis < 3; ++axis) values.push_back(splat_io::log_sigma(splats.sigmas[i][axis]));
-  const Quat q = splats.rotations[i];
-  values.insert(values.end(), {q.w, q.x, q.y, q.z});
+void flatten_to_discs(Splats& splats) {
+  for_each_splat(splats.size(), [&](std::size_t i) {
+    Vec3& sigma = splats.sigmas[i];
+    // A third of a turn about the diagonal hands each axis on to the one before it.
+    while (sigma.z > std::min(sigma.x, sigma.y)) {
+      sigma = {sigma.y, sigma.z, sigma.x};
+      splats.rotations[i] = splats.rotations[i] * Quat{0.5f, 0.5f, 0.5f, 0.5f};
+    }
+    sigma.z = 0;
+  });
 }
 
-}  // namespace
-
-void write_splat_ply(const std::filesystem::path& path, const Splats& splats) {
-  constexpr std::size_t kRowsPerWrite = 4096;
-  OutputFile file(path);
-  file.write(header_for(splats));
-  std::vector<float> values;
-  for (std::size_t first = 0; first < splats.size(); first += kRowsPerWrite) {
-    values.clear();
-    for (std::size_t i = first; i < std::min(first + kRowsPerWrite, splats.size()); ++i) append_row(values, splats, i);
-    file.write(bytes_of(values));
-  }
-  file.commit();
+std::vector<std::string> write_splats(const fs::path& path, const Splats& splats, const SplatWriteSettings& settings) {
+  const std::string extension = extension_of(path);
+  if (extension != ".ply" && extension != ".spz" && extension != ".sog")
+    throw Error(ErrorKind::kUsage, "splats are written as .ply, .spz or .sog", path);
+  const auto write = extension == ".ply" ? write_ply : extension == ".spz" ? write_spz : write_sog;
+  if (settings.mode != SplatMode::k2dgs) return write(path, splats, settings);
+  Splats discs = splats;
+  flatten_to_discs(discs);
+  return write(path, discs, settings);
 }
+
+void write_splat_ply(const fs::path& path, const Splats& splats) { write_ply(path, splats, {}); }
+void write_splat_spz(const fs::path& path, const Splats& splats) { write_spz(path, splats, {}); }
+void write_splat_sog(const fs::path& path, const Splats& splats) { write_sog(path, splats, {}); }
 
 }  // namespace groundwork

@@ -8,10 +8,8 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/memory_watch.h"
 #include "groundwork/splat/order.h"
-#include "groundwork/splat/write.h"
 
-namespace groundwork {
-namespace splat_io {
+namespace groundwork::splat_io {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -66,8 +64,10 @@ class SogWriter {
  public:
   explicit SogWriter(const Splats& splats) : splats_(splats) {}
 
-  std::vector<NamedBytes> files() {
+  std::vector<NamedBytes> files(const SplatWriteSettings& settings) {
     Json meta{{"version", 2}, {"asset", {{"generator", "Groundwork"}}}, {"count", splats_.size()}};
+    if (settings.mode != SplatMode::kPlain) meta["model"] = settings.mode == SplatMode::k2dgs ? "2dgs" : "antialiased";
+    if (const Origin at = settings.origin; !at.is_zero()) meta["asset"]["origin"] = {at.x, at.y, at.z};
     meta["means"] = means();
     meta["scales"] = scales();
     meta["quats"] = rotations();
@@ -196,13 +196,20 @@ void write_zip(const std::filesystem::path& path, const std::vector<NamedBytes>&
 
 }  // namespace
 
-std::vector<NamedBytes> encode_sog(const Splats& splats) { return SogWriter(splats).files(); }
-
-}  // namespace splat_io
-
-void write_splat_sog(const std::filesystem::path& path, const Splats& splats) {
-  if (splats.size() == 0) throw Error(ErrorKind::kUsage, "a SOG needs at least one splat", path);
-  splat_io::write_zip(path, splat_io::encode_sog(subset(splats, morton_order(splats.means))));
+std::vector<NamedBytes> encode_sog(const Splats& splats, const SplatWriteSettings& settings) {
+  return SogWriter(splats).files(settings);
 }
 
-}  // namespace groundwork
+Losses sog_losses(const Splats& splats) {
+  Losses losses = opacity_losses(splats);
+  if (splats.sh_degree > 3) losses.emplace_back("SOG holds harmonics up to degree 3, so degree 4 is left out");
+  return losses;
+}
+
+Losses write_sog(const std::filesystem::path& path, const Splats& splats, const SplatWriteSettings& settings) {
+  if (splats.size() == 0) throw Error(ErrorKind::kUsage, "a SOG needs at least one splat", path);
+  write_zip(path, encode_sog(subset(splats, morton_order(splats.means)), settings));
+  return sog_losses(splats);
+}
+
+}  // namespace groundwork::splat_io

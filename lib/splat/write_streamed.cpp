@@ -99,6 +99,11 @@ class Tree {
 
 void write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& levels,
                         const std::vector<fs::path>& inputs) {
+  write_streamed_sog(lod_meta, levels, inputs, {});
+}
+
+std::vector<std::string> write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& levels,
+                                            const std::vector<fs::path>& inputs, const SplatWriteSettings& settings) {
   if (levels.empty() || levels[0].size() == 0)
     throw Error(ErrorKind::kUsage, "a SOG needs at least one splat", lod_meta);
   const std::vector<std::size_t> counts = mapped(levels, &Splats::size);
@@ -111,8 +116,11 @@ void write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& lev
   std::vector<std::vector<splat_io::NamedBytes>> files(tree.parts().size());
   std::vector<std::function<void()>> jobs;
   for (const Part& part : tree.parts()) {
-    jobs.emplace_back(
-        [&, i = names.size()] { files[i] = splat_io::encode_sog(subset(levels[part.level], part.members)); });
+    jobs.emplace_back([&, i = names.size()] {
+      Splats splats = subset(levels[part.level], part.members);
+      if (settings.mode == SplatMode::k2dgs) flatten_to_discs(splats);
+      files[i] = splat_io::encode_sog(splats, settings);
+    });
     names.push_back(part.folder + "/meta.json");
   }
   splat_io::run_jobs(jobs);
@@ -136,6 +144,7 @@ void write_streamed_sog(const fs::path& lod_meta, const std::vector<Splats>& lev
                   {"tree", root}};
   write_file(lod_meta, meta.dump());
   group.commit();
+  return splat_io::sog_losses(levels[0]);
 }
 
 }  // namespace groundwork

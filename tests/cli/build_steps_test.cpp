@@ -129,11 +129,12 @@ TEST_P(EveryWriter, SkipsChecksAndListsItsInputs) {
 // A job lists the settings that its outputs follow. This finds one that a new flag sets, and that the list lacks.
 TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
   static const std::set<std::string> kNoSettings{
-      "help",  "json",    "quiet",  "verbose",          "force",        "threads", "version",
-      "check", "depfile", "junit",  "overwrite-edited", "work-dir",     "plan",    "shard",
-      "merge", "format",  "output", "no-settings",      "save-settings"};
+      "help",  "json",    "quiet",  "verbose",          "force",         "threads", "version",
+      "check", "depfile", "junit",  "overwrite-edited", "work-dir",      "plan",    "shard",
+      "merge", "format",  "output", "no-settings",      "save-settings", "no-watch"};
   // Any other flag gets a 7.
   static const std::map<std::string, Words> kFlagsByValue{
+      {"2", {"spz-version"}},
       {"0.5", {"min-opacity", "restitution", "agent-radius", "step-height"}},
       {"100", {"screen-height"}},
       {"1,0.4", {"ratios"}},

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include <new>
+#include <utility>
 
 #include "common/junit.h"
 #include "common/process.h"
@@ -73,11 +74,21 @@ bool Command::is_given(const std::string& flag) const {
   return option != nullptr && option->count() > 0;
 }
 
+void Command::overwrite_flag(bool& value) {
+  flag(kOverwriteFlag, value, "Replace outputs that were edited, or are not ours");
+}
+
 void Command::junit_flag() {
   option("--junit", "FILE", "Also write the checks' outcome as JUnit XML", [this](const std::string& text) {
     // No input is overwritten by a slip, since none that is checked is an .xml.
     if (to_lower(path_of(text).extension().string()) != ".xml") throw Error(ErrorKind::kUsage, "it must end in .xml");
     flags_.junit = text;
+  });
+  before_run([this](const CommonFlags&) {
+    // A file that is kept must not get the report of that either.
+    const std::filesystem::path path = std::exchange(flags_.junit, {});
+    claim_junit(path, is_given(kOverwriteFlag));
+    flags_.junit = path;
   });
 }
 
@@ -164,6 +175,12 @@ jobs::Report Program::run_command(int argc, char** argv, Console& console) {
   jobs::Report report;
   jobs::Context context;
   try {
+    for (const auto& command : commands_) {
+      // For those whose only output is the JUnit report.
+      const CLI::App& app = *command->app_;
+      if (app.get_option_no_throw("--junit") != nullptr && app.get_option_no_throw(kOverwriteFlag) == nullptr)
+        command->overwrite_flag(command->options<bool>());
+    }
     app_->parse(argc, argv);
     const Command* command = chosen();
     if (command == nullptr) {
@@ -189,8 +206,9 @@ jobs::Report Program::run_command(int argc, char** argv, Console& console) {
     console.fail(message_of(error, context), report.status = jobs::status_for(error.kind()));
   } catch (const std::bad_alloc&) {
     console.fail("out of memory", report.status = Status::kNoResources);
-  } catch (const std::exception& error) {
-    console.fail(error.what(), report.status = Status::kNoResources);
+  } catch (const std::exception& fault) {
+    console.fail(jobs::message_of_fault(fault, chosen() != nullptr ? chosen()->subject() : ""),
+                 report.status = Status::kNoResources);
   }
   return report;
 }

@@ -17,6 +17,8 @@ class App;
 
 namespace groundwork::cli {
 
+inline constexpr const char* kOverwriteFlag = "--overwrite-edited";
+
 // One subcommand's flags. It wraps CLI11, which would cost ten seconds of compiling in every file that included it.
 // Every subcommand has --json, -q, -v, --threads and --force.
 class Command {
@@ -83,6 +85,7 @@ class Command {
   // Whether the command line has that flag. A command may lack it.
   bool is_given(const std::string& flag) const;
 
+  void overwrite_flag(bool& value);
   // --junit, for a command that checks something.
   void junit_flag();
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "groundwork/build/ownership.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/hash.h"
 
 namespace groundwork::cli {
 namespace {
@@ -20,7 +22,28 @@ std::string printable(const std::string& bytes) {
   return text;
 }
 
+constexpr std::string_view kSealStart = "<!-- Groundwork ";
+
+std::string seal_of(std::string_view xml) { return std::string(kSealStart) + Hasher().add(xml).hex() + " -->\n"; }
+
+// The first release left no seal, so its reports are known by how they start and end.
+bool is_own_report(const std::filesystem::path& path) {
+  const InputFile file(path);
+  const std::string_view bytes = file.bytes();
+  if (const std::size_t at = bytes.rfind(kSealStart); at != std::string_view::npos)
+    return bytes.substr(at) == seal_of(bytes.substr(0, at));
+  const auto is_from = [&](const std::string& program) {
+    return bytes.starts_with("<?xml version=\"1.0\"?>\n<testsuites>\n  <testsuite name=\"" + program + " ");
+  };
+  return bytes.ends_with("</testsuites>\n") &&
+         (is_from("gscollide") || is_from("lci-pack") || is_from("lodchain") || is_from("tileworld"));
+}
+
 }  // namespace
+
+void claim_junit(const std::filesystem::path& path, bool overwrite_edited) {
+  build::claim(path, overwrite_edited, is_own_report);
+}
 
 void write_junit(const std::filesystem::path& path, const std::string& command, const std::string& subject,
                  const jobs::Report& report) {
@@ -49,7 +72,7 @@ void write_junit(const std::filesystem::path& path, const std::string& command, 
   suite.append_child("system-out").text() = printable(report.text).c_str();
   std::ostringstream text;
   document.save(text, "  ");
-  write_file(path, text.str());
+  write_file(path, text.str() + seal_of(text.str()));
 }
 
 }  // namespace groundwork::cli

@@ -9,4 +9,8 @@ namespace groundwork::cli {
 void write_junit(const std::filesystem::path& path, const std::string& command, const std::string& subject,
                  const jobs::Report& report);
 
+// Throws kCheckFailed, unless `overwrite_edited` is set, if the path holds anything but such a report as it was
+// written.
+void claim_junit(const std::filesystem::path& path, bool overwrite_edited);
+
 }  // namespace groundwork::cli

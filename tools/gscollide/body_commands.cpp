@@ -48,7 +48,7 @@ void add_shapes(Program& program) {
   add_frame_flags(command, request.frame);
   add_scan_flags(command, request.scan);
   add_body_flags(command, request.body, true);
-  command.flag("--overwrite-edited", request.overwrite_edited, "Replace a model that was edited, or is not ours");
+  command.overwrite_flag(request.overwrite_edited);
   add_format_flag(command, request.format, "json|obj|glb|urdf|mjcf");
   add_build_flags(command, request.build);
 }

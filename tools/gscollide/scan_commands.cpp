@@ -97,7 +97,7 @@ void add_generate(Program& program) {
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   add_collision_flags(command, settings);
   command.flag("--barrier", settings.barrier, "Fence the edges where the floor ends");
-  add_edit_flags(command, settings.edits.clips, request.edit_files);
+  add_edit_flags(command, settings.edits, request.edit_files, &request.scan.edits_origin);
   command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
   command.name_setting("field_path", "--save-field");
   add_large_scan_flags(command, request);
@@ -119,13 +119,14 @@ void add_info(Program& program) {
 
 void add_proof_flags(Command& command, jobs::CheckCollision& request) {
   command.positional("SCENE", request.scene, "A splat file or scene folder");
-  command.positional("MESH", request.mesh, "PLY, OBJ or glTF (default: <Name>.collision.ply beside the scene)", false);
+  command.positional("MESH", request.mesh,
+                     "PLY, OBJ, STL, FBX or glTF (default: <Name>.collision.ply beside the scene)", false);
   command.values("--with", "SCENE", request.more_scenes, "A further part of the scene");
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   add_frame_flags(command, request.survey.up, request.survey.metres_per_unit);
   add_kind_flag(command, request.survey.kind, request.scan);
   add_scan_flags(command, request.scan);
-  add_edit_flags(command, request.settings.edits.clips, request.edit_files);
+  add_edit_flags(command, request.settings.edits, request.edit_files, &request.scan.edits_origin);
   command.flag("--barrier", request.settings.has_barrier, "The mesh has fences, though its header does not say so");
   command.flag("--mesh-as-stored", request.mesh_as_stored,
                "The mesh is in the scan's coordinates, even if it is a glTF");
@@ -173,6 +174,7 @@ void add_preview(Program& program) {
       {"gscollide preview Flat.sog -o flat.png", "gscollide preview Flat.sog edited.obj --look-at 2,5,0 -o door.png"});
   auto& request = command.request<jobs::PreviewCollision>();
   command.path("-o,--output", request.output, "The PNG to write (default: the mesh's name with .png)");
+  command.overwrite_flag(request.overwrite_edited);
   command.number("--views", "N", request.picture.views, {1, 8}, "How many eye-level views");
   command.number("--view-width", "PIXELS", request.picture.view_width, {240, 1600}, "The width of each view");
   command.values("--look-at", "X,Y,Z", request.look_at, "Aim a view at this point of the scan", point_of);
@@ -184,9 +186,9 @@ void add_clip(Program& program) {
                                  {"gscollide clip Flat.collision.ply --remove-sphere 1,0,2,0.5 -o cut.ply",
                                   "gscollide clip Flat.collision.ply --edits edits.json --engine godot"});
   auto& request = command.request<jobs::ClipMesh>();
-  command.positional("MESH", request.mesh, "A mesh: PLY, OBJ or glTF");
+  command.positional("MESH", request.mesh, "A mesh: PLY, OBJ, STL, FBX or glTF");
   add_mesh_output_flags(command, request.output, "<Name>.clipped.<format>");
-  add_edit_flags(command, request.edits.clips, request.edit_files);
+  add_edit_flags(command, request.edits, request.edit_files, &request.edits_origin);
   add_frame_flags(command, request.frame);
   add_build_flags(command, request.build);
 }
@@ -196,8 +198,9 @@ void add_walk(Program& program) {
       "walk", "Drive a capsule over a collision mesh, and report where it falls or sticks",
       {"gscollide walk Flat.collision.ply", "gscollide walk level.obj --up +y --routes 200 --navmesh nav.obj"});
   auto& request = command.request<jobs::WalkMesh>();
-  command.positional("MESH", request.mesh, "A mesh: PLY, OBJ or glTF");
+  command.positional("MESH", request.mesh, "A mesh: PLY, OBJ, STL, FBX or glTF");
   command.path("-o,--navmesh", request.navmesh, "Save the navigation mesh: .obj, .ply or .glb");
+  command.overwrite_flag(request.overwrite_edited);
   command.value("--start", "X,Y,Z", request.start, "Where the player starts (default: the spawn)", point_of);
   command.number("--routes", "N", request.route_count, {0, 1e6}, "How many random routes to walk");
   command.number("--seed", "N", request.seed, {0, UINT32_MAX}, "Chooses the routes");
@@ -266,7 +269,9 @@ void add_scan_flags(Command& command, jobs::ScanOptions& scan) {
   command.value("--known-length", "X,Y,Z,X2,Y2,Z2,METRES", scan.known_length,
                 "Set the unit from two points of the scan and their true distance", [](const std::string& text) {
                   const std::vector<double> numbers = numbers_of(text, 7);
-                  return jobs::KnownLength{point_in(numbers, 0), point_in(numbers, 3), numbers[6]};
+                  // Only their distance counts, which floats would lose far from zero.
+                  const Origin from{numbers[0], numbers[1], numbers[2]};
+                  return jobs::KnownLength{{}, from.local({numbers[3], numbers[4], numbers[5]}), numbers[6]};
                 });
   command.path("--cameras", scan.cameras, "The trainer's cameras: cameras.json, transforms.json, images.txt or .bin");
   command.off_switch("--no-settings", scan.use_settings, "Ignore <Name>.scan.json");

@@ -93,14 +93,14 @@ void add_publish(Program& program) {
   command.positionals("SCENE", request.inputs, "Splat files or scene folders, read as one scene");
   command.value("-o,--output", "DIR", request.output, "The site's folder (default: <Name>.site)", path_of);
   command.value("--title", "TEXT", request.title, "What the page is called (default: <Name>)");
-  command.flag("--overwrite-edited", request.overwrite_edited, "Replace files there that were edited, or are not ours");
+  command.overwrite_flag(request.overwrite_edited);
   add_detail_flags(command, request.detail);
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   add_frame_flags(command, request.settings.up, request.settings.metres_per_unit);
   add_kind_flag(command, request.settings.kind, request.scan);
   add_scan_flags(command, request.scan);
   add_collision_flags(command, request.settings);
-  add_edit_flags(command, request.settings.edits.clips, request.edit_files);
+  add_edit_flags(command, request.settings.edits, request.edit_files, &request.scan.edits_origin);
   add_build_flags(command, request.build);
   command.before_run([&](const CommonFlags&) { request.page_folder = page_folder(); });
 }

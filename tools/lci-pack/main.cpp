@@ -6,7 +6,7 @@
 namespace groundwork::cli {
 namespace {
 
-constexpr const char* kInputHelp = "An .lci, a mesh (PLY, OBJ, glTF), a scene folder, an .lcc, an .lcc2 or splats";
+constexpr const char* kInputHelp = "An .lci, a mesh (PLY, OBJ, STL, glTF), a scene folder, an .lcc, an .lcc2 or splats";
 
 void add_pack_flags(Command& command, jobs::PackChunks& request, const std::string& default_output) {
   command.path("-o,--output", request.output, "The .lci to write (default " + default_output + ")");
@@ -15,7 +15,7 @@ void add_pack_flags(Command& command, jobs::PackChunks& request, const std::stri
                  "Pick a cell size, up to --cell, at which no chunk has more triangles");
   command.path("--align", request.align, "Take the grid from this .lcc, as the vendor's reader requires");
   add_frame_flags(command, request.frame);
-  command.flag("--overwrite-edited", request.overwrite_edited, "Replace an output that is not ours");
+  command.overwrite_flag(request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
@@ -35,6 +35,7 @@ void add_info(Program& program) {
   auto& request = command.request<jobs::DescribeChunks>();
   command.positional("FILE", request.input, kInputHelp);
   command.path("--map", request.map, "Draw the chunks from above, as a PNG");
+  command.overwrite_flag(request.overwrite_edited);
 }
 
 void add_verify(Program& program) {
@@ -68,7 +69,7 @@ void add_clip(Program& program) {
                                   "lci-pack clip collision.lci --edits edits.json"});
   auto& request = command.request<jobs::ClipChunks>();
   command.positional("FILE", request.input, kInputHelp);
-  add_edit_flags(command, request.edits.clips, request.edit_files);
+  add_edit_flags(command, request.edits, request.edit_files, &request.edits_origin);
   add_pack_flags(command, request, "<Name>.clipped.lci");
 }
 
@@ -131,7 +132,7 @@ void add_simulate(Program& program) {
   command.number("--hysteresis", "M", request.stream.hysteresis_m, {0, 1e6}, "Unload this far beyond the radius");
   command.off_switch("--never-block", request.stream.may_block,
                      "Don't wait for chunks after a teleport, or when they are late");
-  add_edit_flags(command, request.stream.edits.clips, request.edit_files);
+  add_edit_flags(command, request.stream.edits, request.edit_files, nullptr);
 }
 
 }  // namespace

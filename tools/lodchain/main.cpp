@@ -38,7 +38,8 @@ void add_build(Program& program) {
   command.flag("--unity", request.unity, "Write sibling _LOD<n> nodes, in place of MSFT_lod");
   command.flag("--share-textures", request.share_textures, "With --split, write each texture once, beside the levels");
   command.flag("--compress", request.compress, "Compress the meshes with EXT_meshopt_compression");
-  command.flag("--overwrite-edited", request.overwrite_edited, "Replace outputs that were edited, or are not ours");
+  command.overwrite_flag(request.overwrite_edited);
+  command.number("--spz-version", "N", request.spz_version, {2, 3}, "Of an .spz; older viewers need 2");
   command.flag("--lock-border", request.lock_border, "Keep open edges exactly, for modular pieces and chunks");
   command.number("--pixel-error", "PIXELS", request.view.pixel_error, {0.01, 1000}, "How large an error may look");
   command.number("--fov", "DEGREES", request.view.fov_degrees, {1, 179}, "The vertical field of view");
@@ -72,6 +73,7 @@ void add_preview(Program& program) {
   auto& request = command.request<jobs::PreviewLods>();
   command.positional("MANIFEST", request.input, "A .lod.json, or the file that it was written with");
   command.path("-o,--output", request.output, "The picture (default <Name>.lod.png)");
+  command.overwrite_flag(request.overwrite_edited);
   command.number("--size", "PIXELS", request.view_pixels, {160, 1600}, "The side of each view");
 }
 

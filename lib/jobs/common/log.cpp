@@ -2,6 +2,9 @@
 
 #include <tbb/task_arena.h>
 
+#include "groundwork/build/ownership.h"
+#include "groundwork/image/png.h"
+
 namespace groundwork::jobs {
 namespace {
 
@@ -16,6 +19,17 @@ std::size_t find_word(const std::string& text, const std::string& word) {
     at = at == 0 ? std::string::npos : text.rfind(word, at - 1);
   }
   return at;
+}
+
+// Another program, or the same one after an edit, would not arrive at the very bytes of our encoder.
+bool is_own_png(const Path& path) {
+  const InputFile file(path);
+  try {
+    return encode_png(decode_png(file.bytes(), path)) == file.bytes();
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kBadInput) throw;
+    return false;
+  }
 }
 
 }  // namespace
@@ -43,6 +57,22 @@ std::string message_of(const Error& error, const Context& context) {
     }
   }
   return Error(error.kind(), cause, error.file(), position).what();
+}
+
+std::string message_of_fault(const std::exception& fault, const std::string& input) {
+  const std::string subject = input.empty() ? "" : input + ": ";
+  if (dynamic_cast<const std::bad_alloc*>(&fault) != nullptr ||
+      dynamic_cast<const std::length_error*>(&fault) != nullptr)
+    return subject + "out of memory";
+  if (const auto* failure = dynamic_cast<const std::filesystem::filesystem_error*>(&fault))
+    return (failure->path1().empty() ? subject : failure->path1().string() + ": ") +
+           "cannot be reached: " + failure->code().message();
+  if (const auto* failure = dynamic_cast<const std::system_error*>(&fault))
+    return subject + "the system refused a resource: " + failure->code().message();
+  return subject +
+         "Groundwork met a case that it does not handle, and stopped. That is its own fault: please report it with "
+         "this input and the words " +
+         quote(fault.what());
 }
 
 std::string Log::name(const std::string& setting) const {
@@ -76,6 +106,16 @@ Error misuse(const std::string& cause, const Path& file) {
 
 void require_png(const Path& path) {
   if (!path.empty() && extension_of(path) != ".png") throw misuse("the picture must be a .png", path);
+}
+
+void claim_png(const Path& path, bool overwrite_edited) { build::claim(path, overwrite_edited, is_own_png); }
+
+void state_origin(Origin origin, const Path& output, Json& json, Log& log) {
+  if (origin.is_zero()) return;
+  json["origin"] = json_of(origin);
+  log.warn("the input lies too far from zero for single precision, so " + output.string() +
+           " is about a local origin, which is " + to_text(origin) +
+           " in the input's coordinates; to put it back in place, move it there");
 }
 
 }  // namespace groundwork::jobs

@@ -1,6 +1,9 @@
 #include "groundwork/jobs/meshes.h"
 
+#include <utility>
+
 #include "groundwork/jobs/supersplat.h"
+#include "groundwork/mesh/local_edits.h"
 #include "groundwork/mesh/slabs.h"
 #include "groundwork/mesh/up_axis.h"
 
@@ -52,14 +55,15 @@ Frame frame_or_guess(const MeshFile& file, const FrameChoice& choice, Log& log) 
   return {up, choice.metres_per_unit.value_or(1)};
 }
 
-Edits load_edits(Edits edits, const Paths& files) {
-  for (const Path& file : files) read_edits(file, edits);
+Edits load_edits(Edits edits, const Paths& files, Origin edits_origin, Origin origin) {
+  move_edits(edits, edits_origin - origin);
+  for (const Path& file : files) read_local_edits(file, edits, origin);
   return edits;
 }
 
-double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const Path& file, Log& log) {
+double apply_edits(Mesh& mesh, const Edits& edits, double metres_per_unit, const Path& file, Log& log, Origin origin) {
   const Box box = bounds(mesh);
-  const std::string extent = "the mesh spans " + text_of(box.min) + " to " + text_of(box.max);
+  const std::string extent = "the mesh spans " + text_of(box.min, 3, origin) + " to " + text_of(box.max, 3, origin);
   const double area_before = surface_area(mesh);
   mesh = clipped(std::move(mesh), edits.clips, metres_per_unit);
   const double removed_m2 = std::max(area_before - surface_area(mesh), 0.0) * metres_per_unit * metres_per_unit;
@@ -87,6 +91,11 @@ Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSetting
     const std::string file_name = path.filename().string();
     settings.name = collision_name(*output.engine, file_name.substr(0, file_name.find('.')));
   }
+  if (output.engine && output.engine != Engine::kSupersplat) {
+    Json unused;
+    state_origin(settings.origin, path, unused, log);
+    settings.from_scan = translation_by(-std::exchange(settings.origin, {})) * settings.from_scan;
+  }
   if (output.engine == Engine::kUnreal) {
     Slabs slabs = cover_with_slabs(mesh, kMostUnrealHulls, settings.frame.value_or(Frame{}).metres_per_unit);
     for (Mesh& piece : slabs.pieces) {
@@ -107,8 +116,11 @@ Transform write_mesh_output(const Path& path, const Mesh& mesh, MeshWriteSetting
   const Vec3 up = to_scan.vector(settings.frame->up);
   settings.from_scan = to_supersplat({normalized(up), settings.frame->metres_per_unit / length(up)}, scene);
   settings.frame = Frame{{0, 1, 0}};
-  if (settings.spawn) settings.spawn = transformed(*settings.spawn, settings.from_scan * to_scan);
-  return write_mesh(path, transformed(mesh, settings.from_scan * to_scan), settings);
+  const Transform to_viewer = settings.from_scan * to_scan * translation_by(settings.origin);
+  if (!settings.origin.is_zero()) settings.origin = transformed(Origin{}, to_viewer);
+  const Transform turn = translation_by(-settings.origin) * to_viewer;
+  if (settings.spawn) settings.spawn = transformed(*settings.spawn, turn);
+  return write_mesh(path, transformed(mesh, turn), settings);
 }
 
 Result with_placement(Result result, const Transform& from_scan, const MeshOutput& output, const Log& log,

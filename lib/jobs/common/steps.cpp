@@ -102,8 +102,13 @@ Result take_step(std::string_view job, const BuildOptions& options, const StepWo
     step.finish(result.json);
   }
   read.insert(read.end(), step.inputs().begin(), step.inputs().end());
+  read.insert(read.end(), step.looked_for().begin(), step.looked_for().end());
   written.push_back(step.output());
   return result;
+}
+
+void write_depfile(const BuildOptions& options, const Paths& written, const Paths& read, Log& log) {
+  for (const std::string& warning : build::write_depfile(options, written, read)) log.warn(warning);
 }
 
 Result attempt(const Path& input, const Context& context, const std::function<Result()>& work) {
@@ -113,10 +118,8 @@ Result attempt(const Path& input, const Context& context, const std::function<Re
   } catch (const Error& error) {
     if (error.kind() == ErrorKind::kCancelled) throw;
     return failure(message_of(error.in_file(input), context), status_for(error.kind()));
-  } catch (const std::bad_alloc&) {
-    return failure(input.string() + ": out of memory", Status::kNoResources);
   } catch (const std::exception& error) {
-    return failure(input.string() + ": " + error.what(), Status::kNoResources);
+    return failure(message_of_fault(error, input.string()), Status::kNoResources);
   }
 }
 
@@ -168,7 +171,7 @@ Result build_folder(std::string_view job, const BuildOptions& options, const Fol
     cases.push_back({input.string(), report.status, report.text});
     worst = std::max(worst, report.status);
   }
-  if (worst == Status::kDone) build::write_depfile(options, written, read);
+  if (worst == Status::kDone) write_depfile(options, written, read, log);
   text += with_commas(listing.inputs.size()) + (listing.inputs.size() == 1 ? " input:" : " inputs:");
   for (const char* status : {"built", "up_to_date", "stale", "over_budget", "failed"}) {
     if (json[status] == 0) continue;
@@ -185,7 +188,7 @@ Report run_one_step(std::string_view job, const BuildOptions& options, const Con
   return run_job(context, [&](Log& log) {
     Paths read, written;
     Result result = take_step(job, options, work, log, read, written);
-    if (result.status == Status::kDone) build::write_depfile(options, written, read);
+    if (result.status == Status::kDone) write_depfile(options, written, read, log);
     return result;
   });
 }

@@ -7,7 +7,7 @@ std::string with_largest(const std::optional<double>& percent, const std::option
   return text_of(percent, "%") + (largest_m2 ? "; the largest " + text_of(largest_m2, "m²") : "");
 }
 
-std::string summary_of(const CheckReport& report, bool passed) {
+std::string summary_of(const CheckReport& report, Origin origin, bool passed) {
   const MeshDefects& defects = report.defects;
   std::string text = "Offset:          " + text_of(report.offset_cm, "cm");
   if (report.within_5cm) text += "; " + text_of(report.within_5cm, "%") + " within 5 cm";
@@ -23,8 +23,8 @@ std::string summary_of(const CheckReport& report, bool passed) {
           with_commas(defects.flipped_edges) + " flipped, " + with_commas(defects.boundary_edges) + " open";
   if (!report.worst.empty()) text += "\nWorst places:";
   for (std::size_t number = 0; const RayTrouble& spot : report.worst) {
-    text += "\n  " + std::to_string(++number) + ". " + name_of(spot.kind) + " at " + text_of(spot.position, 2) + " (" +
-            (spot.area_m2 > 0 ? text_of(spot.area_m2, "m²") : with_commas(spot.rays) + " rays") + ")";
+    text += "\n  " + std::to_string(++number) + ". " + name_of(spot.kind) + " at " + text_of(spot.position, 2, origin) +
+            " (" + (spot.area_m2 > 0 ? text_of(spot.area_m2, "m²") : with_commas(spot.rays) + " rays") + ")";
   }
   return text + (passed ? "\nPassed" : "\nFailed; to see where, run `gscollide preview` with the same arguments");
 }
@@ -32,7 +32,7 @@ std::string summary_of(const CheckReport& report, bool passed) {
 Result check(const CheckCollision& request, Log& log) {
   const Proof proof = prove(request, {}, 1, log);
   const std::vector<Failure>& failures = proof.failures;
-  Result result{json_of(proof, request), summary_of(proof.report, failures.empty())};
+  Result result{json_of(proof, request), summary_of(proof.report, proof.origin, failures.empty())};
   // A case for each figure that was held against a budget.
   for (const char* figure : {"offset_cm", "shift_cm", "phantom", "leak", "floor_cm", "floor_holes", "largest_hole_m2",
                              "largest_phantom_m2", "largest_leak_m2", "backfaces"}) {

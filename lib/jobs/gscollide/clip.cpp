@@ -1,3 +1,4 @@
+#include "any_mesh.h"
 #include "groundwork/build/ownership.h"
 #include "groundwork/jobs/gscollide.h"
 #include "groundwork/jobs/meshes.h"
@@ -7,16 +8,17 @@ namespace groundwork::jobs {
 namespace {
 
 Path default_output(Path mesh, MeshFormat format) {
-  const char* extension = format == MeshFormat::kPly ? ".ply" : format == MeshFormat::kObj ? ".obj" : ".glb";
+  const char* extension = format == MeshFormat::kGltf ? ".glb" : format == MeshFormat::kObj ? ".obj" : ".ply";
   return mesh.replace_extension(std::string(".clipped") + extension);
 }
 
 Result clip(const ClipMesh& request, Step& step, Log& log) {
-  const Edits edits = load_edits(request.edits, request.edit_files);
-  if (edits.files.empty() && edits.empty() && request.output.path.empty() && !request.output.engine) {
+  if (request.edit_files.empty() && request.edits.files.empty() && request.edits.empty() &&
+      request.output.path.empty() && !request.output.engine) {
     throw misuse("nothing to do: give a volume, `sections`, `edit_files`, `engine` or `output`");
   }
-  MeshFile input = read_mesh(request.mesh);
+  MeshFile input = read_any_mesh(request.mesh, {{}, request.frame.metres_per_unit}, log);
+  const Edits edits = load_edits(request.edits, request.edit_files, request.edits_origin, input.origin);
   const auto path = mesh_output_path(request.output, default_output(request.mesh, input.format));
   Paths files = input.files;
   files.insert(files.end(), edits.files.begin(), edits.files.end());
@@ -27,6 +29,7 @@ Result clip(const ClipMesh& request, Step& step, Log& log) {
 
   MeshWriteSettings settings;
   settings.from_scan = input.from_scan;
+  settings.origin = input.origin;
   const bool needs_frame = mesh_format_to_write(path) == MeshFormat::kGltf || request.frame.metres_per_unit;
   settings.frame = needs_frame ? frame_or_guess(input, request.frame, log) : known_frame(input, request.frame);
   const double unit_m = settings.frame.value_or(Frame{}).metres_per_unit;
@@ -43,7 +46,7 @@ Result clip(const ClipMesh& request, Step& step, Log& log) {
 
   Mesh& mesh = input.mesh;
   const std::size_t triangles_before = mesh.triangles.size();
-  const double removed_m2 = apply_edits(mesh, edits, unit_m, request.mesh, log);
+  const double removed_m2 = apply_edits(mesh, edits, unit_m, request.mesh, log, input.origin);
 
   step.begin_writing();
   const Transform from_scan = write_mesh_output(path, mesh, settings, request.output, log);

@@ -43,13 +43,16 @@ Result result_of(Json json, const GenerateCollision& request, const Scan& scan, 
     json["over_budget"].push_back(log.name("max_triangles") + " took a tolerance of " + json.at("tolerance_m").dump() +
                                   " m");
   }
-  warn_of_moved_spawn(json, request.settings, log);
+  warn_of_moved_spawn(json, request.settings, scan.origin(), log);
   const std::string text = describe_report(json, log);
   if (is_voxel_output(request.output.path)) {
     json["matrix"] = json_of(to_voxels(json, scene));
     return with_supersplat_steps({json, text}, to_voxels(json, scene), scene);
   }
-  if (extension_of(request.output.path) == ".lci") return {json, text + describe_chunks(json, log)};
+  if (extension_of(request.output.path) == ".lci") {
+    state_origin(scan.origin(), request.output.path, json, log);
+    return {json, text + describe_chunks(json, log)};
+  }
   return with_placement({json, text}, from_scan, request.output, log, scene);
 }
 
@@ -66,10 +69,27 @@ Result result_of_part(const Generated& part, const GenerateCollision& request, L
   return {json, done + with_commas(all) + " blocks in " + request.work_folder.string()};
 }
 
-Generated work_on(const GenerateCollision& request, const std::string& key, Log& log) {
+// The field has a stamp of its own. One from before there were such is known by the report that its mesh keeps.
+void claim_field(const Path& path, const std::optional<CacheStamp>& kept, bool overwrite_edited) {
+  if (path.empty()) return;
+  std::vector<build::Stamp> stamps;
+  if (auto own = build::Stamp::read(path)) stamps.push_back(std::move(*own));
+  if (auto of_mesh = kept ? build::Stamp::kept_in(path, *kept, path) : std::nullopt)
+    stamps.push_back(std::move(*of_mesh));
+  build::claim_by_stamp(path, overwrite_edited, stamps);
+}
+
+Generated work_on(const GenerateCollision& request, const Scan& scan, const std::string& key, Log& log) {
+  const auto vouch_for_field = [&field = request.settings.field_path] {
+    if (is_present(field)) build::vouch_for(field);
+  };
   try {
-    return stops_before_the_mesh(request) ? generate_part(request, key, log) : generate_mesh(request, key, log);
+    Generated generated =
+        (stops_before_the_mesh(request) ? generate_part : generate_mesh)(request, scan.reading(), key, log);
+    vouch_for_field();
+    return generated;
   } catch (const Error& error) {
+    if (error.kind() != ErrorKind::kResource) vouch_for_field();
     // After anything else, the same work would fail again, so it is not worth resuming.
     const bool may_pass = error.kind() == ErrorKind::kResource || error.kind() == ErrorKind::kCancelled;
     if (!may_pass && !request.merge) remove_block_files(request.work_folder);
@@ -87,7 +107,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   const bool as_voxels = is_voxel_output(output.path), as_mesh = !lci && !as_voxels;
   if (as_mesh) output.path = mesh_output_path(output, collision_path_for(request.inputs.front()));
   if (request.work_folder.empty()) request.work_folder = output.path.string() + ".blocks";
-  const Paths sources = splat_source_files(request.inputs, reading_of(request));
+  const Paths sources = splat_source_files(request.inputs, scan.reading());
   for (const Path& written : {output.path, settings.field_path}) {
     refuse_to_overwrite(written, sources);
     refuse_to_overwrite(written, scan.files());
@@ -99,12 +119,14 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   const Path& scene = sources.front();
   step.depends_on(as_voxels || output.engine == Engine::kSupersplat ? extension_of(scene) : "");
   if (as_voxels) step.owns_outputs(output.overwrite_edited);
+  const std::optional<CacheStamp> kept = as_voxels ? std::nullopt
+                                         : lci     ? build::claim_stamped_lci(output.path, output.overwrite_edited)
+                                                   : build::claim_mesh(output.path, output.overwrite_edited, true);
   const bool skips = as_voxels
                          ? step.can_skip(sources, {output.path, voxel_data_path(output.path), settings.field_path})
-                         : step.can_skip(sources, {output.path, settings.field_path},
-                                         lci ? build::claim_stamped_lci(output.path, output.overwrite_edited)
-                                             : build::claim_mesh(output.path, output.overwrite_edited, true));
+                         : step.can_skip(sources, {output.path, settings.field_path}, kept);
   step.also_reads(scan.files());
+  step.looks_for(scan.looked_for());
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
   if (skips) {
     if (!step.is_up_to_date()) return {};
@@ -114,19 +136,23 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
     add_seconds(stages, json, log);
     return result_of(json, request, scan, scene, as_mesh ? read_mesh(output.path).from_scan : Transform{}, log);
   }
-  if (stops_before_the_mesh(request)) return result_of_part(work_on(request, step.key(), log), request, log);
+  claim_field(settings.field_path, kept, output.overwrite_edited);
+  if (stops_before_the_mesh(request)) return result_of_part(work_on(request, scan, step.key(), log), request, log);
 
   static_cast<void>(OutputFile(output.path));  // fails now, and not after the work
-  const Generated collision = work_on(request, step.key(), log);
+  const Generated collision = work_on(request, scan, step.key(), log);
   stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
   stopwatch.lap();
-  Json json = report_of(collision);
+  Json json = report_of(collision, scan.origin());
   json["barrier"] = settings.barrier;
   json["ramps"] = settings.stairs == Stairs::kRamps ? Json(collision.ramps) : Json();
-  if (!settings.field_path.empty()) json["field_hash"] = Hasher().add_file(settings.field_path).hex();
+  if (!settings.field_path.empty()) {
+    json["field_hash"] = Hasher().add_file(settings.field_path).hex();
+    state_origin(scan.origin(), settings.field_path, json, log);
+  }
   Transform from_scan;
   if (lci) {
-    lci->write(collision.mesh, collision.frame, step.key(), json);
+    lci->write(collision.mesh, collision.frame, scan.origin(), step.key(), json);
   } else if (as_voxels) {
     step.begin_writing();
     write_voxels(output.path, collision, scene, json);
@@ -134,6 +160,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
     MeshWriteSettings writing;
     writing.frame = collision.frame;
     writing.spawn = collision.spawn;
+    writing.origin = scan.origin();
     writing.stamp = CacheStamp{step.key(), json.dump()};
     from_scan = write_mesh_output(output.path, collision.mesh, writing, output, log, scene);
   }
@@ -148,7 +175,8 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
 }
 
 Result generate(const GenerateCollision& request, Step& step, Log& log) {
-  const Scan scan(request.inputs, {request.settings, request.level, request.edit_files}, request.scan, log);
+  const Scan scan(request.inputs, {request.settings, request.level, request.edit_files}, request.scan, log,
+                  is_voxel_output(request.output.path) ? Scan::Coordinates::kAsStored : Scan::Coordinates::kLocal);
   Result result = generate_with(request, scan, step, log);
   if (!request.build.check) step.also_reads(scan.save(log));
   return result;

@@ -24,7 +24,7 @@ void warn_of_precision(const Json& json, Log& log) {
 
 std::string describe_left_out(const Json& json) {
   constexpr std::array<std::pair<const char*, const char*>, 5> kKinds{{
-      {"invalid_splats", " splats with NaN or infinite values"},
+      {"invalid_splats", " splats with NaN or infinite values, or no rotation"},
       {"faint_splats", " faint splats"},
       {"huge_splats", " huge splats (sky, haze)"},
       {"outside_splats", " splats outside the bounds (far background)"},
@@ -40,7 +40,7 @@ std::string describe_left_out(const Json& json) {
 
 }  // namespace
 
-Json report_of(const Generated& collision) {
+Json report_of(const Generated& collision, Origin origin) {
   const LeftOut& left_out = collision.left_out;
   Json json{{"splats", collision.splats},
             {"skipped", collision.skipped},
@@ -48,7 +48,7 @@ Json report_of(const Generated& collision) {
             {"kind", collision.is_object ? "object" : "place"}};
   add_orientation(collision, json);
   json["working_metres_per_unit"] = collision.working_metres_per_unit;
-  json["spawn"] = collision.spawn ? json_of(*collision.spawn) : Json();
+  json["spawn"] = collision.spawn ? json_of(*collision.spawn, origin) : Json();
   json["voxel_m"] = rounded(collision.voxel_m, 1e6);
   json["tolerance_m"] = rounded(collision.tolerance_m, 1e6);
   json["floor_m2"] = rounded(collision.floor_m2, 10);
@@ -73,16 +73,16 @@ void add_seconds(const std::vector<StageTime>& stages, Json& json, Log& log) {
   json["seconds"]["total"] = rounded(total, 1000);
 }
 
-void warn_of_moved_spawn(const Json& json, const CollisionSettings& settings, Log& log) {
+void warn_of_moved_spawn(const Json& json, const CollisionSettings& settings, Origin origin, Log& log) {
   constexpr double kSameSpotM = 0.01;
   if (!settings.spawn) return;
   if (const Json& spawn = json.at("spawn"); !spawn.is_null()) {
-    const Vec3 moved = vec3_of(spawn.at("position")) - settings.spawn->position;
+    const Vec3 moved = origin.local(stored_point_of(spawn.at("position"))) - settings.spawn->position;
     const double sideways_m =
         length(cross(moved, vec3_of(json.at("up")))) * json.at("working_metres_per_unit").get<double>();
     if (sideways_m < kSameSpotM) return;
   }
-  log.warn("there is no room to stand at the spawn " + text_of(settings.spawn->position, 2) +
+  log.warn("there is no room to stand at the spawn " + text_of(settings.spawn->position, 2, origin) +
            ", so it is not used; to point at an open floor, run `gscollide view`");
 }
 
@@ -111,7 +111,7 @@ std::string describe_report(const Json& json, Log& log) {
             to_fixed(json.at("sealed_m2"), 1) + " m² of holes sealed";
   }
   if (const Json& spawn = json.at("spawn"); !spawn.is_null())
-    text += "\n  spawn     " + text_of(vec3_of(spawn.at("position")), 2) + ", facing " +
+    text += "\n  spawn     " + text_of(Vec3{}, 2, stored_point_of(spawn.at("position"))) + ", facing " +
             text_of(vec3_of(spawn.at("heading")), 2);
   if (const Json& ramps = json.at("ramps"); !ramps.is_null())
     text += "\n  ramps     " + (ramps == 0 ? "none, since no stairs were found" : with_commas(ramps));

@@ -18,13 +18,14 @@ BlockSettings block_settings(const GenerateCollision& request, const std::string
 
 }  // namespace
 
-Generated generate_mesh(const GenerateCollision& request, const std::string& key, Log& log) {
+Generated generate_mesh(const GenerateCollision& request, const SplatReadSettings& reading, const std::string& key,
+                        Log& log) {
   const BlockSettings blocks = block_settings(request, key);
   if (request.tune_allocator) {
     request.tune_allocator(!request.max_memory_bytes && !request.merge &&
-                           is_worth_reading_whole(blocks.max_memory_bytes / 4, request.inputs, reading_of(request)));
+                           is_worth_reading_whole(blocks.max_memory_bytes / 4, request.inputs, reading));
   }
-  BlockJob job(request.inputs, reading_of(request), request.settings, blocks);
+  BlockJob job(request.inputs, reading, request.settings, blocks);
   Generated result{request.merge ? job.merge(log.progress()) : job.run(log.progress()), job.counts()};
   if (result.is_cut_to_fit && !request.max_memory_bytes && blocks.max_memory_bytes < kDefaultMaxMemoryBytes) {
     log.warn("this machine has little memory, so the mesh is made within " +
@@ -39,8 +40,9 @@ Generated generate_mesh(const GenerateCollision& request, const std::string& key
   return result;
 }
 
-Generated generate_part(const GenerateCollision& request, const std::string& key, Log& log) {
-  BlockJob job(request.inputs, reading_of(request), request.settings, block_settings(request, key));
+Generated generate_part(const GenerateCollision& request, const SplatReadSettings& reading, const std::string& key,
+                        Log& log) {
+  BlockJob job(request.inputs, reading, request.settings, block_settings(request, key));
   if (request.tune_allocator) request.tune_allocator(false);
   if (request.shard) {
     job.build(request.shard->number - 1, log.progress());

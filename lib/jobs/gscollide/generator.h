@@ -26,14 +26,11 @@ struct Generated : MergedCollision {
   BlockCounts blocks;  // none for a scene in one piece
 };
 
-// Base colours help to tell floor from ceiling.
-inline SplatReadSettings reading_of(const GenerateCollision& request) {
-  return {SplatDetail::kBaseColour, request.level};
-}
-
 // These take a request whose edits are loaded and whose work folder is set. `key` stands for its inputs and settings.
-Generated generate_mesh(const GenerateCollision& request, const std::string& key, Log& log);
+Generated generate_mesh(const GenerateCollision& request, const SplatReadSettings& reading, const std::string& key,
+                        Log& log);
 // For a plan or a shard, which leave no mesh: the result has only counts and times.
-Generated generate_part(const GenerateCollision& request, const std::string& key, Log& log);
+Generated generate_part(const GenerateCollision& request, const SplatReadSettings& reading, const std::string& key,
+                        Log& log);
 
 }  // namespace groundwork::jobs

@@ -11,18 +11,21 @@ Result info(const DescribeScene& request, Log& log) {
   asked.level = request.level;
   asked.collision.kind = request.kind;
   const Scan scan(request.inputs, asked, request.scan, log);
-  // Base colours help to tell floor from ceiling.
-  const SplatScene scene = read_splats(request.inputs, {SplatDetail::kBaseColour, scan.settings().level});
+  const SplatScene scene = read_splats(request.inputs, scan.reading());
   const Box box = bounds(scene.splats);
 
   Json result{{"format", scene.format},
               {"splats", scene.splats.size()},
-              {"min", json_of(box.min)},
-              {"max", json_of(box.max)},
+              {"min", json_of(box.min, scan.origin())},
+              {"max", json_of(box.max, scan.origin())},
               {"skipped", scene.skipped}};
   std::string text = "format   " + scene.format + "\nsplats   " + with_commas(scene.splats.size());
-  if (scene.skipped > 0) text += "\nskipped  " + with_commas(scene.skipped) + " with a NaN or infinite value";
-  text += "\nmin      " + text_of(box.min) + "\nmax      " + text_of(box.max);
+  constexpr const char* kModes[] = {"plain", "antialiased", "2dgs"};
+  result["mode"] = kModes[static_cast<int>(scan.mode())];
+  if (scan.mode() != SplatMode::kPlain) text.append("\nmode     ").append(result["mode"].get<std::string>());
+  if (scene.skipped > 0)
+    text += "\nskipped  " + with_commas(scene.skipped) + " with a NaN or infinite value, or no rotation";
+  text += "\nmin      " + text_of(box.min, 3, scan.origin()) + "\nmax      " + text_of(box.max, 3, scan.origin());
   add_orientation(orient_scene(scene.splats, scan.settings().collision), result);
   scan.credit(result);
   warn_of_doubts(result, log);

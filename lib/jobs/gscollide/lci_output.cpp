@@ -21,7 +21,7 @@ std::optional<LciOutput> LciOutput::of(const GenerateCollision& request) {
   return output;
 }
 
-void LciOutput::write(const Mesh& mesh, const Frame& frame, const std::string& key, Json& report) const {
+void LciOutput::write(const Mesh& mesh, const Frame& frame, Origin origin, const std::string& key, Json& report) const {
   const Transform matrix = is_beside_vendor_scene ? Transform{} : to_z_up_metres(frame);
   const Mesh upright = transformed(mesh, matrix);
   const SplitMesh split =
@@ -30,7 +30,7 @@ void LciOutput::write(const Mesh& mesh, const Frame& frame, const std::string& k
     throw Error(ErrorKind::kCheckFailed, "all of the collision lies outside its boundingBox", scene_grid->file);
   }
   report["mesh_triangles"] = mesh.triangles.size();
-  report.update(report_of(split, scene_grid, matrix));
+  report.update(report_of(split, scene_grid, matrix * translation_by(-origin)));
   OutputGroup files;
   write_lci(path, split);
   build::write_lci_stamp(path, files, key, report);

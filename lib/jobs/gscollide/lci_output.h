@@ -17,7 +17,7 @@ struct LciOutput {
   // Empty if the output is no .lci. Throws kUsage for settings that don't go with the output.
   static std::optional<LciOutput> of(const GenerateCollision& request);
   // Adds the chunks' figures to `report`, which the stamp then keeps.
-  void write(const Mesh& mesh, const Frame& frame, const std::string& key, Json& report) const;
+  void write(const Mesh& mesh, const Frame& frame, Origin origin, const std::string& key, Json& report) const;
 };
 
 }  // namespace groundwork::jobs

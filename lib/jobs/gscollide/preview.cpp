@@ -27,7 +27,8 @@ PreviewContent content_of(const Proof& proof, const PreviewCollision& request) {
   content.standing_places = proof.survey.standing_places;
   content.unsupported = report.unsupported;
   for (const RayTrouble& spot : report.worst) content.markers.push_back({marker_for(spot.kind), spot.position});
-  content.look_at = request.look_at;
+  for (const Vec3 point : request.look_at) content.look_at.push_back(translation_by(-proof.origin).point(point));
+  if (!proof.origin.is_zero()) content.title += ", about " + to_text(proof.origin);
   const CheckBudgets& budgets = request.budgets;
   for (const auto& [kind, most_m2] : {std::pair(TroubleKind::kFloorHole, budgets.largest_hole_m2),
                                       {TroubleKind::kPhantom, budgets.largest_phantom_m2},
@@ -45,6 +46,7 @@ Result preview(const PreviewCollision& request, Log& log) {
   Path output = request.output;
   if (output.empty()) output = mesh_path(request).replace_extension(".png");
   require_png(output);
+  claim_png(output, request.overwrite_edited);
   const Proof proof = prove(request, output, 0.4f, log);
   const Image sheet =
       render_preview(proof.scene, content_of(proof, request), request.picture, log.progress(0.4f, 0.6f));

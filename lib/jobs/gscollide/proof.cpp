@@ -1,5 +1,6 @@
 #include "proof.h"
 
+#include "any_mesh.h"
 #include "groundwork/check/evidence.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/lists.h"
@@ -10,33 +11,33 @@ namespace fs = std::filesystem;
 namespace {
 
 // Names the largest fault of a kind that is measured by area.
-std::string place_of(const Overrun& overrun, const CheckReport& report) {
+std::string place_of(const Overrun& overrun, const CheckReport& report, Origin origin) {
   for (const auto& [figure, kind, words] :
        {std::tuple("largest_hole_m2", TroubleKind::kFloorHole, "a hole in the floor"),
         {"largest_phantom_m2", TroubleKind::kPhantom, "an invisible wall"},
         {"largest_leak_m2", TroubleKind::kLeak, "a wall without collision"}}) {
     for (const RayTrouble& spot : report.worst) {
       if (overrun.figure == figure && spot.kind == kind)
-        return std::string(": ") + words + " at " + text_of(spot.position, 2);
+        return std::string(": ") + words + " at " + text_of(spot.position, 2, origin);
     }
   }
   return "";
 }
 
-Failure failure_of(const Overrun& overrun, const CheckReport& report, const Log& log) {
+Failure failure_of(const Overrun& overrun, const CheckReport& report, Origin origin, const Log& log) {
   const auto text = [](double value) { return value == std::floor(value) ? to_fixed(value, 0) : to_text(value); };
   return {overrun.figure, overrun.figure + " is " + text(overrun.value) + ", over the budget of " +
                               text(overrun.budget) + " (" + log.name("budgets." + overrun.figure) + ")" +
-                              place_of(overrun, report)};
+                              place_of(overrun, report, origin)};
 }
 
-MeshFile read_collision(const CheckCollision& request) {
+MeshFile read_collision(const CheckCollision& request, Log& log) {
   std::error_code ignored;
   if (request.mesh.empty() && !fs::exists(mesh_path(request), ignored)) {
     throw Error(ErrorKind::kBadInput, "does not exist; run `gscollide generate` first, or name a mesh",
                 mesh_path(request));
   }
-  return read_mesh(mesh_path(request));
+  return read_any_mesh(mesh_path(request), {}, log);
 }
 
 // What a mesh says of its scan, in the scan's coordinates. It is a claim to be tested, and no evidence.
@@ -90,14 +91,14 @@ std::optional<Vec3> test_up(const Splats& splats, const SurveySettings& settings
 
 // The survey is the one that `generate` goes by, so by itself it would agree with that command's mistakes.
 void cross_examine(const TracedScene& scene, std::span<const Vec3> sky, const SurveySettings& settings, Survey& survey,
-                   Log& log) {
+                   Origin origin, Log& log) {
   std::vector<Vec3>& places = survey.standing_places;
   if (!settings.start && settings.kind != SceneKind::kObject) {
     std::vector<Vec3> missed = check::find_missed_rooms(scene, places, settings.agent);
     std::erase_if(missed, [&](Vec3 point) { return settings.bounds && !settings.bounds->contains(point); });
     if (!missed.empty()) {
       log.warn("rays find " + to_fixed(missed.size() / 100.0, 1) + " m² of a room's floor, as at " +
-               text_of(missed.front(), 2) +
+               text_of(missed.front(), 2, origin) +
                ", where `gscollide generate` sees no place to stand; it is checked too. To mesh it, run `gscollide "
                "generate " +
                log.name("keep_all") + "`");
@@ -156,9 +157,10 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
     sky.push_back(scene.splats.means[splat]);
     scene.splats.opacities[splat] = 0;
   }
-  TracedScene traced(scene.splats, transformed(std::move(file.mesh), file.from_scan.inverse()),
+  const Transform to_scan = translation_by(-scan.origin()) * file.from_scan.inverse() * translation_by(file.origin);
+  TracedScene traced(scene.splats, transformed(std::move(file.mesh), to_scan),
                      {survey.frame.up, survey.working_metres_per_unit});
-  cross_examine(traced, sky, asked, survey, log);
+  cross_examine(traced, sky, asked, survey, scan.origin(), log);
   CheckSettings checking = request.settings;
   checking.edits = asked.edits;
   checking.bounds = asked.bounds;
@@ -167,13 +169,14 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
   CheckReport report =
       check_collision(traced, survey.standing_places, checking, log.progress(0.7f * share, 0.3f * share));
   for (const Overrun& overrun : find_overruns(report, request.budgets))
-    failures.push_back(failure_of(overrun, report, log));
+    failures.push_back(failure_of(overrun, report, scan.origin(), log));
   if (claims.is_object && !survey.standing_places.empty() && !failures.empty()) {
     failures.push_back({"kind", "the scan is a place, but was meshed as an object. If that is meant, add " +
                                     log.name("kind") + " object; if not, run `gscollide generate " + log.name("kind") +
                                     " place`"});
   }
-  return {std::move(survey), std::move(orientation), std::move(traced), std::move(report), std::move(failures)};
+  return {std::move(survey), std::move(orientation), std::move(traced),
+          std::move(report), std::move(failures),    scan.origin()};
 }
 
 }  // namespace
@@ -186,10 +189,9 @@ Proof prove(const CheckCollision& request, const Path& output, float share, Log&
   asked.collision.edits = request.settings.edits;
   asked.collision.barrier = request.settings.has_barrier;
   const Scan scan(scenes, std::move(asked), request.scan, log);
-  // Base colours help to tell floor from ceiling.
-  const SplatReadSettings reading{SplatDetail::kBaseColour, scan.settings().level};
+  const SplatReadSettings reading = scan.reading();
   const Paths sources = splat_source_files(scenes, reading);
-  MeshFile file = read_collision(request);
+  MeshFile file = read_collision(request, log);
   if (!scan.settings().collision.metres_per_unit) file.frame = working_frame(file, log);
   for (const Paths& inputs : {sources, file.files, scan.files()}) refuse_to_overwrite(output, inputs);
 
@@ -212,7 +214,8 @@ Json json_of(const Proof& proof, const CheckCollision& request) {
   const CheckReport& report = proof.report;
   Json worst = Json::array();
   for (const RayTrouble& spot : report.worst) {
-    worst.push_back({{"kind", name_of(spot.kind)}, {"position", json_of(spot.position)}, {"rays", spot.rays}});
+    worst.push_back(
+        {{"kind", name_of(spot.kind)}, {"position", json_of(spot.position, proof.origin)}, {"rays", spot.rays}});
     if (spot.area_m2 > 0) worst.back()["area_m2"] = spot.area_m2;
   }
   Json json{{"passed", proof.failures.empty()},

@@ -17,6 +17,7 @@ struct Proof {
   TracedScene scene;
   CheckReport report;
   std::vector<Failure> failures;
+  Origin origin;  // of all the positions above
 };
 
 inline Path mesh_path(const CheckCollision& request) {

@@ -16,7 +16,7 @@ double metres_per_unit_from(const KnownLength& known) {
 
 }  // namespace
 
-Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, Log& log)
+Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, Log& log, Coordinates coordinates)
     : settings_(std::move(asked)) {
   if (inputs.empty()) throw misuse("`inputs` is empty");
   CollisionSettings& collision = settings_.collision;
@@ -45,8 +45,27 @@ Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, 
     if (collision.metres_per_unit && !chosen.contains("metres_per_unit")) unit_source_ = "settings";
   }
   take_side_facts(inputs.front());
-  collision.edits = load_edits(std::move(collision.edits), settings_.edit_files);
+  looked_for_ = side_file_names(inputs.front(), settings_.cameras);
+  if (options.use_settings) looked_for_.push_back(settings_file_);
+
+  const SplatFacts facts = splat_facts(inputs, settings_.level, collision.metres_per_unit.value_or(1));
+  for (const std::string& warning : facts.warnings) log.warn(warning);
+  mode_ = facts.mode;
+  if (coordinates == Coordinates::kLocal) origin_ = facts.origin;
+  make_positions_local();
+  collision.edits = load_edits(std::move(collision.edits), settings_.edit_files, options.edits_origin, origin_);
   files_.insert(files_.end(), collision.edits.files.begin(), collision.edits.files.end());
+}
+
+void Scan::make_positions_local() {
+  if (origin_.is_zero()) return;
+  CollisionSettings& collision = settings_.collision;
+  const Transform to_local = translation_by(-origin_);
+  if (collision.start) collision.start = to_local.point(*collision.start);
+  if (collision.spawn) collision.spawn->position = to_local.point(collision.spawn->position);
+  if (collision.bounds)
+    collision.bounds = {to_local.point(collision.bounds->min), to_local.point(collision.bounds->max)};
+  for (Vec3& viewpoint : collision.viewpoints) viewpoint = to_local.point(viewpoint);
 }
 
 void Scan::take_side_facts(const Path& input) {

@@ -3,6 +3,7 @@
 
 #include "groundwork/jobs/gscollide.h"
 #include "groundwork/jobs/log.h"
+#include "groundwork/splat/read.h"
 
 namespace groundwork::jobs {
 
@@ -18,12 +19,25 @@ struct ScanSettings {
 // with the scan. Throws kUsage, and kBadInput for a damaged file.
 class Scan {
  public:
-  Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, Log& log);
+  // For a job whose output can neither hold an origin nor state one.
+  enum class Coordinates { kLocal, kAsStored };
 
-  // With the edits of its edit files loaded.
+  Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, Log& log,
+       Coordinates coordinates = Coordinates::kLocal);
+
+  // Zero, unless the scan lies far out. The job then works about it.
+  Origin origin() const { return origin_; }
+  SplatMode mode() const { return mode_; }
+  // Base colours help to tell floor from ceiling.
+  SplatReadSettings reading(SplatDetail detail = SplatDetail::kBaseColour) const {
+    return {detail, settings_.level, origin_};
+  }
+  // With the edits of its edit files loaded, and every position relative to the origin.
   const ScanSettings& settings() const { return settings_; }
   // All that was read besides the splats.
   const Paths& files() const { return files_; }
+  // The side files that would count, whether or not they are there.
+  const Paths& looked_for() const { return looked_for_; }
   // Makes `up_evidence` and `scale_evidence` name where a value came from. Adds `settings_file`.
   void credit(Json& report) const;
   // If the options ask for it. Returns the file then.
@@ -31,11 +45,14 @@ class Scan {
 
  private:
   void take_side_facts(const Path& input);
+  void make_positions_local();
 
   ScanSettings settings_;
   Path settings_file_;
   std::optional<Json> to_save_;
-  Paths files_;
+  Paths files_, looked_for_;
+  Origin origin_;
+  SplatMode mode_ = SplatMode::kPlain;
   bool has_settings_file_ = false;
   std::string up_source_, hint_source_, unit_source_;
 };

@@ -1,8 +1,9 @@
 #include "shape_source.h"
 
+#include "any_mesh.h"
 #include "groundwork/containers/gltf.h"
-#include "groundwork/containers/ply.h"
 #include "groundwork/core/files.h"
+#include "groundwork/mesh/surface_details.h"
 #include "groundwork/mesh/up_axis.h"
 #include "groundwork/splat/read.h"
 #include "orientation.h"
@@ -11,7 +12,7 @@ namespace groundwork::jobs {
 namespace {
 
 ShapeSource from_splats(const Path& input, const Scan& scan, bool ramps, Log& log, const Progress& progress) {
-  const SplatReadSettings reading{SplatDetail::kBaseColour, scan.settings().level};
+  const SplatReadSettings reading = scan.reading();
   CollisionSettings settings = scan.settings().collision;
   if (ramps) settings.stairs = Stairs::kRamps;
   Collision collision = generate_collision(read_splats({input}, reading).splats, settings, progress);
@@ -27,7 +28,9 @@ ShapeSource from_splats(const Path& input, const Scan& scan, bool ramps, Log& lo
           {collision.frame.up, collision.working_metres_per_unit},
           !collision.is_object,
           {},
-          splat_source_files({input}, reading)};
+          splat_source_files({input}, reading),
+          true,
+          scan.origin()};
 }
 
 }  // namespace
@@ -49,22 +52,25 @@ ShapeSource read_shape_source(const FitShapes& request, const std::optional<Scan
     return source;
   }
   ShapeSource source;
-  const std::string extension = extension_of(input);
   const InputFile file(input);
-  const bool is_plain_mesh = is_ply(file.bytes()) || (extension == ".obj" && !is_gltf(file.bytes()));
+  const bool is_plain_mesh =
+      !is_glb(file.bytes()) && !looks_like_json_object(file.bytes()) && !is_fbx(file.bytes(), input);
   std::optional<Frame> stored;
   if (needs_model || !is_plain_mesh) {
     source.model.emplace(input);
     source.files = source.model->files();
   }
   if (is_plain_mesh) {
-    MeshFile plain = read_mesh(input);
+    MeshFile plain = read_local_mesh(input, {{}, choice.metres_per_unit});
     stored = working_frame(plain, log);
     source.mesh = std::move(plain.mesh);
     source.files.push_back(input);
+    source.origin = plain.origin;
+    if (source.model) source.model = source.model->about(plain.origin);
   } else {
-    source.mesh = source.model->posed(source.model->geometry());
-    stored = Frame{extension == ".stl" ? Vec3{0, 0, 1} : Vec3{0, 1, 0}, 1};
+    source.mesh = drawn_surface(*source.model);
+    source.origin = source.model->origin();
+    stored = Frame{{0, 1, 0}};
   }
   const bool is_guess = !choice.up && !stored;
   if (is_guess) stored = Frame{likely_up_axis(source.mesh), 1};

@@ -14,6 +14,7 @@ struct ShapeSource {
   std::optional<Model> model;  // none for splats, and perhaps none unless it was asked for
   Paths files;
   bool up_is_known = true;
+  Origin origin = {};  // of the mesh and the model
 };
 
 ShapeSource read_shape_source(const FitShapes& request, const std::optional<Scan>& scan, bool needs_model, Log& log,

@@ -1,4 +1,5 @@
 #include "body_changes.h"
+#include "groundwork/build/ownership.h"
 #include "groundwork/image/png.h"
 #include "groundwork/jobs/steps.h"
 #include "groundwork/physics/mass.h"
@@ -48,10 +49,10 @@ ExportedBody exported(const Body& body, const ShapeSource& source, const Path& o
   if (format == Format::kUrdf) return body_to_urdf(body, source.mesh, output.stem().string() + "_urdf");
   if (format == Format::kMjcf) return body_to_mjcf(body, source.mesh, output.stem().string() + "_mjcf");
   if (format == Format::kPhysics) return {to_physics_json(body), {}, {}};
-  if (format == Format::kObj) return body_to_obj(body, request.hull);
-  const DrawnModel drawn = source.model
-                               ? DrawnModel{source.model->to_glb(source.model->geometry()), {}, source.files.front()}
-                               : DrawnModel{{}, source.mesh, {}};
+  if (format == Format::kObj) return body_to_obj(body, request.hull, source.origin);
+  const DrawnModel drawn =
+      source.model ? DrawnModel{source.model->moved_to({}).to_glb(source.model->geometry()), {}, source.files.front()}
+                   : DrawnModel{{}, source.mesh, {}};
   return body_to_glb(body, drawn, request.engine.value_or(PhysicsDialect::kKhr), request.hull);
 }
 
@@ -139,6 +140,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   const Format format = format_of(output, request);
   require_png(preview);
   Path body_file = request.body.file;
+  if (body_file.empty()) step.looks_for({named_beside(input, ".body.json")});
   if (std::error_code ignored; body_file.empty() && fs::exists(named_beside(input, ".body.json"), ignored)) {
     body_file = named_beside(input, ".body.json");
     log.info("Using " + body_file.string());
@@ -157,9 +159,9 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
                   request.tolerance_is_percent, request.max_shapes, request.hull.max_vertices, request.hull.max_planes,
                   request.frame.up, request.frame.metres_per_unit, request.body.json);
   step.depends_on(request.per_node, request.ramps);
-  // A file of these kinds could be the user's own model.
-  if (format != Format::kPhysics && format != Format::kObj) step.owns_outputs(request.overwrite_edited, ".png");
-  refuse_to_overwrite(output, {input});
+  // An OBJ and a picture tell by themselves whether they are ours.
+  if (format != Format::kObj) step.owns_outputs(request.overwrite_edited, ".png");
+  refuse_to_overwrite(output, {input, body_file});
   std::optional<Scan> scan;
   Paths inputs{input, body_file};
   if (holds_splats(input)) {
@@ -167,6 +169,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
     step.depends_on(fingerprint(scan->settings().collision), scan->settings().level);
     inputs.insert(inputs.end(), scan->files().begin(), scan->files().end());
     refuse_to_overwrite(output, scan->files());
+    step.looks_for(scan->looked_for());
   }
   if (!scan && (request.scan.known_length || !request.scan.cameras.empty()))
     throw misuse("`known_length` and `cameras` are for splats; give `metres_per_unit`", input);
@@ -181,7 +184,9 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
     refuse_to_overwrite(path, source.files);
     refuse_to_overwrite(path, {body_file});
   }
-  if (source.model && format == Format::kGlb) {
+  if (format == Format::kObj) build::claim_mesh(output, request.overwrite_edited, false);
+  claim_png(preview, request.overwrite_edited);
+  if (source.model && (format == Format::kGlb || !source.origin.is_zero())) {
     for (const std::string& warning : source.model->warnings()) log.warn(warning);
   }
   static_cast<void>(OutputFile(output));  // fails now, and not after the work
@@ -197,8 +202,10 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   json["notes"] = file.notes;
   if (format == Format::kGlb) {
     json["engine"] = name_of(request.engine.value_or(PhysicsDialect::kKhr));
-    json["matrix"] = json_of(to_y_up_metres(body.frame));
+    json["matrix"] = json_of(to_y_up_metres(body.frame) * translation_by(-source.origin));
   }
+  if (format != Format::kObj) state_origin(source.origin, output, json, log);
+  for (const std::string& warning : file.warnings) log.warn(warning);
   if (request.tolerance > 0 && fitted.worst_error_m > fitted.tolerance_m) {
     json["over_budget"].push_back("the error is " + describe_error(json));
   }

@@ -1,6 +1,7 @@
 #include <numeric>
 
-#include "groundwork/core/files.h"
+#include "any_mesh.h"
+#include "groundwork/build/ownership.h"
 #include "groundwork/jobs/gscollide.h"
 #include "groundwork/jobs/meshes.h"
 #include "orientation.h"
@@ -16,6 +17,7 @@ struct Findings {
   std::vector<double> islands_m2;
   double routable_m2 = 0;
   Exploration explored;
+  Origin origin;  // of their positions
 
   std::size_t count(RouteOutcome outcome) const {
     return std::count_if(results.begin(), results.end(),
@@ -48,7 +50,7 @@ std::vector<std::string> failures_of(const Findings& found, const WalkMesh& requ
   return failures;
 }
 
-void add_exploration(const Exploration& explored, Json& json, std::string& text) {
+void add_exploration(const Exploration& explored, Origin origin, Json& json, std::string& text) {
   struct Words {
     const char *key, *before, *after;
   };
@@ -60,11 +62,11 @@ void add_exploration(const Exploration& explored, Json& json, std::string& text)
                                   {"rough_ground", "rough ground", nullptr},
                                   {"wall", "a wall", nullptr},
                                   {"distance", "its distance from all other floor", nullptr}};
-  json["start"] = explored.start ? json_of(*explored.start) : Json();
+  json["start"] = explored.start ? json_of(*explored.start, origin) : Json();
   json["reachable_m2"] = rounded(explored.reachable_m2, 10);
   json["unreachable"] = json["escapes"] = Json::array();
   if (!explored.start) return;
-  text += "\nStart:    " + text_of(*explored.start, 2) + ", from where " + to_fixed(explored.reachable_m2, 1) +
+  text += "\nStart:    " + text_of(*explored.start, 2, origin) + ", from where " + to_fixed(explored.reachable_m2, 1) +
           " m² can be reached\nCut off:  " + with_commas(explored.unreachable.size()) + " areas";
   for (const UnreachableArea& area : explored.unreachable) {
     const Obstacle& obstacle = area.obstacle;
@@ -72,21 +74,22 @@ void add_exploration(const Exploration& explored, Json& json, std::string& text)
     const bool is_slope = obstacle.kind == ObstacleKind::kSlope;
     const std::string what =
         words.before + (words.after != nullptr ? to_fixed(obstacle.size * (is_slope ? 1 : 100), 0) + words.after : "");
-    Json blocker{{"kind", words.key}, {"position", json_of(obstacle.position)}, {"description", what}};
+    Json blocker{{"kind", words.key}, {"position", json_of(obstacle.position, origin)}, {"description", what}};
     if (words.after != nullptr) blocker[is_slope ? "degrees" : "size_m"] = rounded(obstacle.size, 100);
-    json["unreachable"].push_back(
-        {{"position", json_of(area.position)}, {"area_m2", rounded(area.area_m2, 10)}, {"blocked_by", blocker}});
+    json["unreachable"].push_back({{"position", json_of(area.position, origin)},
+                                   {"area_m2", rounded(area.area_m2, 10)},
+                                   {"blocked_by", blocker}});
     if (json["unreachable"].size() > kSpotsInText) continue;
-    text += "\n  " + to_fixed(area.area_m2, 1) + " m² at " + text_of(area.position, 2) + ", by " + what +
-            (obstacle.kind == ObstacleKind::kDistance ? "" : " at " + text_of(obstacle.position, 2));
+    text += "\n  " + to_fixed(area.area_m2, 1) + " m² at " + text_of(area.position, 2, origin) + ", by " + what +
+            (obstacle.kind == ObstacleKind::kDistance ? "" : " at " + text_of(obstacle.position, 2, origin));
   }
   text += "\nEscapes:  " + with_commas(explored.escapes.size()) + " places where a running player leaves the world";
   for (const Escape& escape : explored.escapes) {
-    json["escapes"].push_back({{"position", json_of(escape.position)},
+    json["escapes"].push_back({{"position", json_of(escape.position, origin)},
                                {"width_m", rounded(escape.width_m, 10)},
                                {"reachable", escape.is_reachable}});
     if (json["escapes"].size() <= kSpotsInText)
-      text += "\n  " + to_fixed(escape.width_m, 1) + " m wide at " + text_of(escape.position, 2) +
+      text += "\n  " + to_fixed(escape.width_m, 1) + " m wide at " + text_of(escape.position, 2, origin) +
               (escape.is_reachable ? "" : ", from a floor that is cut off");
   }
 }
@@ -117,25 +120,28 @@ Result result_of(const Findings& found, const Frame& frame, const WalkMesh& requ
   const std::vector<RouteTrouble> spots = trouble_spots(found.results, kSpotRadiusM / frame.metres_per_unit);
   for (std::size_t i = 0; i < std::min(spots.size(), kSpotsInJson); ++i) {
     const char* kind = spots[i].outcome == RouteOutcome::kFell ? "fell" : "stuck";
-    json["trouble"].push_back({{"kind", kind}, {"position", json_of(spots[i].position)}, {"routes", spots[i].routes}});
+    json["trouble"].push_back(
+        {{"kind", kind}, {"position", json_of(spots[i].position, found.origin)}, {"routes", spots[i].routes}});
     if (i < kSpotsInText)
-      text += "\n  " + with_commas(spots[i].routes) + " " + kind + " at " + text_of(spots[i].position);
+      text += "\n  " + with_commas(spots[i].routes) + " " + kind + " at " + text_of(spots[i].position, 3, found.origin);
   }
-  add_exploration(found.explored, json, text);
+  add_exploration(found.explored, found.origin, json, text);
   Result result{json, text};
   for (const std::string& failure : failures) result.fail(request.mesh.string(), request.mesh, failure);
   return result;
 }
 
 Result walk(const WalkMesh& request, Log& log) {
-  MeshFile input = read_mesh(request.mesh);
+  MeshFile input = read_any_mesh(request.mesh, {{}, request.frame.metres_per_unit}, log);
+  const Transform to_local = translation_by(-input.origin);
   if (!request.frame.metres_per_unit) input.frame = working_frame(input, log);
   const std::optional<MeshFile> other =
-      request.plan_on.empty() ? std::nullopt : std::optional(read_mesh(request.plan_on));
+      request.plan_on.empty() ? std::nullopt : std::optional(read_any_mesh(request.plan_on, {input.origin}, log));
   if (!request.navmesh.empty()) {
     mesh_format_to_write(request.navmesh);
     refuse_to_overwrite(request.navmesh, input.files);
     if (other) refuse_to_overwrite(request.navmesh, other->files);
+    build::claim_mesh(request.navmesh, request.overwrite_edited, false);
   }
   const Frame frame = frame_or_guess(input, request.frame, log);
   const MeshFile& plan = other ? *other : input;
@@ -146,22 +152,29 @@ Result walk(const WalkMesh& request, Log& log) {
     settings.frame = frame;
     settings.from_scan = input.from_scan;
     settings.name = "navmesh";
+    settings.origin = input.origin;
     write_mesh(request.navmesh, navigation.surface(), settings);
   }
-  const std::vector<Route> routes =
-      request.routes.empty() ? navigation.random_routes(request.route_count, request.seed) : request.routes;
+  std::vector<Route> routes = request.routes;
+  for (auto& [from, to] : routes) {
+    from = to_local.point(from);
+    to = to_local.point(to);
+  }
+  if (routes.empty()) routes = navigation.random_routes(request.route_count, request.seed);
   if (request.routes.empty() && !routes.empty() && routes.size() < request.route_count) {
     log.warn("there is room for only " + with_commas(routes.size()) + " random routes; to choose shorter ones, add " +
              log.name("route") + " X,Y,Z,X2,Y2,Z2");
   }
-  const auto start = request.start ? request.start : input.spawn ? std::optional(input.spawn->position) : std::nullopt;
+  const auto start = request.start ? to_local.point(*request.start)
+                     : input.spawn ? std::optional(input.spawn->position)
+                                   : std::nullopt;
   Exploration explored = navigation.explore(input.mesh, start, !request.start);
   if (!explored.start && request.start)
     throw misuse("there is no floor to stand on at `start`, or below it", request.mesh);
   // The spawn was chosen for another agent, or the mesh was edited since.
   if (!explored.start && start) explored = navigation.explore(input.mesh, {}, true);
   return result_of({navigation.walk(input.mesh, routes, log.progress(0.3f, 0.7f)), navigation.islands_m2(),
-                    navigation.routable_m2(), std::move(explored)},
+                    navigation.routable_m2(), std::move(explored), input.origin},
                    frame, request, log);
 }
 

@@ -15,6 +15,13 @@ CollisionSource locate(const Path& path, Log& log) {
 
 LciFile open_chunks(const CollisionSource& source, Log& log) {
   const OpenCollision opened = open_collision(source);
+  const Vec3 centre = opened.file.grid().bounds.centre();
+  if (source.kind == CollisionSource::Kind::kMesh &&
+      !origin_for(1, [&](std::size_t) { return Origin{}.stored(centre); }).is_zero()) {
+    log.warn(source.files[0].string() +
+             " lies so far from zero that single precision blurs it; to get chunks about a local origin, run `lci-pack "
+             "split`");
+  }
   if (opened.from_source != Transform{}) {
     log.info("Positions are Z-up metres; the matrix from the mesh's is " + json_of(opened.from_source).dump());
   }

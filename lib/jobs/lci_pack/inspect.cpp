@@ -13,6 +13,7 @@ Result info(const DescribeChunks& request, Log& log) {
   const CollisionSource source = locate(request.input, log);
   refuse_to_overwrite(request.map, source.files);
   refuse_to_overwrite(request.map, {request.input});
+  claim_png(request.map, request.overwrite_edited);
   const LciFile file = open_chunks(source, log);
   ChunkTally tally;
   double area_m2 = 0;

@@ -9,9 +9,12 @@ namespace groundwork::jobs {
 namespace {
 
 struct PackInput {
-  Mesh mesh;  // as stored
+  Mesh mesh;  // about `origin`
+  Origin origin;
   double metres_per_unit = 1;
-  Transform to_chunks;
+  Transform to_chunks;  // from the stored coordinates
+
+  Mesh take_for_chunks() { return transformed(std::move(mesh), to_chunks * translation_by(origin)); }
 };
 
 // What split, merge and clip share: read meshes, choose a grid, write an .lci.
@@ -40,6 +43,7 @@ class Packer {
       refuse_to_overwrite(output_, {input});
       const CollisionSource& source = sources_.emplace_back(locate(input, log_));
       files.insert(files.end(), source.files.begin(), source.files.end());
+      step_.looks_for(source.looked_for);
     }
     files.push_back(scene_ ? scene_->file : "");
     files.insert(files.end(), edit_files.begin(), edit_files.end());
@@ -50,24 +54,36 @@ class Packer {
   // The first .lci lends its grid, unless the request sets one.
   PackInput read(std::size_t input) {
     const CollisionSource& source = sources_.at(input);
-    MeshFile file = read_collision(source);
+    MeshFile file =
+        read_local_collision(source, {scene_ ? std::optional(Origin{}) : std::nullopt, request_.frame.metres_per_unit});
     refuse_to_overwrite(output_, file.files);
     step_.also_reads(file.files);
-    if (first_input_.empty()) first_input_ = source.files[0];
     input_triangles_ += file.mesh.triangles.size();
 
     if (scene_ && !file.frame) file.frame = Frame{};
     const Frame frame = frame_or_guess(file, request_.frame, log_);
-    const Transform matrix = matrix_for(file, frame);
+    const Transform upright = matrix_for(file, frame);
+    // The format has only floats, so the first input's origin becomes that of the chunks.
+    if (first_input_.empty()) {
+      first_input_ = source.files[0];
+      origin_ = file.origin;
+      if (!origin_.is_zero()) to_local_ = translation_by(-transformed(origin_, upright));
+    }
+    const Transform matrix = to_local_ * upright;
+    if (const Origin away = transformed(file.origin, matrix);
+        !origin_for(1, [&](std::size_t) { return away; }).is_zero()) {
+      log_.warn(source.files[0].string() + " lies so far from " + first_input_.string() +
+                " that single precision blurs it; check their coordinates, or pack it by itself");
+    }
     if (source.kind == CollisionSource::Kind::kLci && !inherited_ && matrix == Transform{}) {
       inherited_ = LciFile(source.files[0]).grid();
     }
-    return {std::move(file.mesh), frame.metres_per_unit, matrix};
+    return {std::move(file.mesh), file.origin, frame.metres_per_unit, matrix};
   }
 
   // Splits and writes a mesh that is Z-up, in metres. The result gets `more` and `more_text`.
   Result write(const Mesh& mesh, const Transform& matrix, const Json& more, const std::string& more_text) {
-    build::claim(output_, request_.overwrite_edited, is_own_lci);
+    build::claim_lci(output_, request_.overwrite_edited, is_own_lci);
     if (const Box box = bounds(mesh); !box.empty() && !is_finite(box.size())) {
       throw Error(ErrorKind::kBadInput, "its coordinates are too large", first_input_);
     }
@@ -84,6 +100,7 @@ class Packer {
     Json json{{"output", output_.string()}, {"input_triangles", input_triangles_}};
     json.update(report_of(split, scene_, matrix));
     json.update(more);
+    state_origin(origin_, output_, json, log_);
     return {json, "Wrote " + output_.string() + ": " + with_commas(json.at("triangles")) + " triangles, from " +
                       with_commas(input_triangles_) + describe_chunks(json, log_) + more_text};
   }
@@ -121,6 +138,8 @@ class Packer {
   Path output_, first_input_;
   std::optional<SceneGrid> scene_;
   std::optional<ChunkGrid> inherited_;
+  Origin origin_;
+  Transform to_local_;
   std::size_t input_triangles_ = 0;
 };
 
@@ -128,7 +147,7 @@ Result split(const SplitChunks& request, Step& step, Log& log) {
   Packer packer(request, "collision.lci", step, log);
   if (packer.can_skip({request.input})) return {};
   PackInput input = packer.read(0);
-  return packer.write(transformed(std::move(input.mesh), input.to_chunks), input.to_chunks, Json::object(), "");
+  return packer.write(input.take_for_chunks(), input.to_chunks, Json::object(), "");
 }
 
 Result merge(const MergeChunks& request, Step& step, Log& log) {
@@ -143,24 +162,26 @@ Result merge(const MergeChunks& request, Step& step, Log& log) {
     const Json matrix = json_of(input.to_chunks);
     inputs.push_back({{"file", path.string()}, {"triangles", input.mesh.triangles.size()}, {"matrix", matrix}});
     if (input.to_chunks != Transform{}) text += "\n  matrix    of " + path.string() + ", by rows: " + matrix.dump();
-    append(all, transformed(std::move(input.mesh), input.to_chunks));
+    append(all, input.take_for_chunks());
   }
   return packer.write(all, {}, {{"inputs", inputs}}, text);
 }
 
 Result clip(const ClipChunks& request, Step& step, Log& log) {
-  const Edits edits = load_edits(request.edits, request.edit_files);
+  Edits edits = load_edits(request.edits, request.edit_files, request.edits_origin);
   if (edits.empty() && edits.files.empty()) {
     throw misuse("nothing to do: give a volume, `sections` or `edit_files`");
   }
   auto fallback = is_folder(request.input) ? request.input / "collision" : request.input;
   Packer packer(request, fallback.replace_extension(".clipped.lci"), step, log);
-  step.depends_on(fingerprint(edits));
+  step.depends_on(fingerprint(edits), fingerprint(request.edits));
   if (packer.can_skip({request.input}, edits.files)) return {};
   PackInput input = packer.read(0);
-  const double removed_m2 = apply_edits(input.mesh, edits, input.metres_per_unit, request.input, log);
-  return packer.write(transformed(std::move(input.mesh), input.to_chunks), input.to_chunks,
-                      {{"removed_m2", removed_m2}}, "\n  removed   " + to_fixed(removed_m2, 3) + " m²");
+  if (!input.origin.is_zero())
+    edits = load_edits(request.edits, request.edit_files, request.edits_origin, input.origin);
+  const double removed_m2 = apply_edits(input.mesh, edits, input.metres_per_unit, request.input, log, input.origin);
+  return packer.write(input.take_for_chunks(), input.to_chunks, {{"removed_m2", removed_m2}},
+                      "\n  removed   " + to_fixed(removed_m2, 3) + " m²");
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ Result unpack_each(const UnpackChunks& request, const CollisionSource& source, S
 
 Result unpack(const UnpackChunks& request, Step& step, Log& log) {
   const CollisionSource source = locate(request.input, log);
+  step.looks_for(source.looked_for);
   if (extension_of(request.output.path) == ".json") return unpack_each(request, source, step, log);
   // Not into data/mesh, where it would become part of the scene.
   Path fallback = source.files[0];
@@ -42,7 +43,7 @@ Result unpack(const UnpackChunks& request, Step& step, Log& log) {
   const auto path = mesh_output_path(request.output, fallback.replace_extension(".unpacked.ply"));
   step.depends_on(request.output.engine);
   if (step.can_skip(source.files, {path})) return {};
-  MeshFile file = read_collision(source);
+  MeshFile file = read_local_collision(source);
   step.also_reads(file.files);
   refuse_to_overwrite(path, file.files);
   build::claim_mesh(path, request.output.overwrite_edited, false);
@@ -52,6 +53,7 @@ Result unpack(const UnpackChunks& request, Step& step, Log& log) {
   MeshWriteSettings settings;
   settings.frame = file.frame;
   settings.from_scan = file.from_scan;
+  settings.origin = file.origin;
   step.begin_writing();
   const Transform matrix = write_mesh_output(path, file.mesh, settings, request.output, log);
   Json json{

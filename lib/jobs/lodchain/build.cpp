@@ -23,6 +23,7 @@ void validate(const BuildLods& request) {
   if (!request.given_levels.empty() && (request.insists_on_targets || request.lock_border))
     throw misuse("`given_levels` take the place of generated ones, so give no budgets with them, nor `lock_border`");
   if (request.split && request.unity) throw misuse("give only one of `split` and `unity`");
+  if (request.spz_version != 2 && request.spz_version != 3) throw misuse("`spz_version` must be 2 or 3");
   validate(request.targets);
   if (request.unity && level_count(request) > 8) throw Error(ErrorKind::kUsage, "Unity takes at most 8 levels");
   if (level_count(request) > 16) throw Error(ErrorKind::kUsage, "a chain has at most 16 levels");
@@ -39,7 +40,8 @@ Result build_chain(const BuildLods& request, Step& step, Log& log) {
   const auto& [pixel_error, fov_degrees, screen_height_pixels] = request.view;
   step.depends_on(request.targets.kind, request.targets.values, pixel_error, fov_degrees, screen_height_pixels,
                   request.distances, request.split, request.unity, request.lock_border);
-  step.depends_on(request.insists_on_targets, request.impostor, request.share_textures, request.compress);
+  step.depends_on(request.insists_on_targets, request.impostor, request.share_textures, request.compress,
+                  request.spz_version);
   step.owns_outputs(request.overwrite_edited);
   Paths inputs = request.given_levels;
   inputs.insert(inputs.begin(), request.input);
@@ -47,12 +49,18 @@ Result build_chain(const BuildLods& request, Step& step, Log& log) {
     refuse_to_overwrite(writes_output ? request.output : level_path(request.output, level), inputs);
   if (step.can_skip(inputs, {writes_output ? request.output : path, path, request.output})) return {};
   step.begin_writing();
-  const LodManifest manifest = splats ? build_splats(request, step, log) : build_meshes(request, step, log);
+  const auto [manifest, origin] = splats ? build_splats(request, step, log) : build_meshes(request, step, log);
   if (manifest.levels.back().distance >= manifest.cull_distance)
     log.warn("the last level starts beyond the cull point, so it is never drawn; drop it from " + log.name("ratios"));
-  const std::string text = to_json(manifest);
-  write_file(path, text);
-  Json json = Json::parse(text);
+  Json json = Json::parse(to_json(manifest));
+  // A .glb holds the origin itself, as a node's translation.
+  if (splats) {
+    state_origin(origin, request.output, json, log);
+  } else if (!origin.is_zero()) {
+    json["bounds"].update(
+        {{"min", json_of(manifest.bounds.min, origin)}, {"max", json_of(manifest.bounds.max, origin)}});
+  }
+  write_file(path, origin.is_zero() ? to_json(manifest) : dumped(json, 2) + "\n");
   json["manifest"] = path.string();
   return {json, describe(manifest, path)};
 }

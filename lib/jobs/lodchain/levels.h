@@ -14,8 +14,12 @@ Path manifest_path(const Path& output);
 // Viewers know a streamed SOG by its name.
 bool is_streamed_sog(const Path& path);
 
-// These write the levels, and return their manifest with its distances set.
-LodManifest build_meshes(const BuildLods& request, Step& step, Log& log);
-LodManifest build_splats(const BuildLods& request, Step& step, Log& log);
+struct WrittenLevels {
+  LodManifest manifest;  // with its distances set
+  Origin origin;         // of its bounds
+};
+
+WrittenLevels build_meshes(const BuildLods& request, Step& step, Log& log);
+WrittenLevels build_splats(const BuildLods& request, Step& step, Log& log);
 
 }  // namespace groundwork::jobs

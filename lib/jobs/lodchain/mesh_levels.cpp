@@ -22,7 +22,7 @@ class LevelWriter {
       if (request_.compress) writer.compress();
       write_file(path, writer.finish());
     } catch (const GltfJson::exception& fault) {
-      throw Error(ErrorKind::kBadInput, std::string("is not valid glTF: ") + fault.what(), request_.input);
+      throw invalid_gltf(fault, request_.input);
     }
   }
 
@@ -52,7 +52,7 @@ class LevelWriter {
 };
 
 Model read_model(const Path& path, Step& step, Log& log) {
-  Model model(path);
+  Model model = Model::upright(path);
   step.also_reads(model.files());
   for (const std::string& warning : model.warnings()) log.warn(warning);
   return model;
@@ -85,19 +85,20 @@ float radius_of(const Mesh& mesh, Vec3 centre) {
 
 }  // namespace
 
-LodManifest build_meshes(const BuildLods& request, Step& step, Log& log) {
+WrittenLevels build_meshes(const BuildLods& request, Step& step, Log& log) {
   if (extension_of(request.output) != ".glb")
     throw Error(ErrorKind::kUsage, "a mesh's chain is written as .glb", request.output);
   const Model model = read_model(request.input, step, log);
   std::vector<Model> further;
   for (const Path& path : request.given_levels) {
-    const std::vector<Instance>& instances = further.emplace_back(read_model(path, step, log)).instances();
+    const std::vector<Instance>& instances =
+        further.emplace_back(read_model(path, step, log).about(model.origin())).instances();
     if (!request.split &&
         std::any_of(instances.begin(), instances.end(), [](const Instance& one) { return !one.joints.empty(); }))
       throw misuse("has a skin, which only a file of its own can keep; add `split`", path);
   }
   refuse_to_overwrite(manifest_path(request.output), step.inputs());
-  if (request.impostor) further.push_back(bake_impostor(model));
+  if (request.impostor) further.push_back(bake_impostor(model).moved_to(model.origin()));
 
   const auto path_of = [&](std::size_t level) {
     return request.split ? level_path(request.output, level) : request.output;
@@ -131,12 +132,12 @@ LodManifest build_meshes(const BuildLods& request, Step& step, Log& log) {
   if (!request.split) {
     const LodNodes nodes = request.unity ? LodNodes::kSiblings : LodNodes::kMsftLod;
     writer.write(request.output, model.to_glb_with_levels(levels, further, nodes, manifest.screen_heights()));
-    return manifest;
+    return {manifest, model.origin()};
   }
   for (std::size_t i = 0; i < levels.size(); ++i) writer.write(path_of(i), model.to_glb(levels[i]));
   for (std::size_t i = 0; i < further.size(); ++i)
     writer.write(path_of(levels.size() + i), further[i].to_glb(further[i].geometry()));
-  return manifest;
+  return {manifest, model.origin()};
 }
 
 }  // namespace groundwork::jobs

@@ -15,12 +15,15 @@ Path manifest_for(const Path& input) {
   throw Error(ErrorKind::kBadInput, "has no manifest beside it; give the .lod.json that `lodchain build` wrote", input);
 }
 
-Image draw_meshes(const LodManifest& manifest, const Path& folder, const Path& output, int view_pixels) {
+Image draw_meshes(LodManifest manifest, const Path& folder, const Path& output, int view_pixels) {
   std::vector<Model> levels;
   for (const LodLevel& level : manifest.levels) {
     levels.emplace_back(folder / level.file, manifest.layout == "split" ? std::nullopt : std::optional(levels.size()));
     refuse_to_overwrite(output, levels.back().files());
+    levels.back() = levels.back().about(levels.front().origin());
   }
+  const Transform to_local = translation_by(-levels.front().origin());
+  manifest.bounds = {to_local.point(manifest.bounds.min), to_local.point(manifest.bounds.max)};
   return preview_mesh_chain(levels, manifest, view_pixels);
 }
 
@@ -39,6 +42,7 @@ Result preview(const PreviewLods& request, Log&) {
   require_png(output);
   if (request.view_pixels < 160 || request.view_pixels > 1600) throw misuse("`view_pixels` must be 160 to 1600");
   const LodManifest manifest = read_manifest(path);
+  claim_png(output, request.overwrite_edited);
   write_png(output, manifest.kind == LodKind::kSplats
                         ? draw_splats(manifest, path.parent_path(), request.view_pixels)
                         : draw_meshes(manifest, path.parent_path(), output, request.view_pixels));

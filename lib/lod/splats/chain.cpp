@@ -1,6 +1,8 @@
 #include <optional>
 
+#include "groundwork/core/lists.h"
 #include "groundwork/lod/splat_chain.h"
+#include "splats/body.h"
 #include "splats/clustering.h"
 
 namespace groundwork {
@@ -27,6 +29,17 @@ SplatChain build_splat_chain(const Splats& input, const LodTargets& targets, con
     chain.errors.push_back(clustering ? clustering->error() : 0);
   }
   return chain;
+}
+
+Box bounds_without_strays(const Splats& splats) {
+  constexpr float kStrayWidths = 5;
+  const Box body = lod::body_of(splats);
+  const float furthest = kStrayWidths * length(body.size());
+  std::vector<std::uint32_t> near = indices_below(splats.size());
+  std::erase_if(near, [&](std::uint32_t i) {
+    return length(splats.means[i] - body.centre()) + largest(splats.sigmas[i]) > furthest;
+  });
+  return near.empty() || near.size() == splats.size() ? drawn_bounds(splats) : drawn_bounds(subset(splats, near));
 }
 
 }  // namespace groundwork

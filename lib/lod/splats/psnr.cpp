@@ -28,6 +28,24 @@ std::vector<Ray> test_rays(const Box& body) {
   return rays;
 }
 
+// A ray has to meet every splat of a heap that lies in one place, so a heap gets fewer rays.
+std::vector<Ray> thinned(std::vector<Ray> rays, const Splats& splats, const Box& body) {
+  constexpr double kLayersPerRay = 200, kLayersPerSplat = 100;
+  const double width = length(body.size());
+  double cover = 0, samples = 0;
+  lod::for_sample(splats, 4096, [&](std::size_t i) {
+    cover += std::min(1.0, std::pow(6 * largest(splats.sigmas[i]) / width, 2));
+    ++samples;
+  });
+  const double layers = cover / samples * splats.size() * rays.size();
+  const double affordable = kLayersPerRay * rays.size() + kLayersPerSplat * splats.size();
+  if (!(layers > affordable)) return rays;
+  const auto count = static_cast<std::size_t>(rays.size() * affordable / layers);
+  for (std::size_t i = 0; i < count; ++i) rays[i] = rays[i * rays.size() / count];
+  rays.resize(count);
+  return rays;
+}
+
 std::vector<SplatSight> look_along(const std::vector<Ray>& rays, const Splats& splats) {
   const SplatTracer tracer(splats);
   std::vector<SplatSight> sights(rays.size());
@@ -46,19 +64,37 @@ double psnr_between(const std::vector<SplatSight>& a, const std::vector<SplatSig
   return -10 * std::log10(std::max(squares / std::max(values, 1.0), 1e-10));
 }
 
+// Levels that are `is_copy` score 100.
+template <typename IsCopy>
+std::vector<double> psnr_against(const Splats& input, const std::vector<Splats>& levels, const IsCopy& is_copy,
+                                 const Progress& progress) {
+  std::vector<double> figures(levels.size(), 100);
+  std::vector<Ray> rays;
+  std::vector<SplatSight> wanted;
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (is_copy(i)) continue;
+    report_progress(progress, "measuring", static_cast<float>(i) / static_cast<float>(levels.size()));
+    if (wanted.empty()) {
+      const Box body = lod::body_of(input);
+      rays = thinned(test_rays(body), input, body);
+      wanted = look_along(rays, input);
+    }
+    figures[i] = psnr_between(wanted, look_along(rays, levels[i]));
+  }
+  return figures;
+}
+
 }  // namespace
 
 std::vector<double> measure_psnr(const std::vector<Splats>& levels, const Progress& progress) {
-  std::vector<double> figures(levels.size(), 100);
-  if (levels.size() < 2) return figures;
-  report_progress(progress, "measuring", 0);
-  const std::vector<Ray> rays = test_rays(lod::body_of(levels[0]));
-  const std::vector<SplatSight> finest = look_along(rays, levels[0]);
-  for (std::size_t i = 1; i < levels.size(); ++i) {
-    report_progress(progress, "measuring", static_cast<float>(i) / static_cast<float>(levels.size()));
-    figures[i] = psnr_between(finest, look_along(rays, levels[i]));
-  }
-  return figures;
+  if (levels.empty()) return {};
+  return psnr_against(
+      levels[0], levels, [](std::size_t i) { return i == 0; }, progress);
+}
+
+std::vector<double> measure_psnr(const Splats& input, const std::vector<Splats>& levels, const Progress& progress) {
+  return psnr_against(
+      input, levels, [&](std::size_t i) { return levels[i].size() == input.size(); }, progress);
 }
 
 }  // namespace groundwork

@@ -52,4 +52,25 @@ std::vector<Boundary> boundaries_of(const Volume& volume) {
   return faces;
 }
 
+Box box_around(const Volume& volume, double margin) {
+  Vec3d centre, half;
+  const auto sizes = [](Vec3d v) { return Vec3d{std::abs(v.x), std::abs(v.y), std::abs(v.z)}; };
+  if (const auto* sphere = std::get_if<SphereVolume>(&volume)) {
+    centre = sphere->centre;
+    margin += sphere->radius;
+  } else if (const auto* cylinder = std::get_if<CylinderVolume>(&volume)) {
+    centre = (Vec3d(cylinder->from) + Vec3d(cylinder->to)) * 0.5;
+    half = sizes(centre - cylinder->from);
+    margin += cylinder->radius;
+  } else {
+    const auto& box = std::get<BoxVolume>(volume);
+    centre = box.centre;
+    for (int axis = 0; axis < 3; ++axis) half = half + sizes(rotated_axes(box.rotation)[axis]) * (box.size[axis] / 2.0);
+  }
+  half = half * 1.001 + Vec3d{1, 1, 1} * (margin + 1e-6 * (length(centre) + length(half) + margin));
+  constexpr float kMost = std::numeric_limits<float>::max();
+  return {max((centre - half).rounded(), {-kMost, -kMost, -kMost}),
+          min((centre + half).rounded(), {kMost, kMost, kMost})};
+}
+
 }  // namespace groundwork

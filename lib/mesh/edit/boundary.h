@@ -37,4 +37,7 @@ class Boundary {
 
 std::vector<Boundary> boundaries_of(const Volume& volume);
 
+// A finite box around the volume, with `margin` and room for rounding to spare.
+Box box_around(const Volume& volume, double margin);
+
 }  // namespace groundwork

@@ -39,14 +39,15 @@ HeaderLines gltf_header_lines(const InputFile& file) {
   return mapped(asset["extras"]["groundwork"].items(), &JsonValue::string);
 }
 
-Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files) {
-  GltfFile gltf(file.bytes(), file.path());
-  for (const JsonValue& extension : gltf.json().items_of("extensionsUsed")) {
-    if (extension.string() == "EXT_mesh_gpu_instancing") {
-      extension.fail("EXT_mesh_gpu_instancing is not read; export the instances as nodes");
-    }
-  }
-  Mesh mesh;
+void read_gltf(const Reading& reading) {
+  GltfFile gltf(reading.file.bytes(), reading.file.path());
+  struct Placed {
+    Mesh mesh;
+    std::vector<Transform> copies;
+  };
+  std::vector<Placed> parts;
+  std::vector<std::size_t> starts{0};  // of each part, among all the vertices that are drawn
+  std::size_t triangles = 0;
   std::string why_no_triangles;
   for (const GltfPrimitive& primitive : gltf.primitives()) {
     const std::uint64_t mode = primitive.json.whole_or("mode", kTriangles);
@@ -55,17 +56,31 @@ Mesh read_gltf(const InputFile& file, std::vector<std::filesystem::path>& files)
       why_no_triangles = splats ? kSplatsAreNoMesh : kPointsAreNoMesh;
     }
     if (mode < kTriangles || mode > kFan || has_within(primitive.json, "extras", "groundwork_stand_in")) continue;
-    append(mesh, transformed(read_primitive(gltf, primitive.json), primitive.to_world));
-    if (std::max(mesh.triangles.size(), mesh.vertices.size()) > kMostItems) {
+    const Placed& part = parts.emplace_back(
+        Placed{read_primitive(gltf, primitive.json),
+               primitive.node ? gltf.copies_of(*primitive.node, primitive.to_world) : std::vector{primitive.to_world}});
+    starts.push_back(starts.back() + part.copies.size() * part.mesh.vertices.size());
+    triangles += part.copies.size() * std::max<std::size_t>(part.mesh.triangles.size(), 8);
+    if (std::max(triangles, starts.back()) > kMostItems) {
       gltf.json().fail("has over " + with_commas(kMostItems) + " triangles or vertices");
     }
   }
-  if (mesh.triangles.empty() && !why_no_triangles.empty()) gltf.json().fail(why_no_triangles);
-  files.insert(files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
-  return mesh;
+  reading.choose_origin(starts.back(), [&](std::size_t i) {
+    const std::size_t part = std::upper_bound(starts.begin(), starts.end(), i) - starts.begin() - 1;
+    const std::vector<Vec3>& vertices = parts[part].mesh.vertices;
+    i -= starts[part];
+    return transformed(Origin{}.stored(vertices[i % vertices.size()]), parts[part].copies[i / vertices.size()]);
+  });
+  MeshFile& result = reading.result;
+  for (const Placed& part : parts) {
+    for (const Transform& to_world : part.copies)
+      append(result.mesh, transformed(part.mesh, translation_by(-result.origin) * to_world));
+  }
+  if (result.mesh.triangles.empty() && !why_no_triangles.empty()) gltf.json().fail(why_no_triangles);
+  result.files.insert(result.files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
 }
 
-std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<Spawn>& spawn,
+std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<Spawn>& spawn, Origin origin,
                       const HeaderLines& header) {
   GlbWriter writer;
   GltfJson& document = writer.document();
@@ -88,6 +103,7 @@ std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<
                                                      {"rotation", {0, std::sin(half_turn), 0, std::cos(half_turn)}}});
     document["scenes"][0]["nodes"].push_back(node);
   }
+  move_scene(document, origin);
   return writer.finish();
 }
 

@@ -48,7 +48,12 @@ HeaderLines lines_of(const Header& header) {
     }
     add_text("from_scan", entries);
   }
-  if (header.spawn) add("spawn", text_of(header.spawn->position) + "," + text_of(header.spawn->heading));
+  if (header.spawn) {
+    const Origin at = header.spawn_origin.stored(header.spawn->position);
+    add("spawn", (header.spawn_origin.is_zero() ? text_of(header.spawn->position)
+                                                : to_text(at.x) + "," + to_text(at.y) + "," + to_text(at.z)) +
+                     "," + text_of(header.spawn->heading));
+  }
   if (header.stamp) {
     add_text("key", header.stamp->key);
     add_text("note", header.stamp->note);
@@ -91,8 +96,9 @@ std::optional<Header> parse_header(const HeaderLines& lines, const std::filesyst
   }
   if (values.contains("spawn")) {
     const std::vector<double> both = numbers("spawn", 6);
-    header.spawn = {vector_at(&both[0]), vector_at(&both[3])};
-    if (!is_finite(header.spawn->position) || !(std::abs(length(header.spawn->heading) - 1) < 0.01f))
+    header.spawn = {{}, vector_at(&both[3])};
+    header.spawn_origin = {both[0], both[1], both[2]};
+    if (!is_finite(vector_at(&both[0])) || !(std::abs(length(header.spawn->heading) - 1) < 0.01f))
       throw refuse("spawn", "is damaged");
   }
   if (values.contains("key")) header.stamp = {percent_decoded(values["key"]), percent_decoded(values["note"])};

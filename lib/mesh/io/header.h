@@ -18,6 +18,7 @@ struct Header {
   std::optional<CacheStamp> stamp;
   std::string hash;
   std::optional<Spawn> spawn = {};
+  Origin spawn_origin = {};  // which its position is relative to
 };
 
 // The hash is a placeholder, for seal() to fill.

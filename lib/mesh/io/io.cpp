@@ -17,9 +17,14 @@ constexpr Frame kGltfFrame{{0, 1, 0}, 1};
 MeshFormat format_of(const InputFile& file) {
   if (is_ply(file.bytes())) return MeshFormat::kPly;
   if (is_gltf(file.bytes())) return MeshFormat::kGltf;
+  if (is_fbx(file.bytes(), file.path())) {
+    throw Error(ErrorKind::kBadInput, "is FBX, which is not read here; `gscollide clip FILE -o NAME.glb` converts it",
+                file.path());
+  }
+  if (is_stl(file)) return MeshFormat::kStl;
   if (is_obj(file.bytes())) return MeshFormat::kObj;
   const std::string extension = to_lower(file.path().extension().string());
-  std::string cause = "is not a mesh in PLY, OBJ or glTF format";
+  std::string cause = "is not a mesh in PLY, OBJ, STL or glTF format";
   for (const char* splats : {".spz", ".sog", ".splat", ".ksplat"}) {
     if (extension == splats) cause = kSplatsAreNoMesh;
   }
@@ -29,6 +34,7 @@ MeshFormat format_of(const InputFile& file) {
 }
 
 std::optional<Header> header_of(const InputFile& file, MeshFormat format) {
+  if (format == MeshFormat::kStl) return std::nullopt;
   if (format == MeshFormat::kPly) return parse_header(read_ply_header(file.bytes(), file.path()).comments, file.path());
   return parse_header(format == MeshFormat::kObj ? obj_header_lines(file.bytes()) : gltf_header_lines(file),
                       file.path());
@@ -47,24 +53,21 @@ Transform turn_to_write(const fs::path& path, const MeshWriteSettings& settings)
   return to_y_up_metres(*settings.frame);
 }
 
-}  // namespace
-
-MeshFile read_mesh(const fs::path& path) {
+MeshFile read_any(const fs::path& path, const MeshReadSettings& settings, SurfaceDetails* details) {
   const InputFile file(path);
   MeshFile result;
   result.files = {path};
   result.format = format_of(file);
-  if (const auto header = header_of(file, result.format)) {
+  const std::optional<Header> header = header_of(file, result.format);
+  if (header) {
     result.frame = header->frame;
     result.from_scan = header->from_scan;
-    result.spawn = header->spawn;
   }
-  if (result.format == MeshFormat::kGltf) {
-    result.mesh = read_gltf(file, result.files);
-    result.frame = kGltfFrame;
-  } else {
-    result.mesh = result.format == MeshFormat::kPly ? read_ply(file) : read_obj(file);
-  }
+  if (result.format == MeshFormat::kGltf) result.frame = kGltfFrame;
+  if (result.format == MeshFormat::kStl) result.frame = Frame{};
+  constexpr std::array kReaders{read_ply, read_obj, read_gltf, read_stl};
+  kReaders.at(static_cast<std::size_t>(result.format))({file, settings, result, details});
+  if (header && header->spawn) result.spawn = {result.origin.local(header->spawn_origin), header->spawn->heading};
   const std::vector<Vec3>& vertices = result.mesh.vertices;
   if (const auto bad = std::find_if_not(vertices.begin(), vertices.end(), [](Vec3 v) { return is_finite(v); });
       bad != vertices.end()) {
@@ -74,6 +77,22 @@ MeshFile read_mesh(const fs::path& path) {
   if (result.mesh.triangles.empty()) throw Error(ErrorKind::kBadInput, "has no triangles", path);
   return result;
 }
+
+}  // namespace
+
+bool is_fbx(std::string_view bytes, const fs::path& path) {
+  bytes = without_bom(bytes);
+  return bytes.starts_with("Kaydara FBX") || bytes.starts_with("; FBX") ||
+         to_lower(path.extension().string()) == ".fbx";
+}
+
+MeshFile read_mesh(const fs::path& path) { return read_any(path, {Origin{}}, nullptr); }
+
+MeshFile read_local_mesh(const fs::path& path, const MeshReadSettings& settings) {
+  return read_any(path, settings, nullptr);
+}
+
+MeshFile read_mesh_with_details(const fs::path& path, SurfaceDetails& details) { return read_any(path, {}, &details); }
 
 MeshFormat mesh_format_to_write(const fs::path& path) {
   const std::string extension = to_lower(path.extension().string());
@@ -92,16 +111,17 @@ Transform write_mesh(const fs::path& path, const Mesh& mesh, const MeshWriteSett
   const Transform from_scan = matrix_to_write(path, settings);
   const Transform turn = turn_to_write(path, settings);
   const auto spawn = settings.spawn ? std::optional(transformed(*settings.spawn, turn)) : std::nullopt;
-  const HeaderLines header =
-      lines_of({format == MeshFormat::kGltf ? kGltfFrame : settings.frame, from_scan, settings.stamp, {}, spawn});
+  const Origin origin = transformed(settings.origin, turn);
+  const HeaderLines header = lines_of(
+      {format == MeshFormat::kGltf ? kGltfFrame : settings.frame, from_scan, settings.stamp, {}, spawn, origin});
   std::string bytes;
   if (format == MeshFormat::kGltf) {
     std::vector<NamedMesh> meshes = settings.stand_ins;
     meshes.insert(meshes.begin(), {settings.name, mesh});
     for (NamedMesh& named : meshes) named.mesh = transformed(std::move(named.mesh), turn);
-    bytes = glb_bytes(meshes, spawn, header);
+    bytes = glb_bytes(meshes, spawn, origin, header);
   } else {
-    bytes = format == MeshFormat::kPly ? ply_bytes(mesh, header) : obj_bytes(mesh, header);
+    bytes = format == MeshFormat::kPly ? ply_bytes(mesh, origin, header) : obj_bytes(mesh, origin, header);
   }
   seal(bytes);
   write_file(path, bytes);

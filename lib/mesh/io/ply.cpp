@@ -21,20 +21,19 @@ void refuse_other_content(const PlyHeader& header, const std::filesystem::path& 
 
 }  // namespace
 
-Mesh read_ply(const InputFile& file) {
+void read_ply(const Reading& reading) {
+  const InputFile& file = reading.file;
   const PlyHeader header = read_ply_header(file.bytes(), file.path());
   refuse_other_content(header, file.path());
 
-  Mesh mesh;
+  Mesh& mesh = reading.result.mesh;
   const PlyTable vertices(file.bytes(), header, "vertex", file.path());
   const Column x = vertices.column("x"), y = vertices.column("y"), z = vertices.column("z");
-  mesh.vertices.resize(vertices.rows());
-  for (std::size_t row = 0; row < vertices.rows(); ++row) {
-    mesh.vertices[row] = {static_cast<float>(x[row]), static_cast<float>(y[row]), static_cast<float>(z[row])};
-  }
+  reading.set_vertices(vertices.rows(), [&](std::size_t row) { return Origin{x[row], y[row], z[row]}; });
 
   const char* list = header.find("face")->find("vertex_index") != nullptr ? "vertex_index" : "vertex_indices";
   const PlyTable faces(file.bytes(), header, "face", file.path(), list);
+  if (faces.list_lengths().back() == 0) throw Error(ErrorKind::kBadInput, kEndsInZeros, file.path());
   const Column indices = faces.list_values();
   mesh.triangles.reserve(faces.rows());
   std::vector<std::uint32_t> corners;
@@ -52,17 +51,22 @@ Mesh read_ply(const InputFile& file) {
     }
     add_polygon(mesh, corners);
   }
-  return mesh;
 }
 
-std::string ply_bytes(const Mesh& mesh, const HeaderLines& header) {
+std::string ply_bytes(const Mesh& mesh, Origin origin, const HeaderLines& header) {
   std::string bytes = "ply\nformat binary_little_endian 1.0\n";
   for (const std::string& line : header) bytes.append("comment ").append(line).append("\n");
-  bytes += "element vertex " + std::to_string(mesh.vertices.size()) +
-           "\nproperty float x\nproperty float y\nproperty float z\nelement face " +
-           std::to_string(mesh.triangles.size()) + "\nproperty list uchar uint vertex_indices\nend_header\n";
+  bytes += "element vertex " + std::to_string(mesh.vertices.size());
+  for (const char* axis : {"x", "y", "z"})
+    bytes.append(origin.is_zero() ? "\nproperty float " : "\nproperty double ").append(axis);
+  bytes += "\nelement face " + std::to_string(mesh.triangles.size()) +
+           "\nproperty list uchar uint vertex_indices\nend_header\n";
   bytes.reserve(bytes.size() + mesh.vertices.size() * sizeof(Vec3) + mesh.triangles.size() * (1 + sizeof(Triangle)));
-  bytes += bytes_of(mesh.vertices);
+  if (origin.is_zero()) {
+    bytes += bytes_of(mesh.vertices);
+  } else {
+    for (const Vec3 vertex : mesh.vertices) bytes += bytes_of_one(origin.stored(vertex));
+  }
   for (const Triangle& triangle : mesh.triangles) {
     bytes += '\3';
     bytes += bytes_of_one(triangle);

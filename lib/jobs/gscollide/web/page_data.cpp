@@ -86,7 +86,7 @@ Json write_page_splats(const Splats& splats, const Transform& from_stored, const
     Json& entry = json["tiles"].emplace_back(json_of(bulk_of(splats, tiles[tile])));
     const auto add_level = [&](const Splats& level, const std::string& name, double error) {
       const std::string file = "splats/" + name + files.extension;
-      (files.extension == ".sog" ? write_splat_sog : write_splat_spz)(files.folder / file, level);
+      write_splats(files.folder / file, level, {files.mode});
       entry["levels"].push_back(
           {{"file", file}, {"splats", level.size()}, {"error", json_of(static_cast<float>(error))}});
     };

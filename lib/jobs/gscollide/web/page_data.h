@@ -3,6 +3,7 @@
 
 #include "groundwork/jobs/log.h"
 #include "groundwork/jobs/web.h"
+#include "groundwork/splat/read.h"
 
 namespace groundwork::jobs {
 
@@ -18,6 +19,7 @@ struct SplatFiles {
   std::string extension;  // ".sog" is the smaller, and ".spz" the quicker to write
   std::size_t max_splats = 0;
   bool wants_levels = false;  // even if they are not over that
+  SplatMode mode = SplatMode::kPlain;
 };
 
 // Cuts the splats into tiles with levels of detail if need be. `from_stored` is what they were transformed by.

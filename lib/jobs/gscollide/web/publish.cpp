@@ -25,7 +25,7 @@ Generated collision_for(const PublishSite& request, const Scan& scan, const Path
     level == LogLevel::kWarning ? log.warn(message) : log.detail(message);
   };
   Log nested(first_half);
-  Generated collision = generate_mesh(generate, key, nested);
+  Generated collision = generate_mesh(generate, scan.reading(), key, nested);
   remove_block_files(generate.work_folder);
   return collision;
 }
@@ -59,7 +59,7 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
   const Paths page = page_files(request.page_folder, "site");
   if (is_present(first) && !is_folder(first) && !holds_splats(first))
     throw Error(ErrorKind::kBadInput, "holds no splats; to walk a mesh, run `gscollide view`", first);
-  const SplatReadSettings reading{SplatDetail::kHarmonics, scan.settings().level};
+  const SplatReadSettings reading = scan.reading(SplatDetail::kHarmonics);
   Paths inputs = splat_source_files(request.inputs, reading);
   inputs.insert(inputs.end(), scan.files().begin(), scan.files().end());
   const std::string title = request.title.empty() ? name_of_scene(first) : request.title;
@@ -68,6 +68,7 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
   for (const Path& file : page) page_hash.add_file(file);
   step.depends_on(fingerprint(scan.settings().collision), reading.level, title, request.detail.max_splats,
                   request.detail.cell_m, page_hash.hex());
+  step.looks_for(scan.looked_for());
   step.owns_outputs(request.overwrite_edited);
   if (step.can_skip(inputs, {folder / "index.html"})) {
     if (step.is_up_to_date()) warn_of_doubts(step.stored_report(), log);
@@ -75,12 +76,13 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
   }
 
   const Generated collision = naming(first, [&] { return collision_for(request, scan, folder, step.key(), log); });
-  Json json = report_of(collision);
+  Json json = report_of(collision, scan.origin());
   scan.credit(json);
   json.erase("settings_file");
   warn_of_doubts(json, log);
-  warn_of_moved_spawn(json, scan.settings().collision, log);
+  warn_of_moved_spawn(json, scan.settings().collision, scan.origin(), log);
   const Transform matrix = to_y_up_metres({collision.frame.up, collision.working_metres_per_unit});
+  const Transform from_stored = matrix * translation_by(-scan.origin());
   const Mesh mesh = transformed(collision.mesh, matrix);
   const float width_m = std::max(bounds(mesh).size().x, bounds(mesh).size().z);
   const bool is_wide = !collision.is_object && width_m > kWidestWholeSiteM;
@@ -88,15 +90,15 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
   step.begin_writing();
   OutputGroup files;
   const Splats splats = transformed(read_splats(request.inputs, reading).splats, matrix);
-  const Json tiles =
-      write_page_splats(splats, matrix, {folder, ".sog", request.detail.max_splats, is_wide}, log.progress(0.5f, 0.5f));
+  const Json tiles = write_page_splats(
+      splats, from_stored, {folder, ".sog", request.detail.max_splats, is_wide, scan.mode()}, log.progress(0.5f, 0.5f));
   const Paths splat_files = files.paths();
   const float cell_m = is_wide || request.detail.cell_m != kDefaultCellM ? request.detail.cell_m : width_m + 1;
   const std::string index = write_page_collision(mesh, folder, cell_m, log);
   const std::size_t chunks = files.paths().size() - splat_files.size() - 1;
   const Json scene{{"version", kSceneVersion},
                    {"name", title},
-                   {"matrix", json_of(matrix)},
+                   {"matrix", json_of(from_stored)},
                    {"spawn", collision.spawn ? json_of(transformed(*collision.spawn, matrix)) : Json()},
                    {"agent", json_of(scan.settings().collision.agent)},
                    {"splats", tiles},
@@ -108,7 +110,7 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
 
   const std::uint64_t splat_bytes = bytes_in(splat_files, files);
   json.update({{"output", (folder / "index.html").string()},
-               {"matrix", json_of(matrix)},
+               {"matrix", json_of(from_stored)},
                {"splat_tiles", tiles.at("tiles").size()},
                {"splat_levels", tiles.at("tiles").at(0).at("levels").size()},
                {"chunks", chunks},

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "any_mesh.h"
 #include "groundwork/chunks/source.h"
 #include "groundwork/core/files.h"
 #include "groundwork/jobs/meshes.h"
@@ -61,6 +62,10 @@ ViewedScene::ViewedScene(ViewScene request, Path folder, Log& log)
   asked_.collision.kind = request_.kind;
   asked_.cameras = request_.scan.cameras;
   const Scan scan(inputs_, asked_, request_.scan, log);
+  if (!scan.origin().is_zero()) {
+    log.warn("the page shows and edits the scan in single precision, which blurs one as far out as " +
+             to_text(scan.origin()) + "; to walk it unblurred, run `gscollide publish`");
+  }
   if (request_.scan.known_length) asked_.collision.metres_per_unit = scan.settings().collision.metres_per_unit;
   request_.scan.known_length.reset();
   if (mesh_.empty()) mesh_ = collision_path_for(request_.scene);
@@ -130,7 +135,7 @@ void ViewedScene::generate(const Context& context) {
 ViewedScene::Loaded ViewedScene::load_scan(Log& log) {
   const Context quiet = without_log(log.context());
   Log unheard(quiet);
-  const Scan scan(inputs_, asked_, request_.scan, unheard);
+  const Scan scan(inputs_, asked_, request_.scan, unheard, Scan::Coordinates::kAsStored);
   Loaded loaded{read_collision(find_collision(mesh_)), {}, scan.settings().collision.agent};
   MeshFile& file = loaded.file;
   Json& told = loaded.orientation = stored_report(file);
@@ -153,24 +158,24 @@ ViewedScene::Loaded ViewedScene::load_scan(Log& log) {
   if (splats_.is_null()) {
     report_progress(log.progress(), "reading the splats", 0);
     splats_ = write_page_splats(read_splats(inputs_, {SplatDetail::kHarmonics, scan.settings().level}).splats, {},
-                                {folder_, ".spz", request_.detail.max_splats}, log.progress());
+                                {folder_, ".spz", request_.detail.max_splats, false, scan.mode()}, log.progress());
   }
   return loaded;
 }
 
 ViewedScene::Loaded ViewedScene::load_mesh(Log& log) {
   const std::string extension = extension_of(request_.scene);
-  const bool is_model_only = extension == ".fbx" || extension == ".stl";
+  const bool is_model_only = extension == ".fbx";
   Loaded loaded;
   MeshFile& file = loaded.file;
-  if (!is_model_only) file = read_collision(find_collision(request_.scene));
+  file =
+      is_model_only ? read_any_mesh(request_.scene, {Origin{}}, log) : read_collision(find_collision(request_.scene));
   // One that has our header is collision, with nothing more to draw.
   if (is_model_only || (extension != ".lci" && inspect_mesh_output(request_.scene).origin == MeshOrigin::kForeign)) {
     const Model model(request_.scene);
     for (const std::string& warning : model.warnings()) log.warn(warning);
     write_file(folder_ / "model.glb", model.to_glb(model.geometry()));
     model_ = "model.glb";
-    if (is_model_only) file = {model.posed(model.geometry()), MeshFormat::kObj, {}, {}, model.files()};
   }
   if (!request_.frame.metres_per_unit) file.frame = working_frame(file, log);
   file.frame = frame_or_guess(file, request_.frame, log);

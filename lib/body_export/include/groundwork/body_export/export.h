@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "groundwork/core/origin.h"
 #include "groundwork/physics/body.h"
 
 namespace groundwork {
@@ -28,6 +29,7 @@ struct ExportedBody {
   std::vector<std::string> no_place_for;
   std::vector<std::string> notes;                      // on importing it
   std::map<std::string, std::string> side_files = {};  // the bytes of those that go beside it, by their names
+  std::vector<std::string> warnings = {};              // of what the file holds, but its importer ignores
 };
 
 // What a .glb draws, in the stored coordinates and unit of the body's frame.
@@ -39,8 +41,9 @@ struct DrawnModel {
 
 // Both throw kUsage for a body that is not valid. Spheres and capsules that become meshes keep within `limits`.
 
-// The shapes alone, in the stored coordinates and unit of the body's frame, with Unreal's names.
-ExportedBody body_to_obj(const Body& body, HullLimits limits = {});
+// The shapes alone, in the stored coordinates and unit of the body's frame, with Unreal's names. `origin` is
+// where the body's own lies in those.
+ExportedBody body_to_obj(const Body& body, HullLimits limits = {}, Origin origin = {});
 
 // The model's default scene and the shapes, in Y-up metres. Throws kBadInput for a model that is not valid glTF.
 ExportedBody body_to_glb(const Body& body, const DrawnModel& drawn, PhysicsDialect dialect, HullLimits limits = {});

@@ -16,6 +16,12 @@ std::optional<CacheStamp> claim_stamped_lci(const std::filesystem::path& path, b
 void write_lci_stamp(const std::filesystem::path& path, const OutputGroup& files, const std::string& key,
                      const Json& report);
 
+// For an .lci that lci-pack writes: by either kind of stamp, and only without one by `is_ours`.
+void claim_lci(const std::filesystem::path& path, bool overwrite_edited, bool (&is_ours)(const std::filesystem::path&));
+
+// Gives a file that is written outside any step a stamp of its own, for claim_by_stamp.
+void vouch_for(const std::filesystem::path& path);
+
 // For a file that only the stamps of earlier builds can vouch for.
 void claim_by_stamp(const std::filesystem::path& path, bool overwrite_edited, const std::vector<Stamp>& stamps);
 

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -40,6 +41,9 @@ class Stamp {
   std::string why_stale(const Stamp& now, const Paths& outputs) const;
   // Its outputs are the files of the group so far, which it then joins.
   void write(const OutputGroup& files) const;
+  // `readable` tells where the content of an output is for now.
+  void write(const Paths& outputs,
+             const std::function<std::filesystem::path(const std::filesystem::path&)>& readable) const;
 
   std::string key;  // stands for the sources, the job and its settings
   Json report;

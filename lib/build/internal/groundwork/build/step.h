@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "groundwork/build/options.h"
+#include "groundwork/build/depfile.h"
 #include "groundwork/build/stamp.h"
 #include "groundwork/core/hash.h"
 
@@ -41,6 +41,9 @@ class Step {
 
   // Files that the work found it needs.
   void also_reads(const Paths& inputs);
+  // Side files that would be read if they were there. Only the depfile gets them, so what they hold, if they are
+  // there, must reach the key in another way.
+  void looks_for(const Paths& paths);
   // What is written from now on appears with finish(), all at once and with the stamp.
   void begin_writing();
   void finish(Json report);
@@ -52,6 +55,7 @@ class Step {
   // That of the earlier build, if it is up to date.
   const Json& stored_report() const { return stored_report_; }
   const Paths& inputs() const { return inputs_; }
+  const Paths& looked_for() const { return looked_for_; }
   // The first one that can_skip was given.
   const std::filesystem::path& output() const { return outputs_.front(); }
 
@@ -81,7 +85,7 @@ class Step {
   const BuildOptions& options_;
   std::function<void(const std::string&)> explain_;
   Hasher key_;
-  Paths inputs_, outputs_;
+  Paths inputs_, outputs_, looked_for_;
   Paths named_;                           // those that were known from the start
   std::optional<Stamp> stamp_;            // the new one, if it goes beside the output
   std::vector<Stamp> last_stamps_;        // beside any of the outputs, since a layout may change which is the first
@@ -92,8 +96,5 @@ class Step {
   std::string why_stale_;
   bool is_up_to_date_ = false;
 };
-
-// Unless there is none to write, or this is a check. Throws kUsage for a path that a depfile can't hold.
-void write_depfile(const BuildOptions& options, const Paths& outputs, const Paths& inputs);
 
 }  // namespace groundwork::build

@@ -23,6 +23,8 @@ struct CollisionSource {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> notes;  // on what was passed over
   std::string why_none;            // for kNone and kUngenerated
+  // Files that would be taken if they were there, and folders whose every mesh is.
+  std::vector<std::filesystem::path> looked_for = {};
 
   bool found() const { return kind != Kind::kNone && kind != Kind::kUngenerated; }
 };
@@ -34,6 +36,8 @@ CollisionSource find_collision(const std::filesystem::path& path);
 
 // All of a source that was found, as stored. An .lci and a scene's meshes have the frame Z-up, metres.
 MeshFile read_collision(const CollisionSource& source);
+// The same, but a single mesh comes as from read_local_mesh.
+MeshFile read_local_collision(const CollisionSource& source, const MeshReadSettings& settings = {});
 
 struct OpenCollision {
   LciFile file;

@@ -39,6 +39,7 @@ struct GltfNode {
 struct GltfPrimitive {
   JsonValue json;
   Transform to_world;
+  std::optional<JsonValue> node = {};
 };
 
 // A .glb or .gltf, version 2. Its bytes must outlive it. Buffers are opened when first read, and images never.
@@ -54,6 +55,8 @@ class GltfFile {
   std::vector<GltfNode> placed_nodes() const;
   // Those of the placed nodes; without nodes, of all meshes.
   std::vector<GltfPrimitive> primitives() const;
+  // Where a node at `to_world` draws its mesh: once, unless it has EXT_mesh_gpu_instancing.
+  std::vector<Transform> copies_of(const JsonValue& node, const Transform& to_world);
 
   // `accessor` is the JSON number that refers to one, such as primitive["attributes"]["POSITION"].
   // Gives `components` floats a row, with strides, normalised integers and sparse rows resolved.

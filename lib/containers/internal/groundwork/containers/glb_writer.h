@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "groundwork/containers/gltf.h"
+#include "groundwork/core/error.h"
+#include "groundwork/core/origin.h"
 
 namespace groundwork {
 
@@ -12,6 +14,12 @@ using GltfJson = nlohmann::json;
 
 // The bytes of each of its buffer views.
 std::vector<std::string> view_bytes_of(GltfFile& gltf);
+
+// Adds `by` to the translation of every node that has no parent, in double precision.
+void move_scene(GltfJson& document, Origin by);
+
+// The kBadInput for a document in which an edit met something of the wrong type.
+Error invalid_gltf(const GltfJson::exception& fault, const std::filesystem::path& file);
 
 // Builds a .glb, anew or from another's document. No index ever changes, since unknown extensions may hold some.
 class GlbWriter {

@@ -20,6 +20,11 @@ SplatChain build_splat_chain(const Splats& input, const LodTargets& targets = {}
 // Each level's PSNR against the first, in dB, of the base colour along rays from in and around the bulk of the splats.
 // It is 100 at most, which stands for no difference. No level may be empty.
 std::vector<double> measure_psnr(const std::vector<Splats>& levels, const Progress& progress = {});
+// The same against `input`, of which a level with as many splats is taken for a copy.
+std::vector<double> measure_psnr(const Splats& input, const std::vector<Splats>& levels, const Progress& progress = {});
+
+// As drawn_bounds, without strays that lie or reach many times further out than the bulk of the splats is wide.
+Box bounds_without_strays(const Splats& splats);
 
 // Draws the levels side by side: whole, close up, and at the size at which each takes over. `manifest` has their
 // figures and distances.

@@ -6,25 +6,35 @@
 #include <vector>
 
 #include "groundwork/core/frame.h"
+#include "groundwork/core/origin.h"
 #include "groundwork/mesh/mesh.h"
 #include "groundwork/mesh/spawn.h"
 
 namespace groundwork {
 
-enum class MeshFormat { kPly, kObj, kGltf };
+enum class MeshFormat { kPly, kObj, kGltf, kStl };
 
 struct MeshFile {
-  Mesh mesh;  // as stored, and not welded; polygons are cut into triangles
+  Mesh mesh;  // as stored, and not welded unless it is STL; polygons are cut into triangles
   MeshFormat format = MeshFormat::kPly;
-  std::optional<Frame> frame;  // from our own header; Y-up metres for any glTF
+  std::optional<Frame> frame;  // from our own header; Y-up metres for any glTF, and Z-up for STL
   Transform from_scan;         // from the scan's stored coordinates to this file's, if we turned or scaled them
   std::vector<std::filesystem::path> files;  // all that was read
   std::optional<Spawn> spawn = {};           // from our own header
+  Origin origin = {};                        // of `mesh` and `spawn`, in the stored coordinates
 };
 
-// Reads PLY, OBJ, .glb or .gltf, told apart by content. Throws kBadInput for a damaged file, a vertex that is not
+// Reads PLY, OBJ, STL, .glb or .gltf, told apart by content. Throws kBadInput for a damaged file, a vertex that is not
 // finite, a splat file, a point cloud, or a file without triangles.
 MeshFile read_mesh(const std::filesystem::path& path);
+
+struct MeshReadSettings {
+  std::optional<Origin> origin = {};           // if absent, origin_for chooses it
+  std::optional<double> metres_per_unit = {};  // for that choice; if absent, what the file says, or 1
+};
+
+// The same about a local origin, so that a mesh far from zero keeps its precision.
+MeshFile read_local_mesh(const std::filesystem::path& path, const MeshReadSettings& settings = {});
 
 // What makes a mesh file a cache. Both strings may hold any bytes, and should be short.
 struct CacheStamp {
@@ -48,6 +58,9 @@ struct MeshWriteSettings {
   std::vector<NamedMesh> stand_ins;
   // In the coordinates of the mesh as given. A .glb also gets a node named spawn, whose -Z is the heading.
   std::optional<Spawn> spawn = {};
+  // Of the mesh as given. PLY and OBJ then get it added in double precision, and a .glb as its nodes' translation.
+  // `from_scan` leads to the coordinates that include it.
+  Origin origin = {};
 };
 
 // By the extension, in any case: .ply, .obj or .glb. Throws kUsage for any other.

@@ -10,6 +10,6 @@ struct ObjGroup {
 };
 
 // An OBJ with an `o` group for each, and with the header that write_mesh gives.
-std::string obj_of_groups(const std::vector<ObjGroup>& groups, const Frame& frame);
+std::string obj_of_groups(const std::vector<ObjGroup>& groups, const Frame& frame, Origin origin = {});
 
 }  // namespace groundwork

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "groundwork/core/origin.h"
 #include "groundwork/image/image.h"
 #include "groundwork/mesh/mesh.h"
 #include "groundwork/model/bones.h"
@@ -63,6 +64,17 @@ class Model {
   explicit Model(const std::filesystem::path& path, std::optional<std::size_t> level = {});
   // From the bytes of a .glb. `path` is for messages.
   static Model from_glb(std::string_view bytes, const std::filesystem::path& path);
+
+  // As the constructor, but a PLY or OBJ whose header tells its up and unit is turned to Y-up metres.
+  static Model upright(const std::filesystem::path& path);
+
+  // Zero, unless the model lies so far out that floats would blur it. Instances and poses are then relative to this
+  // point, and every .glb that it gives is moved back there.
+  Origin origin() const;
+  // The model in the same place, with its instances relative to another origin.
+  Model about(Origin origin) const;
+  // The model with the same instances, and moved so that their origin is there.
+  Model moved_to(Origin origin) const;
 
   const Geometry& geometry() const;
   // Those of the default scene. A primitive that is not in it gets none, and nor does one that only a node for

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "groundwork/core/collision_path.h"
+#include "groundwork/core/origin.h"
 #include "groundwork/splat/splats.h"
 
 namespace groundwork {
@@ -17,14 +18,28 @@ enum class SplatDetail { kGeometry, kBaseColour, kHarmonics };
 
 struct SplatReadSettings {
   SplatDetail detail = SplatDetail::kGeometry;
-  int level = 0;  // of a scene with levels of detail; 0 is the finest
+  int level = 0;       // of a scene with levels of detail; 0 is the finest
+  Origin origin = {};  // is taken from every mean before that is rounded; splat_facts suggests one
 };
 
 struct SplatScene {
   Splats splats;
   std::string format;       // such as "ply" or "sog"; "mixed" for inputs that differ
-  std::size_t skipped = 0;  // splats left out for a NaN or infinite value
+  std::size_t skipped = 0;  // splats left out for a NaN or infinite value, or a rotation of all zeros
 };
+
+// How the splats were trained, and so how a viewer has to draw them.
+enum class SplatMode { kPlain, kAntialiased, k2dgs };
+
+// What a scene's files say besides their splats.
+struct SplatFacts {
+  SplatMode mode = SplatMode::kPlain;  // plain, if the inputs differ
+  Origin origin;                       // to read the scene about; zero unless it lies far out
+  std::vector<std::string> warnings;   // of what reading has to guess, convert or leave out; each names its file
+};
+
+// Reads little more than the headers, but for glTF. Throws as read_splats.
+SplatFacts splat_facts(const std::vector<std::filesystem::path>& inputs, int level = 0, double metres_per_unit = 1);
 
 // Reads files or scene folders, recognised by content, as one scene in their stored frame.
 // Throws kBadInput, with the file and the cause, for anything that is damaged or holds no splats, and kUsage for a

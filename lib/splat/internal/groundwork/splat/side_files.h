@@ -22,6 +22,10 @@ struct SideFacts {
 // another file of the same name is passed over.
 std::vector<SideFacts> find_side_facts(const std::filesystem::path& scan);
 
+// All that find_side_facts looks for, and that read_cameras may look for beside `cameras`, if that is given.
+std::vector<std::filesystem::path> side_file_names(const std::filesystem::path& scan,
+                                                   const std::filesystem::path& cameras);
+
 // Reads the 3DGS trainer's cameras.json, COLMAP's images.txt or images.bin, Nerfstudio's transforms.json or XGRIDS's
 // poses.json, told apart by content. Nerfstudio's are moved by a dataparser_transforms.json, if one lies beside `scan`
 // or beside them. Throws kBadInput.

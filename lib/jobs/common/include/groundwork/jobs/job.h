@@ -58,6 +58,9 @@ struct Context {
 // error.what(), with its settings under the names that `context` gives them.
 std::string message_of(const Error& error, const Context& context);
 
+// For an exception that is no Error: what went wrong with `input`, in words that a user can act on.
+std::string message_of_fault(const std::exception& fault, const std::string& input);
+
 // How an input's coordinates are meant. What is absent comes from the file, or failing that from a guess.
 struct FrameChoice {
   std::optional<Vec3> up;

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "groundwork/core/origin.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/engine.h"
 
@@ -22,10 +23,21 @@ Json json_of(const std::optional<Value>& value) {
 
 inline Json json_of(Vec3 v) { return Json::array({json_of(v.x), json_of(v.y), json_of(v.z)}); }
 
+inline Json json_of(Origin origin) { return Json::array({origin.x + 0.0, origin.y + 0.0, origin.z + 0.0}); }
+
+// A local position, in stored coordinates.
+inline Json json_of(Vec3 local, Origin origin) {
+  Json json = json_of(local);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (origin[axis] != 0) json[axis] = std::round((origin[axis] + local[axis]) * 1e5) / 1e5;
+  }
+  return json;
+}
+
 inline Json json_of(const Box& box) { return {{"min", json_of(box.min)}, {"max", json_of(box.max)}}; }
 
-inline Json json_of(const Spawn& spawn) {
-  return {{"position", json_of(spawn.position)}, {"heading", json_of(spawn.heading)}};
+inline Json json_of(const Spawn& spawn, Origin origin = {}) {
+  return {{"position", json_of(spawn.position, origin)}, {"heading", json_of(spawn.heading)}};
 }
 
 inline Json json_of(const Placement& placement) {
@@ -39,6 +51,8 @@ inline Json json_of(const Placement& placement) {
 inline Vec3 vec3_of(const Json& json) {
   return {json.at(0).get<float>(), json.at(1).get<float>(), json.at(2).get<float>()};
 }
+
+inline Origin stored_point_of(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
 
 // Four rows of four.
 inline Json json_of(const Transform& transform) {
@@ -61,7 +75,9 @@ inline std::string brief(double value, int most_decimals = 9) {
       value, value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value + 1e-12))), 0, most_decimals) : 0);
 }
 
-inline std::string text_of(Vec3 v, int decimals = 3) {
+// In stored coordinates, if it is relative to an origin.
+inline std::string text_of(Vec3 local, int decimals = 3, Origin origin = {}) {
+  const Origin v = origin.is_zero() ? Origin{local.x, local.y, local.z} : origin.stored(local);
   return to_fixed(v.x, decimals) + ", " + to_fixed(v.y, decimals) + ", " + to_fixed(v.z, decimals);
 }
 

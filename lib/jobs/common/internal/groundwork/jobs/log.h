@@ -73,5 +73,11 @@ auto naming(const Path& file, const Work& work) {
 
 // Throws kUsage unless `path` is empty or a .png.
 void require_png(const Path& path);
+// Throws kCheckFailed, unless `overwrite_edited` is set, if the path holds anything but a picture as write_png left it.
+void claim_png(const Path& path, bool overwrite_edited);
+
+// Says that an output which can't hold far coordinates is about a local origin, and adds that to `json`. Does nothing
+// for an origin of zero.
+void state_origin(Origin origin, const Path& output, Json& json, Log& log);
 
 }  // namespace groundwork::jobs

@@ -32,6 +32,7 @@ struct ScanOptions {
   bool use_settings = true;                 // those of <Name>.scan.json, where the request has its default
   bool save_settings = false;               // put the request's own there, once the job is done
   std::set<std::string> given;              // keys of that file for which the request's default is meant, and wins
+  Origin edits_origin = {};  // which the request's own edits are relative to, so that far ones can be exact
 };
 
 // gscollide generate: generate.md and large-scans.md.
@@ -86,6 +87,7 @@ struct PreviewCollision : CheckCollision {
   Path output;  // if empty, the mesh's name with .png
   PreviewSettings picture;
   std::vector<Vec3> look_at;
+  bool overwrite_edited = false;  // replace a picture that was edited, or is not ours
 };
 
 // gscollide clip: editing.md.
@@ -96,6 +98,7 @@ struct ClipMesh {
   FrameChoice frame;
   MeshOutput output;
   BuildOptions build;
+  Origin edits_origin = {};  // which `edits` are relative to, so that far ones can be exact
 };
 
 // gscollide walk: walk.md.
@@ -111,6 +114,7 @@ struct WalkMesh {
   std::uint32_t seed = 1;
   double max_stuck_percent = 1, min_walkable_m2 = 0;
   std::optional<std::size_t> max_escapes;
+  bool overwrite_edited = false;  // replace a `navmesh` that was edited, or is not ours
 };
 
 // Changes to a body's properties, in the format of schemas/body.schema.json: first those of the file, then the text's.
@@ -141,7 +145,7 @@ struct FitShapes {
   BuildOptions build;
   bool per_node = false;
   bool ramps = false;             // over flights of stairs
-  bool overwrite_edited = false;  // a model that is not ours, or was edited
+  bool overwrite_edited = false;  // replace outputs that were edited, or are not ours
 };
 
 // gscollide probe: physics.md.

@@ -35,7 +35,8 @@ struct MergeChunks : PackChunks {
 struct ClipChunks : PackChunks {
   Path input;
   Edits edits;
-  Paths edit_files;  // more edits
+  Paths edit_files;          // more edits
+  Origin edits_origin = {};  // which `edits` are relative to, so that far ones can be exact
 };
 
 // lci-pack unpack. The default output is <Name>.unpacked.ply. One that ends in .json is the index of a .glb for each
@@ -49,7 +50,8 @@ struct UnpackChunks {
 // lci-pack info.
 struct DescribeChunks {
   Path input;
-  Path map;  // if set, gets a PNG of the chunks from above
+  Path map;                       // if set, gets a PNG of the chunks from above
+  bool overwrite_edited = false;  // replace a picture that was edited, or is not ours
 };
 
 // lci-pack verify.

@@ -25,6 +25,7 @@ struct BuildLods {
   bool share_textures = false;      // with `split`: write them once, beside the levels
   bool compress = false;            // with EXT_meshopt_compression
   bool overwrite_edited = false;    // replace files that were edited, or are not ours
+  int spz_version = 3;              // or 2, for older viewers
 };
 
 // lodchain select.
@@ -39,6 +40,7 @@ struct PreviewLods {
   Path input;   // a .lod.json, or the file that it was written with
   Path output;  // if empty, <Name>.lod.png
   int view_pixels = 400;
+  bool overwrite_edited = false;  // replace a picture that was edited, or is not ours
 };
 
 Report run(const BuildLods& request, const Context& context = {});

@@ -12,29 +12,25 @@ namespace {
 constexpr std::size_t kMostLeafTriangles = 20;
 constexpr int kVendorDepth = 25;
 
-struct Item {
-  Vec3 centre;
-  std::uint32_t triangle;
-};
+}  // namespace
 
-Box add_leaf(std::span<const Item> items, std::span<const Corners> triangles, Chunk& chunk) {
-  Mesh& mesh = chunk.mesh;
-  BvhNode leaf{
-      {}, static_cast<std::uint32_t>(mesh.triangles.size()), static_cast<std::uint16_t>(items.size()), BvhNode::kLeaf};
-  for (const Item& item : items) {
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    mesh.triangles.push_back({first, first + 1, first + 2});
-    for (const Vec3 corner : triangles[item.triangle]) {
-      mesh.vertices.push_back(corner);
-      leaf.box.grow(corner);
-    }
+Box ChunkBuilder::add_leaf(std::span<const Item> items) {
+  Mesh& mesh = chunk_.mesh;
+  const auto first = static_cast<std::uint32_t>(items.data() - items_.data());
+  Box box;
+  for (std::uint32_t at = first; const Item& item : items) {
+    const Corners& corners = triangles_[item.triangle];
+    mesh.triangles[at] = {3 * at, 3 * at + 1, 3 * at + 2};
+    std::ranges::copy(corners, &mesh.vertices[3 * at]);
+    box = joined(box, box_of(corners));
+    ++at;
   }
-  chunk.bvh.push_back(leaf);
-  return leaf.box;
+  chunk_.bvh.push_back({box, first, static_cast<std::uint16_t>(items.size()), BvhNode::kLeaf});
+  return box;
 }
 
-Box add_node(std::span<Item> items, int depth, std::span<const Corners> triangles, Chunk& chunk) {
-  if (items.size() <= kMostLeafTriangles) return add_leaf(items, triangles, chunk);
+Box ChunkBuilder::add_node(std::span<Item> items, int depth) {
+  if (items.size() <= kMostLeafTriangles) return add_leaf(items);
   Box centres;
   for (const Item& item : items) centres.grow(item.centre);
   const Vec3 size = centres.size();
@@ -52,16 +48,14 @@ Box add_node(std::span<Item> items, int depth, std::span<const Corners> triangle
     left = items.size() / 2;
   }
 
-  const std::size_t index = chunk.bvh.size();
-  chunk.bvh.emplace_back();
-  const Box left_box = add_node(items.first(left), depth + 1, triangles, chunk);
-  const auto link = static_cast<std::uint32_t>(chunk.bvh.size() * BvhNode::kWords);
-  const Box box = joined(left_box, add_node(items.subspan(left), depth + 1, triangles, chunk));
-  chunk.bvh[index] = {box, link, static_cast<std::uint16_t>(axis), 0};
+  const std::size_t index = chunk_.bvh.size();
+  chunk_.bvh.emplace_back();
+  const Box left_box = add_node(items.first(left), depth + 1);
+  const auto link = static_cast<std::uint32_t>(chunk_.bvh.size() * BvhNode::kWords);
+  const Box box = joined(left_box, add_node(items.subspan(left), depth + 1));
+  chunk_.bvh[index] = {box, link, static_cast<std::uint16_t>(axis), 0};
   return box;
 }
-
-}  // namespace
 
 Box box_of_leaf(const Mesh& mesh, const BvhNode& leaf) {
   Box box;
@@ -71,18 +65,17 @@ Box box_of_leaf(const Mesh& mesh, const BvhNode& leaf) {
   return box;
 }
 
-Chunk chunk_of(GridCell cell, std::span<const Corners> triangles) {
-  Chunk chunk{cell, {}, {}};
-  if (triangles.empty()) return chunk;
-  std::vector<Item> items(triangles.size());
-  for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = {box_of(triangles[i]).centre(), i};
-  chunk.mesh.vertices.reserve(3 * items.size());
-  chunk.mesh.triangles.reserve(items.size());
-  add_node(items, 1, triangles, chunk);
-  weld_vertices(chunk.mesh);
-  chunk.mesh.vertices.shrink_to_fit();
-  chunk.bvh.shrink_to_fit();
-  return chunk;
+Chunk ChunkBuilder::chunk_of(GridCell cell, std::span<const std::uint32_t> members) {
+  if (members.empty()) return {cell, {}, {}};
+  items_.resize(members.size());
+  for (std::size_t i = 0; i < members.size(); ++i) items_[i] = {box_of(triangles_[members[i]]).centre(), members[i]};
+  chunk_.cell = cell;
+  chunk_.mesh.vertices.resize(3 * members.size());
+  chunk_.mesh.triangles.resize(members.size());
+  chunk_.bvh.clear();
+  add_node(items_, 1);
+  weld_vertices(chunk_.mesh);
+  return chunk_;
 }
 
 BvhCheck check_bvh(const Chunk& chunk) {
@@ -128,7 +121,7 @@ BvhCheck check_bvh(const Chunk& chunk) {
 Chunk make_chunk(GridCell cell, const Mesh& mesh) {
   std::vector<Corners> triangles(mesh.triangles.size());
   for (std::size_t i = 0; i < triangles.size(); ++i) triangles[i] = corners_of(mesh, i);
-  return chunks::chunk_of(cell, triangles);
+  return chunks::ChunkBuilder(triangles).chunk_of(cell, indices_below(triangles.size()));
 }
 
 }  // namespace groundwork

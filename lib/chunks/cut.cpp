@@ -1,6 +1,8 @@
-// A triangle is cut into columns, and each of those into cells. Every cut vertex is computed from the two ends of a
+// A triangle is cut into rows, and each of those into cells. Every cut vertex is computed from the two ends of a
 // whole edge, in a fixed order, so the two polygons that share the edge get the same bits.
 #include "cut.h"
+
+#include <utility>
 
 #include "bvh.h"
 #include "groundwork/core/error.h"
@@ -11,9 +13,8 @@ namespace groundwork {
 namespace chunks {
 namespace {
 
-constexpr std::size_t kBatchTriangles = 1 << 16;
+constexpr std::size_t kStripTriangles = 1 << 14, kFewestStrips = 64;
 constexpr double kMostTrianglesAdded = 50e6;
-constexpr std::uint32_t kIsPiece = 1U << 31;
 
 void run(const ForEach& for_each, std::size_t count, const std::function<void(std::size_t)>& work) {
   if (for_each) return for_each(count, work);
@@ -56,144 +57,171 @@ bool repeats_a_corner(const Corners& c) { return c[0] == c[1] || c[1] == c[2] ||
 
 double area_of(const Corners& c) { return 0.5 * length(cross(c[1] - c[0], c[2] - c[0])); }
 
-// What becomes of one batch of the mesh's triangles.
-struct Batch {
-  struct Entry {
-    std::uint32_t cell_key;  // row, then column, in 16 bits each
-    std::uint32_t item;      // a whole triangle of the batch, or with kIsPiece one of `pieces`
-  };
-  std::vector<Entry> entries;  // by cell
-  std::vector<Corners> pieces;
-  double area_m2 = 0, outside_m2 = 0;
+// The first and last index of the cells that something reaches along one axis.
+struct Reach {
+  std::uint16_t first, last;
 };
 
-// One batch's entries for one cell.
-struct Share {
-  std::uint32_t cell_key, batch, begin, end;
-};
-
-class Cutter {
+// The borders of a grid's cells along one axis. The last cell ends at the bounds.
+class Borders {
  public:
-  explicit Cutter(const ChunkGrid& grid) : grid_(grid), last_{grid.count(0) - 1, grid.count(1) - 1} {}
+  Borders(const ChunkGrid& grid, int axis) : at_(grid.count(axis) + 1), per_m_(1.0 / grid.cell_m[axis]) {
+    for (std::size_t i = 0; i < at_.size(); ++i) at_[i] = std::min(grid.border(axis, i), grid.bounds.max[axis]);
+  }
 
-  Batch cut_batch(const Mesh& mesh, std::size_t first) {
-    Batch batch;
-    const std::size_t count = std::min(kBatchTriangles, mesh.triangles.size() - first);
-    batch.entries.reserve(count + count / 4);
-    for (std::uint32_t item = 0; item < count; ++item) {
-      const Corners corners = corners_of(mesh, first + item);
-      if (repeats_a_corner(corners)) continue;
-      const Box box = box_of(corners);
-      const bool is_inside = grid_.bounds.contains(box.min) && grid_.bounds.contains(box.max);
-      const std::uint32_t x = index_at(0, box.min.x), y = index_at(1, box.min.y);
-      if (is_inside && box.max.x <= grid_.border(0, x + 1) && box.max.y <= grid_.border(1, y + 1)) {
-        batch.entries.push_back({y << 16 | x, item});
-        batch.area_m2 += area_of(corners);
-      } else {
-        const double kept_m2 = cut_triangle(corners, batch);
-        batch.area_m2 += kept_m2;
-        if (!is_inside) batch.outside_m2 += std::max(area_of(corners) - kept_m2, 0.0);
-      }
+  std::size_t cell_count() const { return at_.size() - 1; }
+  float operator[](std::size_t index) const { return at_[index]; }
+
+  // What lies in a border goes to one side of it only.
+  Reach reach_of(float low, float high) const {
+    const std::size_t end = cell_count() - 1;
+    auto first = static_cast<std::size_t>(std::clamp<double>((double{low} - at_[0]) * per_m_, 0, end));
+    // Borders are rounded to float, which can move one past the coordinate.
+    while (first > 0 && at_[first] > low) --first;
+    while (first < end && at_[first + 1] <= low) ++first;
+    std::size_t last = first + ((first < end) & (at_[first + 1] < high));
+    while (last < end && at_[last + 1] < high) ++last;
+    return {static_cast<std::uint16_t>(first), static_cast<std::uint16_t>(last)};
+  }
+
+  template <int axis>
+  Reach reach_of(const Polygon& polygon) const {
+    float low = kInfinity, high = -kInfinity;
+    for (int i = 0; i < polygon.size; ++i) {
+      low = std::min(low, polygon.corners[i][axis]);
+      high = std::max(high, polygon.corners[i][axis]);
     }
-    std::stable_sort(batch.entries.begin(), batch.entries.end(),
-                     [](Batch::Entry a, Batch::Entry b) { return a.cell_key < b.cell_key; });
-    return batch;
+    return reach_of(low, high);
   }
 
  private:
-  std::uint32_t index_at(int axis, float coordinate) const {
-    return std::min(grid_.index_at(axis, coordinate), last_[axis]);
-  }
-
-  // A polygon that lies in a border goes to one side of it only.
-  template <int axis, typename Take>
-  void for_each_slice(const Polygon& polygon, const Take& take) {
-    Box box;
-    for (int i = 0; i < polygon.size; ++i) box.grow(polygon.corners[i]);
-    const float end = std::min(box.max[axis], grid_.bounds.max[axis]);
-    for (std::uint32_t index = index_at(axis, box.min[axis]); index <= last_[axis]; ++index) {
-      const float high = std::min(grid_.border(axis, index + 1), grid_.bounds.max[axis]);
-      slice<axis>(polygon, grid_.border(axis, index), high, slices_[axis]);
-      if (slices_[axis].size >= 3) take(slices_[axis], index);
-      if (high >= end) break;
-    }
-  }
-
-  // Returns the area that it kept.
-  double cut_triangle(const Corners& corners, Batch& batch) {
-    double area_m2 = 0;
-    std::copy(corners.begin(), corners.end(), triangle_.corners.begin());
-    slice<2>(triangle_, grid_.bounds.min.z, grid_.bounds.max.z, slices_[2]);
-    for_each_slice<0>(slices_[2], [&](const Polygon& column, std::uint32_t x) {
-      for_each_slice<1>(column, [&](const Polygon& cell, std::uint32_t y) {
-        for (int i = 2; i < cell.size; ++i) {
-          const Corners piece{cell.corners[0], cell.corners[i - 1], cell.corners[i]};
-          if (repeats_a_corner(piece)) continue;
-          batch.entries.push_back({y << 16 | x, kIsPiece | static_cast<std::uint32_t>(batch.pieces.size())});
-          batch.pieces.push_back(piece);
-          area_m2 += area_of(piece);
-        }
-      });
-    });
-    return area_m2;
-  }
-
-  const ChunkGrid& grid_;
-  std::array<std::uint32_t, 2> last_;
-  // Kept from one triangle to the next, since clearing them would cost more than the cuts.
-  Polygon triangle_{{}, 3};
-  std::array<Polygon, 3> slices_;  // along each axis
+  std::vector<float> at_;
+  double per_m_;
 };
 
-// The mesh's triangles, sorted into cells.
-struct Bins {
-  std::vector<Batch> batches;
-  std::vector<Share> shares;        // by cell, then by batch
-  std::vector<std::size_t> starts;  // in `shares`, of each cell, and their end
+// A run of cells in one row, with the pieces of triangles that lie in them.
+struct Strip {
+  std::uint32_t row, first_column, last_column;
+  std::vector<Corners> pieces = {};
+  std::vector<std::uint16_t> columns = {};  // of each piece
+  double area_m2 = 0;
+  double trimmed_area_m2 = 0;  // the part that comes from triangles which leave the bounds
 
-  Bins(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for_each)
-      : batches((mesh.triangles.size() + kBatchTriangles - 1) / kBatchTriangles) {
-    run(for_each, batches.size(),
-        [&](std::size_t i) { batches[i] = Cutter(grid).cut_batch(mesh, i * kBatchTriangles); });
-    for (std::uint32_t batch = 0; batch < batches.size(); ++batch) {
-      const std::vector<Batch::Entry>& entries = batches[batch].entries;
-      for (std::uint32_t i = 0; i < entries.size(); ++i) {
-        if (i == 0 || entries[i].cell_key != entries[i - 1].cell_key)
-          shares.push_back({entries[i].cell_key, batch, i, i});
-        ++shares.back().end;
+  void add(const Corners& piece, std::uint32_t column) {
+    if (repeats_a_corner(piece)) return;
+    pieces.push_back(piece);
+    columns.push_back(column);
+    area_m2 += area_of(piece);
+  }
+
+  // Calls `take` with each cell that has pieces, and their indices.
+  template <typename Take>
+  void for_each_cell(const Take& take) const {
+    if (pieces.empty()) return;
+    const auto [first, last] = std::ranges::minmax(columns);
+    const Groups cells(last - first + 1, [&, first = first](const auto& add) {
+      for (std::uint32_t i = 0; i < columns.size(); ++i) add(columns[i] - first, i);
+    });
+    for (const std::uint32_t cell : cells.keys_in_use()) take(GridCell{first + cell, row}, cells[cell]);
+  }
+};
+
+// The mesh's triangles, sorted into strips. Each strip is cut by itself, so its pieces stay in the cache, and those of
+// the whole mesh are never held at once.
+class Cutter {
+ public:
+  Cutter(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for_each)
+      : mesh_(mesh), bounds_(grid.bounds), columns_(grid, 0), rows_(grid, 1) {
+    const std::size_t count = mesh.triangles.size();
+    const std::size_t wanted_across = std::max(kFewestStrips, count / kStripTriangles) / rows_.cell_count() + 1;
+    strip_width_ = (columns_.cell_count() + wanted_across - 1) / wanted_across;
+    strips_across_ = (columns_.cell_count() + strip_width_ - 1) / strip_width_;
+
+    struct Strips {
+      Reach across, rows;
+    };
+    std::vector<Strips> reached(count);
+    std::vector<double> overhanging_m2((count + kStripTriangles - 1) / kStripTriangles);
+    run(for_each, overhanging_m2.size(), [&](std::size_t batch) {
+      for (std::size_t i = batch * kStripTriangles; i < std::min(count, (batch + 1) * kStripTriangles); ++i) {
+        const Corners corners = corners_of(mesh, i);
+        const Box box = box_of(corners);
+        if (!is_inside(box)) overhanging_m2[batch] += area_of(corners);
+        reached[i].rows = rows_.reach_of(box.min.y, box.max.y);
+        if (strips_across_ == 1) continue;
+        const auto [first, last] = columns_.reach_of(box.min.x, box.max.x);
+        // One more, since a piece that lies in a border goes to its far side.
+        const std::size_t end =
+            std::min<std::size_t>(last + (columns_[last + 1] == box.max.x), columns_.cell_count() - 1);
+        reached[i].across = {static_cast<std::uint16_t>(first / strip_width_),
+                             static_cast<std::uint16_t>(end / strip_width_)};
       }
-    }
-    std::stable_sort(shares.begin(), shares.end(), [](Share a, Share b) { return a.cell_key < b.cell_key; });
-    for (std::size_t i = 0; i < shares.size(); ++i) {
-      if (i == 0 || shares[i].cell_key != shares[i - 1].cell_key) starts.push_back(i);
-    }
-    starts.push_back(shares.size());
-  }
-
-  std::size_t cell_count() const { return starts.size() - 1; }
-  std::span<const Share> shares_of(std::size_t cell) const {
-    return std::span(shares).subspan(starts[cell], starts[cell + 1] - starts[cell]);
-  }
-  std::size_t triangle_count(std::size_t cell) const {
-    std::size_t count = 0;
-    for (const Share& share : shares_of(cell)) count += share.end - share.begin;
-    return count;
-  }
-
-  Chunk chunk(const Mesh& mesh, std::size_t cell) const {
-    std::vector<Corners> triangles;
-    triangles.reserve(triangle_count(cell));
-    for (const Share& share : shares_of(cell)) {
-      const Batch& batch = batches[share.batch];
-      for (std::uint32_t i = share.begin; i < share.end; ++i) {
-        const std::uint32_t item = batch.entries[i].item;
-        triangles.push_back(item & kIsPiece ? batch.pieces[item & ~kIsPiece]
-                                            : corners_of(mesh, share.batch * kBatchTriangles + item));
+    });
+    overhanging_m2_ = std::accumulate(overhanging_m2.begin(), overhanging_m2.end(), 0.0);
+    triangles_ = Groups(rows_.cell_count() * strips_across_, [&](const auto& add) {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        const auto [across, rows] = reached[i];
+        for (std::size_t row = rows.first; row <= rows.last; ++row) {
+          for (std::size_t at = across.first; at <= across.last; ++at) add(row * strips_across_ + at, i);
+        }
       }
-    }
-    const std::uint32_t key = shares[starts[cell]].cell_key;
-    return chunk_of({key & 0xFFFF, key >> 16}, triangles);
+    });
   }
+
+  // In the order of their cells.
+  std::size_t strip_count() const { return triangles_.size(); }
+  // The whole area of the triangles that leave the bounds.
+  double overhanging_m2() const { return overhanging_m2_; }
+
+  Strip cut(std::size_t index) const {
+    const auto first = static_cast<std::uint32_t>(index % strips_across_ * strip_width_);
+    Strip strip{static_cast<std::uint32_t>(index / strips_across_), first, first + strip_width_ - 1};
+    strip.pieces.reserve(3 * triangles_[index].size());
+    strip.columns.reserve(3 * triangles_[index].size());
+    const float low = rows_[strip.row], high = rows_[strip.row + 1];
+    // Kept from one triangle to the next, since clearing them would cost more than the cuts.
+    Polygon whole{{}, 3}, trimmed, band, cell;
+    for (const std::uint32_t triangle : triangles_[index]) {
+      const Corners corners = corners_of(mesh_, triangle);
+      if (repeats_a_corner(corners)) continue;
+      std::copy(corners.begin(), corners.end(), whole.corners.begin());
+      const Box box = box_of(corners);
+      if (is_inside(box)) {
+        const bool is_in_row = box.min.y >= low && box.max.y <= high;
+        if (!is_in_row) slice<1>(whole, low, high, band);
+        add_cells(is_in_row ? whole : band, true, cell, strip);
+        continue;
+      }
+      slice<2>(whole, bounds_.min.z, bounds_.max.z, trimmed);
+      slice<1>(trimmed, low, high, band);
+      const double before_m2 = strip.area_m2;
+      add_cells(band, false, cell, strip);
+      strip.trimmed_area_m2 += strip.area_m2 - before_m2;
+    }
+    return strip;
+  }
+
+ private:
+  bool is_inside(const Box& box) const { return bounds_.contains(box.min) && bounds_.contains(box.max); }
+
+  void add_cells(const Polygon& band, bool is_inside, Polygon& scratch, Strip& strip) const {
+    if (band.size < 3) return;
+    const Reach reach = columns_.reach_of<0>(band);
+    const bool is_in_one_cell = is_inside && reach.first == reach.last;
+    const std::uint32_t last = std::min<std::uint32_t>(reach.last, strip.last_column);
+    for (std::uint32_t column = std::max<std::uint32_t>(reach.first, strip.first_column); column <= last; ++column) {
+      if (!is_in_one_cell) slice<0>(band, columns_[column], columns_[column + 1], scratch);
+      const Polygon& cell = is_in_one_cell ? band : scratch;
+      for (int i = 2; i < cell.size; ++i) strip.add({cell.corners[0], cell.corners[i - 1], cell.corners[i]}, column);
+    }
+  }
+
+  const Mesh& mesh_;
+  Box bounds_;
+  Borders columns_, rows_;
+  std::uint32_t strip_width_, strips_across_;
+  Groups triangles_;  // by strip
+  double overhanging_m2_;
 };
 
 void check_grid(const Mesh& mesh, const ChunkGrid& grid) {
@@ -230,10 +258,13 @@ double triangles_added(const Mesh& mesh, const ChunkGrid& grid) {
 
 std::size_t largest_chunk(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for_each) {
   check_grid(mesh, grid);
-  const Bins bins(mesh, grid, for_each);
-  std::size_t largest = 0;
-  for (std::size_t cell = 0; cell < bins.cell_count(); ++cell) largest = std::max(largest, bins.triangle_count(cell));
-  return largest;
+  const Cutter cutter(mesh, grid, for_each);
+  std::vector<std::size_t> largest(cutter.strip_count());
+  run(for_each, largest.size(), [&](std::size_t i) {
+    cutter.cut(i).for_each_cell(
+        [&](GridCell, std::span<const std::uint32_t> pieces) { largest[i] = std::max(largest[i], pieces.size()); });
+  });
+  return std::ranges::max(largest);
 }
 
 }  // namespace chunks
@@ -241,15 +272,32 @@ std::size_t largest_chunk(const Mesh& mesh, const ChunkGrid& grid, const ForEach
 SplitMesh split_mesh(const Mesh& mesh, const ChunkGrid& grid, const ForEach& for_each) {
   using namespace chunks;
   check_grid(mesh, grid);
-  const Bins bins(mesh, grid, for_each);
+  const Cutter cutter(mesh, grid, for_each);
+  struct Made {
+    std::vector<Chunk> chunks;
+    double area_m2 = 0, trimmed_area_m2 = 0;
+  };
+  std::vector<Made> strips(cutter.strip_count());
+  run(for_each, strips.size(), [&](std::size_t i) {
+    const Strip strip = cutter.cut(i);
+    strips[i] = {{}, strip.area_m2, strip.trimmed_area_m2};
+    ChunkBuilder builder(strip.pieces);
+    strip.for_each_cell([&](GridCell cell, std::span<const std::uint32_t> pieces) {
+      strips[i].chunks.push_back(builder.chunk_of(cell, pieces));
+    });
+  });
   SplitMesh split;
   split.grid = grid;
-  split.chunks.resize(bins.cell_count());
-  run(for_each, bins.cell_count(), [&](std::size_t cell) { split.chunks[cell] = bins.chunk(mesh, cell); });
-  for (const Batch& batch : bins.batches) {
-    split.area_m2 += batch.area_m2;
-    split.outside_m2 += batch.outside_m2;
+  std::size_t count = 0;
+  for (const Made& strip : strips) count += strip.chunks.size();
+  split.chunks.reserve(count);
+  double trimmed_area_m2 = 0;
+  for (Made& strip : strips) {
+    std::ranges::move(std::exchange(strip.chunks, {}), std::back_inserter(split.chunks));
+    split.area_m2 += strip.area_m2;
+    trimmed_area_m2 += strip.trimmed_area_m2;
   }
+  split.outside_m2 = std::max(cutter.overhanging_m2() - trimmed_area_m2, 0.0);
   return split;
 }
 

@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "edge_key.h"
-#include "groundwork/core/random.h"
 #include "groundwork/mesh/vec3d.h"
 
 namespace groundwork {
@@ -12,7 +11,8 @@ namespace {
 std::uint64_t position_hash(Vec3 p) {
   // Adding zero makes -0 the same as 0.
   const auto bits = [](float value) -> std::uint64_t { return std::bit_cast<std::uint32_t>(value + 0.0f); };
-  return Random((bits(p.x) << 32 | bits(p.y)) ^ Random(bits(p.z)).next()).next();
+  const std::uint64_t mixed = (bits(p.x) << 32 | bits(p.y)) * 0x9e3779b97f4a7c15 + bits(p.z) * 0xc2b2ae3d27d4eb4f;
+  return (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93 >> 32;
 }
 
 std::size_t count_duplicates(std::vector<Triangle> triangles) {

@@ -11,7 +11,7 @@ $bin/bench_chunks 632.1 707 "$work/small.ply"
 
 for cell in 2 10 30; do
   echo "split 10,008,338 triangles into cells of $cell m on two threads, from PLY to .lci"
-  for _ in $(seq $((cell == 2 ? 1 : 3))); do
+  for _ in 1 2 3; do
     rm -f "$work/large.lci"
     time $bin/lci-pack split "$work/large.ply" -o "$work/large.lci" --cell $cell --threads 2 >/dev/null
   done

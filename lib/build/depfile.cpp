@@ -18,6 +18,8 @@ namespace {
 
 // A file that is never there, so that both tools run the command every time. Its stamp then spares the work.
 constexpr std::string_view kAlways = ".groundwork-always-check";
+// A file that is always there, since both tools run their commands with it.
+constexpr std::string_view kShell = "/bin/sh";
 constexpr std::size_t kMostWarnings = 3;
 
 std::string escaped(const fs::path& path) {
@@ -74,13 +76,12 @@ bool is_depfile(const fs::path& path) {
   return true;
 }
 
-// Writing an output, or any unrelated file, dates its folder. Unless the output is dated after that, the command would
-// be run for ever.
-void date_after(const Paths& folders, const fs::path& output) {
+// An input may get a new date and keep its content, and a folder is dated by any file that is written in it. Unless the
+// output is dated after that, the command would be run for ever.
+void date_after(const Paths& inputs, const fs::path& output) {
   std::error_code ignored;
   const fs::file_time_type written = fs::last_write_time(output, ignored);
-  if (std::ranges::any_of(folders,
-                          [&](const fs::path& folder) { return fs::last_write_time(folder, ignored) > written; }))
+  if (std::ranges::any_of(inputs, [&](const fs::path& input) { return fs::last_write_time(input, ignored) > written; }))
     utimensat(AT_FDCWD, output.c_str(), nullptr, 0);
 }
 
@@ -111,13 +112,12 @@ std::vector<std::string> write_depfile(const BuildOptions& options, const Paths&
     can_spell(output, true);
   }
 
-  Paths listed_inputs, folders;
+  Paths listed_inputs;
   std::set<fs::path> known;
   for (const fs::path& input : inputs) {
     if (input.empty() || (!options.watches_folders && !is_present(input))) continue;
     fs::path path = easiest_spelling(is_present(input) ? input : nearest_folder(input));
     if (!known.insert(fs::absolute(path / "").lexically_normal()).second) continue;
-    if (is_folder(path)) folders.push_back(path);
     if (!can_spell(path, false)) path = kAlways;
     if (path != kAlways || known.insert(path).second) listed_inputs.push_back(path);
   }
@@ -125,7 +125,7 @@ std::vector<std::string> write_depfile(const BuildOptions& options, const Paths&
   const auto has_no_equals_sign = [](const fs::path& path) { return path.string().find('=') == std::string::npos; };
   if (std::stable_partition(listed_inputs.begin(), listed_inputs.end(), has_no_equals_sign) == listed_inputs.begin() &&
       !listed_inputs.empty())
-    listed_inputs.insert(listed_inputs.begin(), "/");
+    listed_inputs.insert(listed_inputs.begin(), kShell);
 
   std::string text = listed(outputs, " ", escaped) + ':';
   for (const fs::path& input : listed_inputs) text.append(" \\\n  ").append(escaped(input));
@@ -137,7 +137,9 @@ std::vector<std::string> write_depfile(const BuildOptions& options, const Paths&
   std::error_code ignored;
   if (!fs::is_regular_file(options.depfile, ignored) || InputFile(options.depfile).bytes() != text)
     write_file(options.depfile, text);
-  for (const fs::path& output : outputs) date_after(folders, output);
+  for (const fs::path& output : outputs) {
+    if (options.watches_folders) date_after(listed_inputs, output);
+  }
   return warnings;
 }
 

@@ -156,7 +156,8 @@ Splats read_compressed_ply(const InputFile& file, const PlyHeader& header, const
     splats.sigmas[i] = exp_of(lerp(min_scale[chunk], max_scale[chunk], shares(scale.stored<std::uint32_t>(row))));
     splats.rotations[i] = from_smallest_three(
         {quat_component(turn, 20), quat_component(turn, 10), quat_component(turn, 0)}, turn >> 30, QuatOrder::kWxyz);
-    splats.opacities[i] = unorm(rgba, 0, 8);
+    // No unit quaternion packs to zeros.
+    splats.opacities[i] = turn == 0 && rgba == 0 ? std::nanf("") : unorm(rgba, 0, 8);
     if (splats.dc.empty()) return;
     const Vec3 rgb{unorm(rgba, 24, 8), unorm(rgba, 16, 8), unorm(rgba, 8, 8)};
     splats.dc[i] = dc_of_colour(has_colour_limits ? lerp(min_colour[chunk], max_colour[chunk], rgb) : rgb);

@@ -260,7 +260,8 @@ TEST_F(BuildSteps, NoticeFilesThatComeGoOrAreDamaged) {
   EXPECT_EQ(json_of(shapes)["mass_kg"], 3);
   for (const char* stamp : {"", "[]", R"({"version": 1, "key": 2})"}) {
     write_file(root_ / "in/.ball.physics.json.stamp.json", stamp);
-    EXPECT_EQ(json_of(shapes)["cached"], false);
+    json_of(shapes, {}, 1);  // nothing vouches for the output now
+    EXPECT_EQ(json_of(shapes, {"--overwrite-edited"})["cached"], false);
   }
   json_of({"gscollide", "shapes", "@in/nothing.obj", "--check"}, {}, 3);
 }

@@ -87,6 +87,34 @@ TEST_F(LodchainSplats, StreamsTheSameBytesOnAnyThreadsAndPreviewsThem) {
   EXPECT_GT(colours.size(), 3000u);
 }
 
+TEST_F(LodchainSplats, AStrayMovesNoSwitchPoint) {
+  ASSERT_EQ(build("a.ply").exit_code, 0);
+  Splats splats = read_splats({input_}, {SplatDetail::kHarmonics}).splats;
+  splats.means[17].y = -3e5f;
+  write_splat_ply(input_, splats);
+  ASSERT_EQ(build("b.ply").exit_code, 0);
+  const JsonValue clean = JsonValue::read(dir_ / "a.lod.json"), strayed = JsonValue::read(dir_ / "b.lod.json");
+  EXPECT_NEAR(strayed["cull_distance"].number() / clean["cull_distance"].number(), 1, 0.01);
+  EXPECT_NEAR(strayed["levels"].at(1)["distance"].number() / clean["levels"].at(1)["distance"].number(), 1, 0.1);
+}
+
+TEST_F(LodchainSplats, AReducedFirstLevelIsScoredAgainstTheInput) {
+  ASSERT_EQ(build("a.ply", {"--ratios", "1,0.2"}).exit_code, 0);
+  ASSERT_EQ(build("b.ply", {"--ratios", "0.2"}).exit_code, 0);
+  EXPECT_EQ(JsonValue::read(dir_ / "b.lod.json")["levels"].at(0)["psnr_db"].number(),
+            JsonValue::read(dir_ / "a.lod.json")["levels"].at(1)["psnr_db"].number());
+}
+
+TEST_F(LodchainSplats, KeepsTheMarkAndWarnsOfLosses) {
+  Splats splats = read_splats({input_}, {SplatDetail::kHarmonics}).splats;
+  splats.sigmas[0].x = 1000;
+  write_splats(input_, splats, {SplatMode::kAntialiased});
+  const test::Outcome outcome = build("b.spz", {"--spz-version", "2"});
+  EXPECT_NE(outcome.err.find("SPZ can't hold scales"), std::string::npos) << outcome.err;
+  EXPECT_EQ(splat_facts({dir_ / "b_LOD2.spz"}).mode, SplatMode::kAntialiased);
+  EXPECT_EQ(test::run("/bin/gzip", {"-dc", dir_ / "b_LOD2.spz"}).out.at(4), 2);
+}
+
 TEST_F(LodchainSplats, RefusesWhatDoesNotFit) {
   const auto expect_refusal = [](const test::Outcome& outcome, int exit_code, const std::string& part) {
     EXPECT_EQ(outcome.exit_code, exit_code);

@@ -150,9 +150,8 @@ TEST_F(Shapes, KeepsTheModelAndSatisfiesTheValidator) {
   EXPECT_EQ(node("validate.mjs", files), "");
 }
 
-TEST_F(Shapes, KeepsAUsersModelButReplacesPreviews) {
+TEST_F(Shapes, KeepsAUsersModelAndAnEarlierPreview) {
   write_file(path("a.glb"), "mine");
-  write_file(path("a.png"), "old");
   const Outcome outcome = run("gscollide", {"shapes", crate_, "-o", path("a.glb")});
   EXPECT_EQ(outcome.exit_code, 1);
   EXPECT_NE(outcome.err.find("a.glb"), std::string::npos);
@@ -161,6 +160,15 @@ TEST_F(Shapes, KeepsAUsersModelButReplacesPreviews) {
   json_of({"shapes", crate_, "-o", path("a.glb"), "--preview", path("a.png")});
   json_of({"shapes", crate_, "-o", path("a.glb"), "--kind", "hull"});
   EXPECT_GT(read_png(path("a.png")).width, 0);
+}
+
+TEST_F(Shapes, WarnsThatGodotIgnoresGravity) {
+  for (const std::string engine : {"omi", "khr"}) {
+    const Outcome outcome =
+        run("gscollide", {"shapes", crate_, "--simulate", "--gravity", "off", "--engine", engine, "-o", path("a.glb")});
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    EXPECT_EQ(outcome.err.find("Godot ignores gravityFactor") != std::string::npos, engine == "omi") << outcome.err;
+  }
 }
 
 TEST_F(Shapes, WritesAFileForEachHullOfARobot) {

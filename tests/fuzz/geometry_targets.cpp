@@ -1,8 +1,10 @@
+#include "groundwork/build/depfile.h"
 #include "groundwork/build/stamp.h"
 #include "groundwork/chunks/query.h"
 #include "groundwork/chunks/simulate.h"
 #include "groundwork/chunks/source.h"
 #include "groundwork/chunks/split.h"
+#include "groundwork/containers/bytes.h"
 #include "groundwork/containers/glb_writer.h"
 #include "groundwork/containers/gltf.h"
 #include "groundwork/image/png.h"
@@ -31,6 +33,7 @@ void read_as_mesh(const Path& path) {
   inspect_mesh_output(path);
   find_collision(path);
   require_sound(read_mesh(path).mesh);
+  require_sound(read_local_mesh(path).mesh);
 }
 
 void read_as_model(const Path& path) {
@@ -125,6 +128,23 @@ constexpr const char* kAsciiPly =
     "element face 2\nproperty uchar flags\nproperty list uchar int vertex_indices\nend_header\n"
     "0 0 0 1 2 3 0 0\n1 0 0 1 2 3 0 1\n1 1 0 1 2 3 1 0\n0 1 1 1 2 3 1 1\n0 4 0 1 2 3\n1 3 2 1 0\n";
 
+constexpr const char* kMtl =
+    "# a comment\nnewmtl red\nKd 1 .5 0\nKe 0 0 1\nNs 250\nd 0.5\nmap_Kd -s 2 2 1 -o 0 1 -clamp on a b.png\n"
+    "map_d a b.png\nnorm \"maps\\n.png\"\nbump -bm 2 b.png\nnewmtl \xe9\nTr 0.2\n";
+constexpr const char* kTextStl =
+    "solid a\nfacet normal 0 0 1\n outer loop\n  vertex 0 0 0\n  vertex 1e0 0 0\n  vertex .5 1 0\n  vertex 0 1 0\n"
+    " endloop\nendfacet\nendsolid a\nSOLID b\nFACET NORMAL 0 0 0 OUTER LOOP VERTEX 500000 4000000 0\n"
+    "VERTEX 500001 4000000 0 VERTEX 500000 4000001 0 ENDLOOP ENDFACET ENDSOLID\n";
+
+std::string binary_stl() {
+  std::string bytes = "solid COLOR=\x10\x20\x30\xff";
+  bytes.resize(80);
+  bytes += bytes_of_one(std::uint32_t{2});
+  for (const float z : {0.f, 1.f})
+    bytes.append(bytes_of_one(std::array<Vec3, 4>{{{0, 0, 1}, {0, 0, z}, {1, 0, z}, {0, 1, z}}})).append("\x1f\x04");
+  return bytes;
+}
+
 constexpr const char* kEdits = R"({"version":1,"clips":[
 {"name":"a","keep":"inside","box":{"centre":[2,2,0],"size":[3,3,9],"rotation_degrees":[0,0,15]}},
 {"keep":"outside","sphere":{"centre":[1,1,0],"radius":0.5}},
@@ -173,6 +193,8 @@ void read_stamp(const Path& path) {
   if (!stamp) throw Error(ErrorKind::kBadInput, "is stale", path);
   stamp->input_paths();
 }
+
+void read_depfile(const Path& path) { build::claim_depfile({.depfile = path}); }
 
 constexpr const char* kFixes = R"({"up":[0,0.6,0.8],"metres_per_unit":2,"spawn":{"position":[1,2,0],"heading":[1,0,0]},
 "clips":[{"keep":"outside","sphere":{"centre":[0,0,0],"radius":1}}],"blockers":[{"box":{"centre":[0,0,0],"size":[1,2,3]}}]})";
@@ -235,12 +257,16 @@ Samples gltf_samples() {
 }
 
 Samples mesh_samples() {
-  return {file_for(read_as_mesh, "a.ply", own_mesh("a.ply")),
-          file_for(read_as_mesh, "a.obj", own_mesh("a.obj")),
-          file_for(read_as_mesh, "a.ply", kAsciiPly),
-          file_for(read_as_mesh, "a.obj", kObj),
-          file_for(read_as_model, "a.ply", kAsciiPly),
-          file_for(read_as_model, "a.obj", kObj, {{"a.mtl", "newmtl red\nKd 1 0 0\n"}})};
+  Sample with_materials = file_for(read_as_model, "a.obj", kObj, {{"a b.png", encode_png(Image(2, 2))}});
+  with_materials.parts["a.mtl"] = kMtl;
+  return {file_for(read_as_mesh, "a.ply", own_mesh("a.ply")), file_for(read_as_mesh, "a.obj", own_mesh("a.obj")),
+          file_for(read_as_mesh, "a.ply", kAsciiPly),         file_for(read_as_mesh, "a.obj", kObj),
+          file_for(read_as_model, "a.ply", kAsciiPly),        with_materials};
+}
+
+Samples stl_samples() {
+  return {file_for(read_as_mesh, "a.stl", kTextStl), file_for(read_as_mesh, "a.stl", binary_stl()),
+          file_for(read_as_model, "a.stl", kTextStl), file_for(read_as_model, "a.stl", binary_stl())};
 }
 
 Samples lci_samples() {
@@ -262,6 +288,7 @@ Samples document_samples() {
           file_for(read_and_select, "a.lod.json", manifest()),
           file_for(read_draft, ".a.draft.json",
                    std::string(R"({"version":1,"base":{"revision":"0","values":{}},"values":)") + kFixes + "}"),
+          file_for(read_depfile, "a.d", "a.ply: \\\n  a\\ b.spz \\\n  .\na\\ b.spz:\n"),
           file_for(read_stamp, ".a.obj.stamp.json", stamp_of("a.obj"), {{"a.obj", kObj}})};
 }
 

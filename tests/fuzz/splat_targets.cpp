@@ -15,7 +15,7 @@ Sample splat_file(const std::string& name, const std::string& bytes) { return sp
 
 std::string ascii_ply(const std::string& colour_and_opacity, const std::string& values) {
   std::string text =
-      "ply\r\nformat ascii 1.0\r\ncomment discs\r\nelement camera 1\r\nproperty list uchar int ids\r\n"
+      "ply\r\nformat ascii 1.0\r\ncomment SplatRenderMode: 2dgs\r\nelement camera 1\r\nproperty list uchar int ids\r\n"
       "element vertex 2\r\n";
   for (const char* name : {"x", "y", "z", "scale_0", "scale_1", "rot_0", "rot_1", "rot_2", "rot_3"}) {
     text += std::string("property double ") + name + "\r\n";
@@ -28,7 +28,7 @@ std::string ascii_ply(const std::string& colour_and_opacity, const std::string& 
 
 void read_all_splats(const Path& path) {
   holds_splats(path);
-  const SplatReadSettings settings{SplatDetail::kHarmonics};
+  const SplatReadSettings settings{SplatDetail::kHarmonics, 0, splat_facts({path}).origin};
   splat_source_files({path}, settings);
   const Splats splats = read_splats({path}, settings).splats;
   const std::size_t count = splats.size();
@@ -61,6 +61,9 @@ Samples packed_splat_samples() {
                     return Files{{"a.spz", gzip(parts["plain"])}};
                   })};
   for (const int version : {1, 2, 3, 4}) samples.push_back(splat_file("a.spz", encode_spz(splats, version)));
+  std::string with_tree = encode_spz(splats, 3) + '\2' + std::string(6 * splats.size() - 1, '\0');
+  with_tree[14] = '\x80';
+  samples.push_back(splat_file("a.spz", with_tree));
   // Most of a .ksplat is padding, where changes would be wasted.
   for (const int level : {0, 1, 2}) {
     const std::string file = encode_ksplat(splats, level);
@@ -95,6 +98,9 @@ Samples splat_scene_samples() {
               "0":{"data":{"3dgs":{"name":0,"start":3,"count":2}},"child":[
               {"data":{"3dgs":{"name":0,"start":0,"count":8}}},{"data":{"3dgs":{"name":1,"start":2,"count":5}}}]}}}})"}},
                 parts),
+      splats_in("a.lcc2",
+                {{"a.lcc2", R"({"lod_level":1,"root":{"files":["/a"],"child":[{"data":{"3dgs":{"name":0}}}]}})"}},
+                {{"a.sog", zip(sog, false)}}),
       splats_in("scene.lcc", encode_lcc(random_splats(7, 3, 2))),
       loose_sog(1),
       loose_sog(2),

@@ -16,6 +16,7 @@ const std::map<std::string, Samples (*)()>& targets() {
                                                         {"physics", physics_samples},
                                                         {"splat-ply", splat_ply_samples},
                                                         {"splat-scenes", splat_scene_samples},
+                                                        {"stl", stl_samples},
                                                         {"tile-sets", tile_set_samples},
                                                         {"vox", vox_samples},
                                                         {"worlds", world_samples}};

@@ -29,6 +29,7 @@ Samples packed_splat_samples();
 Samples splat_scene_samples();
 Samples gltf_samples();
 Samples mesh_samples();
+Samples stl_samples();
 Samples lci_samples();
 Samples document_samples();
 Samples physics_samples();

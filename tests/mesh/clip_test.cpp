@@ -85,6 +85,26 @@ TEST(Clip, ASmallVolumeWithinOneTriangleCutsItsOwnOutline) {
               1e-6);
 }
 
+TEST(Clip, ManyBoxesTakeTheirAreaAndLeaveFewTriangles) {
+  constexpr int kAcross = 30, kBoxes = kAcross * kAcross;
+  Random random(3);
+  std::vector<Volume> boxes;
+  for (int i = 0; i < kBoxes; ++i) {
+    const int row = i / kAcross;
+    const Vec3 centre{0.6f * (i % kAcross) - random.uniform(8.6f, 9), 0.6f * row - random.uniform(8.6f, 9), 0};
+    boxes.emplace_back(BoxVolume{centre, {0.1f, 0.1f, 1}, rotation_from_degrees({0, 0, random.uniform(0, 90)})});
+  }
+  const Mesh holed = clipped(kFloor, {{}, boxes, {}});
+  EXPECT_NEAR(surface_area(holed), 400 - 0.01 * kBoxes, 0.01);
+  EXPECT_NEAR(surface_area(clipped(kFloor, {boxes, {}, {}})), 0.01 * kBoxes, 0.01);
+  EXPECT_LT(holed.triangles.size(), 100 * kBoxes);
+  for (const Vec3 middle : middles_of_open_edges(holed)) {
+    if (std::max(std::abs(middle.x), std::abs(middle.y)) == 10) continue;
+    const std::size_t box = std::lround((middle.y + 8.8f) / 0.6f) * kAcross + std::lround((middle.x + 8.8f) / 0.6f);
+    ASSERT_NEAR(depth(boxes.at(box), middle), 0, 1e-4f);
+  }
+}
+
 TEST(Clip, TheToleranceIsInMetres) {
   const SphereVolume sphere{{}, 5};
   for (const Vec3 middle : middles_of_open_edges(clipped(kFloor, {{sphere}, {}, {}}, 10))) {

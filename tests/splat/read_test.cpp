@@ -300,7 +300,7 @@ TEST_F(SplatRead, DiscsInfiniteLogitsAndByteColoursAreValid) {
     text += std::string("property float ") + name + "\n";
   }
   text += "property uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n";
-  const Splats splats = read(text + "1 2 3 inf 0 0 0 0 2 0 255 0 0\n1 2 3 -inf 0 0 0 0 0 0 0 0 0\n").splats;
+  const Splats splats = read(text + "1 2 3 inf 0 0 0 0 2 0 255 0 0\n1 2 3 -inf 0 0 1 0 0 0 0 0 0\n").splats;
   EXPECT_EQ(splats.opacities, (std::vector<float>{1, 0}));
   EXPECT_EQ(splats.sigmas[0], (Vec3{1, 1, 0}));
   EXPECT_EQ(splats.rotations, (std::vector<Quat>{{0, 0, 1, 0}, {}}));
@@ -357,7 +357,7 @@ TEST_F(SplatRead, TheSchemasDescribeWhatIsRead) {
                                           {"sog-meta", encode_sog(splats, 1)["meta.json"], "maxs"},
                                           {"sog-lod-meta", streamed, "offset"},
                                           {"lcc", encode_lcc(splats)["scene.lcc"], "attributes"},
-                                          {"lcc2", lcc2_json, "start"}}) {
+                                          {"lcc2", lcc2_json, "name"}}) {
     EXPECT_TRUE(fits_schema(schema, json));
     EXPECT_FALSE(fits_schema(schema, replaced(json, key, "other"))) << schema;
   }

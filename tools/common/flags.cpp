@@ -88,7 +88,7 @@ void add_build_flags(Command& command, BuildOptions& build) {
   command.flag("--check", build.check, "Write nothing; exit with 1 if an output is stale or over budget");
   command.path("--depfile", build.depfile, "Also list the files that were read, for Make or Ninja");
   command.off_switch("--no-watch", build.watches_folders,
-                     "Leave out of the depfile the folders where side files may appear");
+                     "List no folders in the depfile, and give a skipped output no new date");
   command.junit_flag();
   command.before_run([&](const CommonFlags& flags) {
     build.force = flags.force;

@@ -38,4 +38,18 @@ inline Box body_of(const Splats& splats) {
   return body;
 }
 
+// The share of its rays that a look at the body can afford. It is 1 unless the splats lie heaped in one place, where a
+// ray has to meet them all.
+inline double affordable_share(const Splats& splats, const Box& body) {
+  constexpr double kLayers = 200, kLayersPerSplat = 0.004;
+  const double width = length(body.size());
+  double cover = 0, samples = 0;
+  for_sample(splats, 4096, [&](std::size_t i) {
+    cover += std::min(1.0, std::pow(6 * largest(splats.sigmas[i]) / width, 2));
+    ++samples;
+  });
+  const double layers = cover / samples * splats.size(), affordable = kLayers + kLayersPerSplat * splats.size();
+  return layers > affordable ? affordable / layers : 1;
+}
+
 }  // namespace groundwork::lod

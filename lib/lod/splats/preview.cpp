@@ -19,18 +19,21 @@ Vec3 likely_up(const Box& body) {
 }
 
 // The picture spans `height` at the body's centre. What stands well before the body, as a sky does, is cut away.
-Image view_of(const Box& body, const SplatTracer& tracer, int pixels, float distance, float height) {
+// One ray serves a square of `stride` pixels a side.
+Image view_of(const Box& body, const SplatTracer& tracer, int pixels, int stride, float distance, float height) {
   const Vec3 up = likely_up(body), front = cross({1, 0, 0}, up), target = body.centre();
   const Vec3 back = normalized(Vec3{0.45f, 0, 0} + up * 0.55f + front * 0.7f);
   const Vec3 right = normalized(cross(up, back)), down = cross(right, back);
   const float start = std::min(distance, 0.6f * length(body.size()));
-  const auto offset = [&](int i) { return ((i + 0.5f) / pixels - 0.5f) * height; };
+  const auto offset = [&](int i) { return ((i + 0.5f * stride) / pixels - 0.5f) * height; };
   Image image(pixels, pixels);
-  tbb::parallel_for(0, pixels, [&](int y) {
-    for (int x = 0; x < pixels; ++x) {
+  tbb::parallel_for(0, pixels, stride, [&](int y) {
+    for (int x = 0; x < pixels; x += stride) {
       const Vec3 aside = right * offset(x) + down * offset(y), direction = normalized(aside - back * distance);
       const SplatSight sight = tracer.look({target + aside - direction * start, direction});
-      image.at(x, y) = draw::to_rgba(sight.colour + kEmptyColour * (1 - sight.opacity));
+      const auto colour = draw::to_rgba(sight.colour + kEmptyColour * (1 - sight.opacity));
+      for (int row = y; row < std::min(y + stride, pixels); ++row)
+        std::fill_n(&image.at(x, row), std::min(stride, pixels - x), colour);
     }
   });
   return image;
@@ -44,8 +47,9 @@ Image preview_splat_chain(const std::vector<Splats>& levels, const LodManifest& 
   const float size = length(body.size());
   for (std::size_t i = 0; i < levels.size(); ++i) {
     const SplatTracer tracer(levels[i]);
+    const int stride = static_cast<int>(1 / std::sqrt(lod::affordable_share(levels[i], body)));
     const auto view = [&](double distance, double height) {
-      return view_of(body, tracer, view_pixels, static_cast<float>(distance), static_cast<float>(height));
+      return view_of(body, tracer, view_pixels, stride, static_cast<float>(distance), static_cast<float>(height));
     };
     sheet.put(i, 0, "LOD" + std::to_string(i) + ": " + with_commas(levels[i].size()) + " splats",
               view(2 * size, 1.15 * size));

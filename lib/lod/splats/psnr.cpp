@@ -28,19 +28,8 @@ std::vector<Ray> test_rays(const Box& body) {
   return rays;
 }
 
-// A ray has to meet every splat of a heap that lies in one place, so a heap gets fewer rays.
-std::vector<Ray> thinned(std::vector<Ray> rays, const Splats& splats, const Box& body) {
-  constexpr double kLayersPerRay = 200, kLayersPerSplat = 100;
-  const double width = length(body.size());
-  double cover = 0, samples = 0;
-  lod::for_sample(splats, 4096, [&](std::size_t i) {
-    cover += std::min(1.0, std::pow(6 * largest(splats.sigmas[i]) / width, 2));
-    ++samples;
-  });
-  const double layers = cover / samples * splats.size() * rays.size();
-  const double affordable = kLayersPerRay * rays.size() + kLayersPerSplat * splats.size();
-  if (!(layers > affordable)) return rays;
-  const auto count = static_cast<std::size_t>(rays.size() * affordable / layers);
+std::vector<Ray> thinned(std::vector<Ray> rays, double share) {
+  const auto count = static_cast<std::size_t>(rays.size() * share);
   for (std::size_t i = 0; i < count; ++i) rays[i] = rays[i * rays.size() / count];
   rays.resize(count);
   return rays;
@@ -76,7 +65,7 @@ std::vector<double> psnr_against(const Splats& input, const std::vector<Splats>&
     report_progress(progress, "measuring", static_cast<float>(i) / static_cast<float>(levels.size()));
     if (wanted.empty()) {
       const Box body = lod::body_of(input);
-      rays = thinned(test_rays(body), input, body);
+      rays = thinned(test_rays(body), lod::affordable_share(input, body));
       wanted = look_along(rays, input);
     }
     figures[i] = psnr_between(wanted, look_along(rays, levels[i]));

@@ -67,12 +67,14 @@ void read_text(const Reading& reading) {
   std::vector<Origin> vertices;
   std::vector<std::uint32_t> loop_sizes;
   std::size_t triangles = 0;
-  bool in_loop = false;
+  bool in_facet = false, in_loop = false;
   for (std::string word, last; !(word = to_lower(take_word(rest))).empty(); last = word) {
     if (word == "loop" && last == "outer") {
       if (in_loop) refuse("a loop starts before the last one has ended");
       in_loop = true;
       loop_sizes.push_back(0);
+    } else if (word == "normal" && last == "facet") {
+      in_facet = true;
     } else if (word == "solid" && last != "end" && reading.details != nullptr) {
       std::string_view line = rest.substr(0, 256);
       reading.details->start_run(triangles).object = trimmed(take_line(line));
@@ -88,10 +90,10 @@ void read_text(const Reading& reading) {
     } else if (in_loop && (word == "endloop" || word == "end")) {
       if (loop_sizes.back() < 3) refuse("a facet needs three vertices");
       triangles += loop_sizes.back() - 2;
-      in_loop = false;
+      in_facet = in_loop = false;
     }
   }
-  if (in_loop) refuse("the file is truncated");
+  if (in_facet || in_loop) refuse("the file is truncated");
   reading.set_vertices(vertices.size(), [&](std::size_t i) { return vertices[i]; });
   std::vector<std::uint32_t> corners;
   for (std::uint32_t next = 0; const std::uint32_t size : loop_sizes) {

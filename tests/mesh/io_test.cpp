@@ -2,6 +2,7 @@
 
 #include "groundwork/core/files.h"
 #include "groundwork/core/random.h"
+#include "groundwork/core/text.h"
 #include "groundwork/mesh/repair.h"
 #include "support/support.h"
 
@@ -89,6 +90,32 @@ TEST(MeshIo, ObjFacesMayBeConcaveRelativeAndContinued) {
   EXPECT_DOUBLE_EQ(surface_area(file.mesh), 3);
   for (const Triangle& triangle : file.mesh.triangles) EXPECT_GT(area_normal(file.mesh, triangle).z, 0);
   EXPECT_FALSE(file.frame);
+}
+
+TEST(MeshIo, AConcavePolygonOfAnySizeKeepsItsArea) {
+  Random random(4);
+  for (const int count : {4, 5, 9, 40, 3000}) {
+    for (const bool is_spiral : {false, true}) {
+      // A jagged star, or a band that winds up to four times.
+      std::vector<Vec3> outline;
+      for (int i = 0; i < 2 * count; ++i) {
+        const int step = is_spiral && i >= count ? 2 * count - 1 - i : i;
+        const float angle = step * (is_spiral ? std::min(0.5f, 25.f / count) : 3.14f / count);
+        const float radius = is_spiral ? 2 + angle - (i >= count) : random.uniform(1, 3);
+        outline.push_back({radius * std::cos(angle), 7, radius * std::sin(angle)});
+      }
+      std::string text, face = "f";
+      double area = 0;
+      for (int i = 0; i < 2 * count; ++i) {
+        text += "v " + to_text(outline[i].x) + " 7 " + to_text(outline[i].z) + "\n";
+        face += " " + std::to_string(i + 1);
+        area -= cross(outline[i], outline[(i + 1) % outline.size()]).y / 2;
+      }
+      const Mesh mesh = read_text(text + face).mesh;
+      EXPECT_EQ(mesh.triangles.size(), 2 * count - 2);
+      EXPECT_NEAR(surface_area(mesh) / area, 1, 1e-4) << count << (is_spiral ? " spiral" : " star");
+    }
+  }
 }
 
 TEST(MeshIo, WhatIsNoMeshIsRefusedWithTheCause) {

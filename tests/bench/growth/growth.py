@@ -45,6 +45,13 @@ def groups(names: Callable[[int], str]) -> Callable[[Path, int], None]:
     return write
 
 
+def coast(folder: Path, count: int) -> None:
+    """One concave polygon."""
+    radii = [1 + 0.3 * math.sin(math.tau * 9 * i / count) + 20 * (i % 2) / count for i in range(count)]
+    vertices = [(x * radius, y * radius, 0) for (x, y, _), radius in zip(circle(count, 0), radii)]
+    write_obj(folder / "in.obj", vertices, ["f " + " ".join(str(i + 1) for i in range(count))])
+
+
 def heap(folder: Path, count: int) -> None:
     """Copies of one splat, at one point."""
     (folder / "in.splat").write_bytes(count * struct.pack("<6f8B", 1, 2, 3, 0.03, 0.02, 0.01, 200, 99, 9, 220, 255, 128, 128, 128))
@@ -67,6 +74,7 @@ CASES = [
     ("groups of two names", groups(lambda i: ("wall", "roof")[i % 2]), 20_000, CHAIN),
     ("groups of distinct names", groups(lambda i: f"part{i}"), 20_000, CHAIN),
     ("groups of distinct names", groups(lambda i: f"part{i}"), 20_000, SHAPES + " -o out.glb"),
+    ("corners of a polygon", coast, 200_000, "gscollide clip in.obj -o out.ply"),
     ("coincident splats", heap, 200_000, "lodchain build in.splat -o out.ply"),
     ("clip boxes", boxes, 10_000, "gscollide clip in.obj --edits edits.json"),
 ]

@@ -32,11 +32,14 @@ std::string escaped(const fs::path& path) {
   return text;
 }
 
-// The character, if any, that keeps one of the two from reading the path. Ninja ends a path at the first eleven, and no
+enum class Readers { kBoth, kMake };
+
+// The character, if any, that keeps one of the two from reading the path. Ninja ends a path at most of these, and no
 // escape for those suits Make too. Make takes a target with = for a variable, and one with % for a pattern.
-std::optional<char> obstacle_in(const fs::path& path, bool is_target) {
+std::optional<char> obstacle_in(const fs::path& path, bool is_target, Readers readers = Readers::kBoth) {
   const std::string text = path.string();
-  const std::string_view never = is_target ? ";'&|*?\"<>^`\\=%" : ";'&|*?\"<>^`\\";
+  const std::string never =
+      std::string(";|*?\\") + (is_target ? "=%" : "") + (readers == Readers::kBoth ? "'&\"<>^`" : "");
   for (const char letter : text) {
     if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7f || never.find(letter) != std::string_view::npos)
       return letter;
@@ -101,7 +104,7 @@ std::vector<std::string> write_depfile(const BuildOptions& options, const Paths&
     if (obstacle && warnings.size() < kMostWarnings) {
       warnings.push_back("the depfile " + options.depfile.string() + " can't spell " + path.string() +
                          " for both Make and Ninja, because of its " + quote({&*obstacle, 1}) + ", so " +
-                         (is_target ? "they may fail, or miss a change" : "they will run the command every time") +
+                         (is_target ? "they may fail, or miss a change" : "they may run the command every time") +
                          "; rename it, or run them from inside that folder");
     }
     return !obstacle;
@@ -118,7 +121,8 @@ std::vector<std::string> write_depfile(const BuildOptions& options, const Paths&
     if (input.empty() || (!options.watches_folders && !is_present(input))) continue;
     fs::path path = easiest_spelling(is_present(input) ? input : nearest_folder(input));
     if (!known.insert(fs::absolute(path / "").lexically_normal()).second) continue;
-    if (!can_spell(path, false)) path = kAlways;
+    // What only Ninja misreads is listed all the same: it then misses the path's parts, and runs the command.
+    if (!can_spell(path, false) && obstacle_in(path, false, Readers::kMake)) path = kAlways;
     if (path != kAlways || known.insert(path).second) listed_inputs.push_back(path);
   }
   // Make takes a rule whose first prerequisite has = for a variable of the target. With another before it, it does not.
@@ -132,7 +136,7 @@ std::vector<std::string> write_depfile(const BuildOptions& options, const Paths&
   text += '\n';
   // An empty rule for each, or Make would stop at one that has been removed.
   for (const fs::path& input : listed_inputs) {
-    if (!obstacle_in(input, true)) text.append(escaped(input)).append(":\n");
+    if (!obstacle_in(input, true, Readers::kMake)) text.append(escaped(input)).append(":\n");
   }
   std::error_code ignored;
   if (!fs::is_regular_file(options.depfile, ignored) || InputFile(options.depfile).bytes() != text)

@@ -32,7 +32,11 @@ SplatFacts splat_facts(const Paths& inputs, int level, double metres_per_unit) {
   facts.mode = sources.front().mode(level);
   std::vector<Vec3> means;
   for (const Source& source : sources) {
-    std::ranges::copy(source.survey(facts.warnings), std::back_inserter(means));
+    try {
+      std::ranges::copy(source.survey(facts.warnings), std::back_inserter(means));
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::kBadInput) throw;  // damaged splats are for reading to tell
+    }
     if (source.mode(level) != facts.mode) facts.mode = SplatMode::kPlain;
   }
   facts.origin = origin_for(

@@ -48,6 +48,18 @@ fs::path scene_file(const fs::path& input) {
   refuse(file.path(), "is not Gaussian splats in a known format (PLY, SPZ, SOG, .splat, .ksplat, glTF, LCC)");
 }
 
+// No origin brings back the digits that a writer of floats has lost.
+void warn_of_blur(const std::vector<Vec3>& means, const fs::path& path, std::vector<std::string>& warnings) {
+  constexpr float kCoarsestHarmlessStep = 0.003f;
+  const Origin at = origin_for(means.size(), [&](std::size_t i) { return Origin{}.stored(means[i]); });
+  const auto furthest = static_cast<float>(std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}));
+  const float step = std::nextafter(furthest, kInfinity) - furthest;
+  if (step <= kCoarsestHarmlessStep) return;
+  warnings.push_back(path.string() +
+                     ": its positions are floats so far from zero that, in metres, they come in steps of " +
+                     to_fixed(100 * step, 1) + " cm; export it again with a local origin, or as a PLY of doubles");
+}
+
 }  // namespace
 
 bool is_meant_as_splats(const fs::path& input) {
@@ -170,6 +182,9 @@ std::vector<Vec3> Source::survey(std::vector<std::string>& warnings) const {
     for (std::uint64_t run = 0; run < kRuns; ++run) append(sample, read({}, {run * count(0) / kRuns, kRows}));
   }
   remove_non_finite(sample);
+  const bool has_all_digits =
+      format_ == Format::kPly && (!has_rows() || ply_header_->find("vertex")->find("x")->type != ScalarType::kFloat32);
+  if (!has_all_digits) warn_of_blur(sample.means, file_.path(), warnings);
   return sample.means;
 }
 

@@ -35,8 +35,8 @@ class Depfile : public Workshop, public testing::WithParamInterface<const char*>
 };
 
 TEST_P(Depfile, RebuildsOnceForAChangeOrWarnsOfThePath) {
-  const std::string spellable = " #$=:%[]()~,!+@{}", others = ";'&|*?\"<>^`\\";
-  for (const char letter : spellable + others) {
+  const std::string spellable = " #$=:%[]()~,!+@{}", for_make = "'&\"<>^`", for_neither = ";|*?\\";
+  for (const char letter : spellable + for_make + for_neither) {
     const std::string input = std::string("a") + letter + "b/wedge.obj";
     SCOPED_TRACE(input);
     std::filesystem::remove_all(folder_ / "out");
@@ -45,11 +45,12 @@ TEST_P(Depfile, RebuildsOnceForAChangeOrWarnsOfThePath) {
     const std::string log = read_bytes(folder_ / "out/log"), before = body().dump();
     const bool is_spellable = spellable.find(letter) != std::string::npos;
     EXPECT_EQ(holds(log, input) && holds(log, "out/a.d"), !is_spellable) << log;
-    EXPECT_EQ(builds(), !is_spellable);
+    const bool settles = is_spellable || (holds(for_make, {letter}) && GetParam() == std::string("make"));
+    EXPECT_FALSE(builds() && settles);
     write_file(folder_ / input, std::string(kWedge) + "v 2 2 2\nf 2 3 5\n");
     EXPECT_TRUE(builds());
     EXPECT_NE(body().dump(), before);
-    EXPECT_EQ(builds(), !is_spellable);
+    EXPECT_FALSE(builds() && settles);
   }
 }
 

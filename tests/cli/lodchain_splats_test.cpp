@@ -94,7 +94,7 @@ TEST_F(LodchainSplats, AStrayMovesNoSwitchPoint) {
   write_splat_ply(input_, splats);
   ASSERT_EQ(build("b.ply").exit_code, 0);
   const JsonValue clean = JsonValue::read(dir_ / "a.lod.json"), strayed = JsonValue::read(dir_ / "b.lod.json");
-  EXPECT_NEAR(strayed["cull_distance"].number() / clean["cull_distance"].number(), 1, 0.01);
+  EXPECT_NEAR(strayed["cull"]["distance"].number() / clean["cull"]["distance"].number(), 1, 0.01);
   EXPECT_NEAR(strayed["levels"].at(1)["distance"].number() / clean["levels"].at(1)["distance"].number(), 1, 0.1);
 }
 

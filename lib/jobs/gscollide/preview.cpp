@@ -1,3 +1,4 @@
+#include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
 #include "proof.h"
 
@@ -46,6 +47,7 @@ Result preview(const PreviewCollision& request, Log& log) {
   Path output = request.output;
   if (output.empty()) output = mesh_path(request).replace_extension(".png");
   require_png(output);
+  refuse_to_overwrite(output, {request.scene, mesh_path(request)});
   claim_png(output, request.overwrite_edited);
   const Proof proof = prove(request, output, 0.4f, log);
   const Image sheet =

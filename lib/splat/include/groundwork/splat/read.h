@@ -38,7 +38,7 @@ struct SplatFacts {
   std::vector<std::string> warnings;   // of what reading has to guess, convert or leave out; each names its file
 };
 
-// Reads little more than the headers, but for glTF. Throws as read_splats.
+// Reads little more than the headers, but for glTF. Throws as read_splats, for a fault in those.
 SplatFacts splat_facts(const std::vector<std::filesystem::path>& inputs, int level = 0, double metres_per_unit = 1);
 
 // Reads files or scene folders, recognised by content, as one scene in their stored frame.

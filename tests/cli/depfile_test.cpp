@@ -36,7 +36,8 @@ class Depfile : public Workshop, public testing::WithParamInterface<const char*>
 
 TEST_P(Depfile, RebuildsOnceForAChangeOrWarnsOfThePath) {
   const std::string spellable = " #$=:%[]()~,!+@{}", for_make = "'&\"<>^`", for_neither = ";|*?\\";
-  for (const char letter : spellable + for_make + for_neither) {
+  const std::string letters = spellable + for_make + for_neither;
+  for (const char letter : letters) {
     const std::string input = std::string("a") + letter + "b/wedge.obj";
     SCOPED_TRACE(input);
     std::filesystem::remove_all(folder_ / "out");

@@ -162,6 +162,13 @@ TEST_F(Shapes, KeepsAUsersModelAndAnEarlierPreview) {
   EXPECT_GT(read_png(path("a.png")).width, 0);
 }
 
+TEST_F(Shapes, RefusesARoomThatIsKilometresWide) {
+  write_file(path("wide.obj"), "v 0 0 0\nv 30000 0 0\nv 0 0 -30000\nf 1 2 3\n");
+  const Outcome outcome = run("gscollide", {"shapes", path("wide.obj")});
+  EXPECT_EQ(outcome.exit_code, 3);
+  EXPECT_NE(outcome.err.find("wide.obj: the place is 30000 m across"), std::string::npos) << outcome.err;
+}
+
 TEST_F(Shapes, WarnsThatGodotIgnoresGravity) {
   for (const std::string engine : {"omi", "khr"}) {
     const Outcome outcome =

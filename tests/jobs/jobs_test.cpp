@@ -138,5 +138,12 @@ TEST_F(Jobs, MessagesNameSettingsAsTheFrontEndDoes) {
   EXPECT_EQ(message("is no axis", "up"), "up.ply: [up]: is no axis");
 }
 
+TEST(Messages, AStrayExceptionNamesTheInputAndWhatToDo) {
+  EXPECT_EQ(jobs::message_of_fault(std::length_error("vector::reserve"), "a.obj"), "a.obj: out of memory");
+  const std::string message = jobs::message_of_fault(std::bad_optional_access(), "a.obj");
+  EXPECT_TRUE(message.starts_with("a.obj: Groundwork met a case")) << message;
+  EXPECT_NE(message.find("report it"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace groundwork::test

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "seams/mends.h"
 #include "set/orientation.h"
 #include "set/rasters.h"
 #include "solve/rules.h"
@@ -66,6 +67,8 @@ std::vector<TileId> find_unplaceable(const TileSet& set) {
 
 bool Diagnosis::has_faults() const { return !unplaceable.empty(); }
 
+bool can_fill_any_size(const TileSet& set) { return find_unplaceable(set).size() < set.oriented.size(); }
+
 Diagnosis diagnose(const TileSet& set) {
   Diagnosis diagnosis{{}, find_unplaceable(set)};
   std::set<Int3> listed;
@@ -79,6 +82,7 @@ Diagnosis diagnose(const TileSet& set) {
       diagnosis.unmatched.push_back({static_cast<TileId>(id), side, nearest_miss(set, static_cast<TileId>(id), side)});
     }
   }
+  diagnosis.mends = find_mends(set, diagnosis);
   return diagnosis;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <map>
+#include <set>
 #include <unordered_map>
 
 #include "groundwork/containers/words.h"
@@ -86,7 +87,7 @@ class VoxReader {
       voxels += voxels_[model.first].size() / 4;
     }
     const Vec3 size = box.size();
-    if (box.empty()) file_.fail("its scene places no model");
+    if (box.empty()) file_.fail("its scene places no model that is not hidden");
     if (double{size.x} * size.y * size.z > kMostVoxels || voxels > 4 * kMostVoxels ||
         std::max(length(box.min), length(box.max)) > 4e6f) {
       file_.fail("its scene spans over " + with_commas(kMostVoxels) + " voxels, or lies too far out");
@@ -122,6 +123,9 @@ class VoxReader {
     } else if (id == "nTRN" || id == "nGRP" || id == "nSHP") {
       const int node = body.number();
       nodes_[node] = {id, body.rest};
+    } else if (id == "LAYR") {
+      const int layer = body.number();
+      if (body.dictionary()["_hidden"] == "1") hidden_layers_.insert(layer);
     }
   }
 
@@ -149,7 +153,7 @@ class VoxReader {
     if (!nodes_.contains(node) || depth > 200 || ++visits_ > 1'000'000) file_.fail("its scene is damaged");
     const std::string_view kind = nodes_[node].first;
     Cursor body{nodes_[node].second, file_.file};
-    body.dictionary();
+    if (body.dictionary()["_hidden"] == "1") return;
     if (kind == "nSHP") {
       body.number();
       const int model = body.number();
@@ -159,7 +163,8 @@ class VoxReader {
       for (int count = body.number(); count > 0; --count) visit(body.number(), to_world, depth + 1);
     } else {
       const int child = body.number();
-      body.take(8);
+      body.take(4);
+      if (hidden_layers_.contains(body.number())) return;
       visit(child, body.number() > 0 ? to_world * read_frame(body) : to_world, depth + 1);
     }
   }
@@ -170,6 +175,7 @@ class VoxReader {
   std::map<int, std::pair<std::string_view, std::string_view>> nodes_;
   Palette palette_ = default_palette();
   std::vector<Placed> placed_;
+  std::set<int> hidden_layers_;
   int visits_ = 0;
 };
 

@@ -1,3 +1,4 @@
+#include <charconv>
 #include <cstring>
 #include <map>
 #include <utility>
@@ -35,7 +36,7 @@ std::vector<TileId> read_palette(const JsonValue& list, const TileSet& set, std:
 
 World read_world(const std::filesystem::path& path, const TileSet& set) {
   const JsonValue root = JsonValue::read(path);
-  root.allow_only({"$schema", "version", "size", "wrap", "chunk", "tiles", "cells"});
+  root.allow_only({"$schema", "version", "size", "wrap", "chunk", "seed", "tiles", "cells"});
   if (root["version"].whole() != 1) root["version"].fail("only version 1 is read");
   World world{.size = {1, 1, 1}};
   const JsonValue size = root["size"], cells = root["cells"];
@@ -55,6 +56,11 @@ World read_world(const std::filesystem::path& path, const TileSet& set) {
     const std::vector<double> at = chunk->numbers(2);
     if (std::abs(at[0]) > 1e9 || std::abs(at[1]) > 1e9) chunk->fail("is out of range");
     world.chunk = {static_cast<int>(at[0]), static_cast<int>(at[1])};
+  }
+  if (const auto seed = root.find("seed")) {
+    const char* end = seed->string().data() + seed->string().size();
+    const auto parsed = std::from_chars(seed->string().data(), end, world.seed);
+    if (parsed.ec != std::errc{} || parsed.ptr != end) seed->fail("expected the digits of a whole number");
   }
   // A tile that has left the set only matters if a cell holds it.
   std::vector<std::string> faults;
@@ -78,6 +84,7 @@ void write_world_json(const std::filesystem::path& path, const TileSet& set, con
   }
   text += "],\n";
   if (world.chunk) text += "  \"chunk\": [" + text_of({(*world.chunk)[0], (*world.chunk)[1], 0}, 2, ", ") + "],\n";
+  if (world.seed != 0) text += "  \"seed\": \"" + std::to_string(world.seed) + "\",\n";
   text += "  \"tiles\": [";
   struct Number {
     std::array<char, 7> digits{};  // and a comma

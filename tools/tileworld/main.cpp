@@ -54,6 +54,29 @@ tiles::Wrap wrap_of(const std::string& text) {
   return {has('x'), has('y'), has('z')};
 }
 
+// One length leaves the height at 0.
+Vec3 example_cell_of(const std::string& text) {
+  const Vec3 size = cell_size_of(text);
+  return {size.x, size.y, text.find_first_of("x,") == std::string::npos ? 0 : size.z};
+}
+
+tiles::Int3 tile_size_of(const std::string& text) {
+  if (text.find_first_of("xX,") != std::string::npos) return size_of(text);
+  const int side = static_cast<int>(number_in(text, {1, 1 << 14}, true));
+  return {side, side, side};
+}
+
+tiles::CollisionSource collision_source_of(const std::string& text) {
+  if (text == "auto") return tiles::CollisionSource::kAuto;
+  if (text == "drawn") return tiles::CollisionSource::kDrawn;
+  if (text == "shapes") return tiles::CollisionSource::kShapes;
+  expected("auto, drawn or shapes", text);
+}
+
+void add_overwrite_flag(Command& command, bool& overwrite_edited) {
+  command.flag("--overwrite-edited", overwrite_edited, "Replace outputs that were edited, or are not ours");
+}
+
 void add_constraint_flags(Command& command, jobs::TileConstraints& constraints) {
   command.name_setting("pins", "--pin");
   command.name_setting("counts", "--count");
@@ -70,28 +93,48 @@ void add_constraint_flags(Command& command, jobs::TileConstraints& constraints) 
 
 void add_import(Program& program) {
   Command& command = program.add(
-      "import", "Make a tileset.json from another tool's tiles",
+      "import", "Make a tileset.json from a kit, or from another tool's tiles",
       {"tileworld import tiles/ -o tileset.json", "tileworld import Knots.xml --subset Standard -o knots.json",
-       "tileworld import kit/ --cell-size 4,4,3 -o kit.json"});
+       "tileworld import kit/ --exclude 'car*' --rules rules.txt -o town.json"});
   auto& request = command.request<jobs::ImportTiles>();
   command.positional("SOURCE", request.source,
-                     "WaveFunctionCollapse XML, a Tiled .tsx, or a folder of .vox, .png or .glb files");
+                     "WaveFunctionCollapse XML, a Tiled .tsx or .tsj, or a folder of .glb, .gltf, .vox or .png files");
   command.path("-o,--output", request.output, "The tile set to write (default tileset.json)");
   command.value("--subset,--wangset", "NAME", request.settings.subset,
                 "A subset of the XML, or a Wang set of the .tsx (default: the first)");
   command.value("--cell-size", "M|X,Y,HEIGHT", request.settings.cell_size_m,
-                "A cell's size in metres; a kit of .glb pieces needs it", cell_size_of);
+                "A cell's size in metres, for a kit of blocks that stack", cell_size_of);
+  command.number("--cell-width", "M", request.settings.cell_width_m, {0.001, 1e5}, "The width of a kit's cells (default: guessed)");
+  command.values("--include", "PATTERNS", request.settings.include, "Take only the files with these names, such as road*,base");
+  command.values("--exclude", "PATTERNS", request.settings.exclude, "Leave out the files with these names");
+  command.path("--rules", request.settings.rules, "A text file of rules, which the set then refers to");
   command.off_switch("--no-rotate", request.settings.rotate, "Keep a folder's tiles as drawn, and not in four turns");
   command.flag("--mirror", request.settings.mirror, "Also mirror a folder's tiles");
+  add_overwrite_flag(command, request.overwrite_edited);
+  add_build_flags(command, request.build);
+}
+
+void add_learn(Program& program) {
+  Command& command = program.add("learn", "Make a tileset.json from painted or built examples",
+                                 {"tileworld learn desert.tmx -o tileset.json", "tileworld learn island.png --tile-size 16 --pattern 2 -o island.json"});
+  auto& request = command.request<jobs::LearnTiles>();
+  command.positionals("EXAMPLE", request.examples, "Tiled maps (.tmx, .tmj), pictures, .vox files, or glTF files of placed pieces");
+  command.path("-o,--output", request.output, "The tile set to write (default tileset.json)");
+  command.value("--tile-size", "N|WxH[xD]", request.settings.tile_size, "In pixels, which a picture needs, or in voxels (default 1)", tile_size_of);
+  command.value("--cell-size", "M|X,Y,HEIGHT", request.settings.cell_size_m, "A glTF file's cell in metres (default: guessed); with a height, it has layers", example_cell_of);
+  command.number("--pattern", "N", request.settings.pattern, {1, 3}, "1 learns pairs; 2 or 3 learns squares of that many cells a side");
+  command.path("--rules", request.settings.rules, "A text file of rules, which the set then refers to");
+  add_overwrite_flag(command, request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
 void add_check(Program& program) {
-  Command& command = program.add("check", "Find faces that nothing matches and tiles that can never be placed",
+  Command& command = program.add("check", "Find tiles that can never be placed, what would mend them, and seams that show",
                                  {"tileworld check tileset.json -o sheet.png"});
   auto& request = command.request<jobs::CheckTiles>();
   command.positional("TILESET", request.tileset, "A tileset.json");
   command.path("-o,--output,--sheet", request.sheet, "Also draw a contact sheet, as PNG");
+  add_overwrite_flag(command, request.overwrite_edited);
   command.junit_flag();
 }
 
@@ -105,6 +148,7 @@ void add_bake(Program& program) {
                  "How many cells far (default: as baked before, else 2, or 1 for a very large set)");
   command.value("--show", "TILE", request.show, "Draw this tile's neighbourhood");
   command.path("-o,--output", request.output, "The PNG for --show");
+  add_overwrite_flag(command, request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
@@ -120,8 +164,13 @@ void add_generate(Program& program) {
                 size_of);
   command.value("--seed", "N", request.seed, "The same seed gives the same world (default 0)", seed_of);
   command.values("-o,--output", "FILE", request.outputs,
-                 "A .json, .png, .vox, .tmj or .glb; may be repeated (default world.json)");
+                 "A .json, .png, .vox, .tmj, .glb or Godot .tscn; may be repeated (default world.json)");
   command.path("--collision", request.collision, "Also write the merged voxel faces or the pieces' meshes");
+  command.value("--collision-from", "SOURCE", request.exporting.collision,
+                "auto (a piece's collision nodes, else what is drawn), drawn, or shapes (a few boxes a piece)", collision_source_of);
+  command.value("--engine", "ENGINE", request.exporting.engine, "Give a .glb collision for godot, unreal, unity, three or supersplat; godot also gets a GridMap", parse_engine);
+  command.flag("--instancing", request.exporting.instancing, "Draw all copies of a piece at once, with EXT_mesh_gpu_instancing");
+  add_overwrite_flag(command, request.overwrite_edited);
   add_constraint_flags(command, request.constraints);
   command.path("--from", request.from, "A world's .json, of which --region is made anew");
   command.value("--region", "X,Y[,Z]:X,Y[,Z]", request.region, "Its first and last cell");
@@ -158,6 +207,7 @@ int main(int argc, char** argv) {
   using namespace groundwork::cli;
   Program program("tileworld", "Valid 2D and 3D worlds of any size from a set of tiles");
   add_import(program);
+  add_learn(program);
   add_check(program);
   add_bake(program);
   add_generate(program);

@@ -3,6 +3,7 @@
 #include "groundwork/jobs/log.h"
 #include "groundwork/jobs/tileworld.h"
 #include "groundwork/tiles/diagnose.h"
+#include "outputs.h"
 #include "report.h"
 
 namespace groundwork::jobs {
@@ -29,10 +30,36 @@ std::string describe(const tiles::TileSet& set, const tiles::UnmatchedFace& face
          ", and its " + tiles::text_of(miss.other_voxel, set.dimensions) + " is " + tiles::text_of(miss.other_colour);
 }
 
-Result check(const CheckTiles& request, Log&) {
+std::string describe_mends(const tiles::TileSet& set, const tiles::Diagnosis& diagnosis, Json& json) {
+  std::string text;
+  json = Json::array();
+  for (const tiles::Mend& mend : diagnosis.mends) {
+    json.push_back({{"tile", name_of(set, mend.tile)}, {"side", tiles::kSideNames[mend.side]}, {"advice", mend.advice}});
+    text += "\n  " + quote(name_of(set, mend.tile)) + ", " + tiles::kSideNames[mend.side] + " side: " + mend.advice;
+  }
+  return text.empty() ? text : "\nTo mend that:" + text;
+}
+
+Json warn_of_seams(const tiles::TileSet& set, Log& log) {
+  constexpr std::size_t kMostWarnings = 8;
+  Json json = Json::array();
+  for (const tiles::VisibleSeam& seam : find_visible_seams(set)) {
+    const std::string tile = name_of(set, seam.tile), other = name_of(set, seam.other), side = tiles::kSideNames[seam.side];
+    json.push_back({{"tile", tile}, {"side", side}, {"other", other}, {"difference", json_of(seam.difference)}, {"pairs", seam.pairs}});
+    if (json.size() > kMostWarnings) continue;
+    log.warn(quote(other) + " may lie on the " + side + " side of " + quote(tile) + ", but " + to_fixed(100 * seam.difference, 0) + " % of their seam visibly differs");
+  }
+  if (json.size() > kMostWarnings)
+    log.warn("the seams of " + with_commas(json.size() - kMostWarnings) + " more pairs visibly differ; the JSON report lists all");
+  return json;
+}
+
+Result check(const CheckTiles& request, Log& log) {
   const tiles::TileSet set = tiles::read_tileset(request.tileset);
   require_png(request.sheet);
   refuse_to_overwrite(request.sheet, set.files);
+  claim_picture(request.sheet, request.overwrite_edited);
+  for (const std::string& warning : set.warnings) log.warn(warning);
   const tiles::Diagnosis diagnosis = diagnose(set);
   Json result{{"ok", !diagnosis.has_faults()}};
   std::string text = describe_set(set, result);
@@ -44,6 +71,8 @@ Result check(const CheckTiles& request, Log&) {
   text +=
       diagnosis.has_faults() ? "\ncan never be placed, but perhaps at a world's side:" : "\nEvery tile can be placed";
   for (const tiles::TileId tile : diagnosis.unplaceable) text.append(" ").append(quote(name_of(set, tile)));
+  text += describe_mends(set, diagnosis, result["mends"]);
+  result["visible_seams"] = warn_of_seams(set, log);
   if (!request.sheet.empty()) {
     write_png(request.sheet, draw_contact_sheet(set, diagnosis));
     result["contact_sheet"] = request.sheet.string();

@@ -3,7 +3,7 @@
 #include "constraints.h"
 #include "groundwork/jobs/steps.h"
 #include "groundwork/tiles/bake_file.h"
-#include "groundwork/tiles/export.h"
+#include "outputs.h"
 #include "report.h"
 
 namespace groundwork::jobs {
@@ -37,22 +37,6 @@ std::optional<tiles::World> read_from(const GenerateWorld& request, const tiles:
   }
   from.wrap = request.constraints.wrap.value_or(from.wrap);
   return from;
-}
-
-void check_outputs(const GenerateWorld& request, const tiles::TileSet& set, tiles::Int3 size) {
-  Paths taken = set.files;
-  if (!request.from.empty()) taken.push_back(request.from);
-  const auto claim = [&taken](const Path& path) {
-    refuse_to_overwrite(path, taken);
-    if (std::count(taken.begin(), taken.end(), path) > 0) throw Error(ErrorKind::kUsage, "is named twice", path);
-    taken.push_back(path);
-  };
-  for (const Path& output : request.outputs) {
-    for (const Path& file : check_output(output, set, size)) claim(file);
-  }
-  if (request.collision.empty()) return;
-  mesh_format_to_write(request.collision);
-  claim(request.collision);
 }
 
 Result report_failure(const tiles::Failure& failure, const tiles::TileSet& set, const Log& log) {
@@ -94,38 +78,13 @@ std::string report_frequencies(const tiles::TileSet& set, const tiles::World& wo
                                           log.name("lists_all_tiles") + " lists all";
 }
 
-std::string write_outputs(const GenerateWorld& request, const tiles::TileSet& set, const tiles::World& world, Log& log,
-                          Json& result) {
-  result["outputs"] = Json::array();
-  for (const Path& output : request.outputs) {
-    write_world(output, set, world);
-    if (extension_of(output) == ".vox" && colours_of(set, world).size() > 255) {
-      log.warn(output.string() +
-               ": a .vox holds 255 colours, so the rarest ones became their nearest; to keep all, add " +
-               log.name("output") + " NAME.glb");
-    }
-    result["outputs"].push_back(output.string());
-  }
-  std::string names = list_of(result["outputs"]);
-  if (request.collision.empty()) return names;
-  const Mesh mesh = collision_mesh(set, world);
-  if (mesh.triangles.empty())
-    log.warn("the world has no voxels or meshes, so its collision is empty; drop " + log.name("collision"));
-  MeshWriteSettings settings;
-  settings.frame = Frame{};
-  write_mesh(request.collision, mesh, settings);
-  result["collision"] = {{"file", request.collision.string()}, {"triangles", mesh.triangles.size()}};
-  return names + (names.empty() ? "" : ", ") + request.collision.string();
-}
-
 Result generate_world(GenerateWorld request, Step& step, Log& log) {
   const tiles::TileSet set = tiles::read_tileset(request.tileset);
   const std::optional<tiles::World> from = read_from(request, set);
   const tiles::Int3 size = from ? from->size : *request.size;
   tiles::GenerateSettings settings{size,          request.constraints.wrap.value_or(tiles::Wrap{}), request.seed,
                                    request.order, constraints_of(request.constraints, set, size),   request.effort};
-  if (request.outputs.empty() && request.collision.empty()) request.outputs = {"world.json"};
-  check_outputs(request, set, size);
+  const WorldOutputs files(request, set, size);
 
   const bool uses_bake = !request.no_cache && settings.order == tiles::Order::kScanline;
   if (uses_bake && !request.radius) request.radius = baked_radius(set).value_or(default_radius(set));
@@ -133,13 +92,20 @@ Result generate_world(GenerateWorld request, Step& step, Log& log) {
   step.depends_on(pins, counts, border, ground, sky, walkable, wrap, connected);
   step.depends_on(size, request.seed, request.region, request.chunk, request.order, uses_bake, request.radius,
                   request.effort);
-  Paths inputs = set.files, outputs = request.outputs;
+  step.depends_on(request.exporting.instancing, request.exporting.engine, request.exporting.collision);
+  Paths inputs = set.files, outputs = files.named();
   inputs.push_back(request.from);
   outputs.push_back(request.collision);
   if (step.can_skip(inputs, outputs)) return {};
+  files.claim();
+  for (const std::string& warning : set.warnings) log.warn(warning);
 
   tiles::CachedBake baked;
-  if (uses_bake) {
+  if (uses_bake && !request.overwrite_edited && is_present(bake_path(set)) && !tiles::is_bake_file(bake_path(set))) {
+    log.warn(bake_path(set).string() + " was not written by Groundwork, so it is kept; baked in memory");
+    baked.neighbourhoods = bake(set, *request.radius);
+    settings.neighbourhoods = &baked.neighbourhoods;
+  } else if (uses_bake) {
     baked = load_or_bake(set, {request.radius, request.build.force});
     if (!baked.not_saved.empty())
       log.warn(baked.file.string() + ": " + baked.not_saved + "; baked in memory. To skip the cache, add " +
@@ -154,17 +120,20 @@ Result generate_world(GenerateWorld request, Step& step, Log& log) {
                       : generate(set, settings);
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (made.failure) return report_failure(*made.failure, set, log);
+  if (made.dropped_layout)
+    log.warn("the set's layout agrees with no world of this size, these tiles and these constraints, so it was not used");
 
   Json result{{"size", json_of(made.world.size, set.dimensions)},
               {"cells", made.world.cells.size()},
               {"seed", settings.seed},
               {"order", settings.order == tiles::Order::kScanline ? "scanline" : "fewest-options"},
-              {"cached", baked.cached},
+              {"cached", false},
+              {"bake_cached", baked.cached},
               {"solve_seconds", seconds},
               {"repairs", made.repairs},
               {"fell_back", made.fell_back}};
   step.begin_writing();
-  const std::string names = write_outputs(request, set, made.world, log, result);
+  const std::string names = files.write(made.world, log, result);
   const std::string frequencies = report_frequencies(set, made.world, request.lists_all_tiles, log, result);
   return {result, "Wrote " + names + ": " + tiles::text_of(made.world.size, set.dimensions, " x ") +
                       " cells, solved in " + to_fixed(seconds, 3) + " s with " + with_commas(made.repairs) +

@@ -2,7 +2,10 @@
 
 #include <map>
 
+#include "export/colliders.h"
 #include "export/looks.h"
+#include "export/scene_picture.h"
+#include "export/writers.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/lists.h"
 #include "groundwork/core/paths.h"
@@ -13,13 +16,14 @@
 #include "set/rasters.h"
 #include "solve/constraints.h"
 #include "solve/regions.h"
+#include "tiled/style.h"
 
 namespace groundwork::tiles {
 namespace {
 
 constexpr int kIsometricWidth = 1600;
 constexpr double kMostFlatPixels = 0x1p32, kMostIsometricPixels = 0x1p28, kMostVoxels = 0x1p33;
-constexpr std::size_t kMostTriangles = 100'000'000, kMostNodes = 1 << 22;
+constexpr std::size_t kMostTriangles = 100'000'000, kMostNodes = 1 << 22, kMostDrawnCells = 1 << 20;
 
 // Safe from overflow, unlike Looks::extent. Infinite if a side is too long to count in an int.
 double voxels_in(const Looks& looks, Int3 cells) {
@@ -43,8 +47,17 @@ void write_flat_png(const std::filesystem::path& path, const Looks& looks, const
                  });
 }
 
-void write_isometric_png(const std::filesystem::path& path, const Looks& looks, const World& world) {
-  const Image image = draw_isometric(looks, world, isometric_scale(looks.extent(world.size), kIsometricWidth));
+void write_picture(const std::filesystem::path& path, const TileSet& set, const World& world) {
+  Image image;
+  if (set.tiled_style) {
+    image = set.tiled_style->draw(set, world);
+  } else if (is_drawn_by_meshes(set)) {
+    image = draw_dressed_world(set, upright_world(set, world));
+  } else if (const Looks looks = looks_of(set); set.dimensions == 3) {
+    image = draw_isometric(looks, world, isometric_scale(looks.extent(world.size), kIsometricWidth));
+  } else {
+    return write_flat_png(path, looks, world);
+  }
   write_png_rows(path, image.width, image.height, false,
                  [&](int y, Rgba* row) { std::copy_n(&image.at(0, y), image.width, row); });
 }
@@ -96,7 +109,17 @@ std::vector<std::filesystem::path> check_output(const std::filesystem::path& pat
   const auto refuse = [&](const std::string& cause) { throw Error(ErrorKind::kUsage, cause, path); };
   const std::string too_large = "a size of " + text_of(size, set.dimensions, " x ") + " is too large for a " +
                                 extension + "; write .json, or use chunks";
-  if (extension == ".png" || extension == ".vox") {
+  if (extension == ".png" && set.tiled_style) {
+    const auto [width, height] = set.tiled_style->grid.pixels_in(size);
+    if (1.0 * width * height > kMostIsometricPixels) refuse(too_large);
+  } else if (extension == ".png" && is_drawn_by_meshes(set)) {
+    if (volume(size) > kMostDrawnCells) refuse(too_large);
+  } else if (extension == ".tscn") {
+    if (volume(size) > kMostNodes || std::ranges::max(size) > INT16_MAX) refuse(too_large);
+    std::vector<std::filesystem::path> files = textures_beside(path, set);
+    files.insert(files.begin(), path);
+    return files;
+  } else if (extension == ".png" || extension == ".vox") {
     const Looks looks = looks_of(set);
     const bool flat_picture = extension == ".png" && set.dimensions == 2;
     if (voxels_in(looks, size) > (flat_picture ? kMostFlatPixels : kMostVoxels)) refuse(too_large);
@@ -108,25 +131,29 @@ std::vector<std::filesystem::path> check_output(const std::filesystem::path& pat
     if (set.dimensions != 2) refuse("a Tiled map takes a 2D set");
     if (!atlas_beside(path, set).empty()) return {path, atlas_beside(path, set)};
   } else if (extension != ".json") {
-    refuse("a world is written as .json, .png, .vox, .tmj or .glb");
+    refuse("a world is written as .json, .png, .vox, .tmj, .glb or .tscn");
   }
   return {path};
 }
 
-void write_world(const std::filesystem::path& path, const TileSet& set, const World& world) {
+void write_world(const std::filesystem::path& path, const TileSet& set, const World& world) { export_world(path, set, world, {}); }
+
+Exported export_world(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings) {
   validate_world(set, world);
   check_output(path, set, world.size);
   const std::string extension = extension_of(path);
   if (extension == ".json") write_world_json(path, set, world);
-  if (extension == ".png") (set.dimensions == 2 ? write_flat_png : write_isometric_png)(path, looks_of(set), world);
+  if (extension == ".png") write_picture(path, set, world);
   if (extension == ".tmj") write_tmj(path, set, world);
-  if (extension == ".glb") write_glb(path, set, upright_world(set, world));
+  if (extension == ".glb") return write_glb(path, set, world, settings);
+  if (extension == ".tscn") write_grid_map(path, set, world, settings);
   if (extension == ".vox") {
     const Looks looks = upright_looks(set);
     const World upright = upright_world(set, world);
     write_vox(path, looks.extent(world.size), colours_of(set, world),
               [&](const Region& region) { return looks.voxels_of(upright, region); });
   }
+  return {};
 }
 
 std::vector<Colour> colours_of(const TileSet& set, const World& world) {
@@ -143,17 +170,20 @@ std::vector<Colour> colours_of(const TileSet& set, const World& world) {
   return colours;
 }
 
-Mesh collision_mesh(const TileSet& set, const World& world) {
+Mesh collision_mesh(const TileSet& set, const World& world) { return export_collision(set, world, {}); }
+
+Mesh export_collision(const TileSet& set, const World& world, const ExportSettings& settings) {
   validate_world(set, world);
   const World upright = upright_world(set, world);
   const auto has_mesh = [](const Tile& tile) { return !tile.mesh_file.empty(); };
   // The picture of a 2D tile is no obstacle beside tiles that have real ones.
   const bool only_meshes = set.dimensions == 2 && std::any_of(set.tiles.begin(), set.tiles.end(), has_mesh);
   Mesh mesh = volume(set.tile_size) > 0 && !only_meshes ? voxel_faces(set, upright) : Mesh{};
-  for_each_cell({{}, upright.size}, [&](Int3 cell) {
-    const Tile& tile = set.tiles[set.oriented[upright[cell]].tile];
-    if (!has_mesh(tile) || !starts_mesh(set, upright[cell])) return;
-    append(mesh, transformed(tile.mesh, placement(set, upright, cell)));
+  Colliders colliders(settings);
+  for_each_dressed_cell(set, upright, false, [&](const DressedCell& cell) {
+    for (const Part& part : cell.all()) {
+      for (const Collider& collider : colliders.of(part)) append(mesh, transformed(collider.mesh, cell.to_world * part.to_tile));
+    }
     check_triangles(set, mesh);
   });
   weld_vertices(mesh);

@@ -1,22 +1,32 @@
-// A world as a .glb that holds each tile's mesh once.
+// A world as a .glb: a node for each cell, or one for all the copies of each piece.
+#include <set>
+
+#include "export/colliders.h"
+#include "export/glb_assets.h"
 #include "export/looks.h"
-#include "groundwork/containers/glb_writer.h"
-#include "groundwork/core/error.h"
+#include "export/writers.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/frame.h"
-#include "groundwork/core/text.h"
-#include "set/rasters.h"
+#include "groundwork/core/lists.h"
+#include "groundwork/core/names.h"
 
 namespace groundwork::tiles {
 namespace {
 
-using Json = GltfJson;
+using Nodes = std::vector<std::size_t>;
 
-constexpr std::array<const char*, 7> kSharedLists{"accessors", "bufferViews", "images",  "materials",
-                                                  "meshes",    "samplers",    "textures"};
+std::array<Vec3, 3> axes_of(const Transform& transform) {
+  return {transform.vector({1, 0, 0}), transform.vector({0, 1, 0}), transform.vector({0, 0, 1})};
+}
 
-// Nodes to repeat for each cell. The first is the root, and children count from it.
-using Prototype = std::vector<Json>;
+// glTF's nodes can turn, scale and mirror, but not shear.
+bool is_sheared(const Transform& transform) {
+  const auto [x, y, z] = axes_of(transform);
+  const auto leans = [](Vec3 a, Vec3 b) { return std::abs(dot(normalized(a), normalized(b))) > 1e-5f; };
+  return leans(x, y) || leans(y, z) || leans(x, z);
+}
+
+Transform in_y_up(const Transform& transform) { return to_y_up_metres({}) * transform * to_y_up_metres({}).inverse(); }
 
 std::string matrix_of(const Transform& transform) {
   std::string text = "[";
@@ -28,178 +38,175 @@ std::string matrix_of(const Transform& transform) {
   return text;
 }
 
-class Assets {
+std::string list_of(const Nodes& nodes) { return "[" + listed(nodes, ",", [](std::size_t node) { return std::to_string(node); }) + "]"; }
+
+// Engines that know no name for collision would draw it.
+std::shared_ptr<const Material> invisible_material() {
+  return std::make_shared<const Material>(Material{R"({"name":"collision","alphaMode":"MASK","pbrMetallicRoughness":{"baseColorFactor":[1,1,1,0]}})"});
+}
+
+class GlbWorld {
  public:
-  // `colours` is empty, or linear RGB for each vertex.
-  Prototype add_mesh(const std::string& name, const Mesh& mesh, const std::vector<Vec3>& colours) {
-    if (mesh.triangles.empty()) return {};
-    if (!plain_material_) {
-      plain_material_ =
-          writer_.append("materials", Json::parse(R"({"name":"tiles","pbrMetallicRoughness":{"metallicFactor":0}})"));
+  GlbWorld(const std::filesystem::path& path, const ExportSettings& settings) : path_(path), settings_(settings), colliders_(settings) {}
+
+  void add(const std::string& name, const DressedCell& cell) {
+    std::vector<Placed> placed;
+    for (const Part& part : cell.all()) {
+      const Transform to_world = cell.to_world * part.to_tile;
+      add_drawn(part, to_world, placed);
+      if (settings_.engine == Engine::kGodot || settings_.engine == Engine::kUnreal) add_collision(part, to_world, placed);
     }
-    Json primitive;
-    primitive["attributes"]["POSITION"] = writer_.add_attribute("POSITION", bytes_of(mesh.vertices), 3);
-    if (!colours.empty()) primitive["attributes"]["COLOR_0"] = writer_.add_attribute("COLOR_0", bytes_of(colours), 3);
-    primitive["indices"] = writer_.add_indices(mesh.triangles);
-    primitive["material"] = *plain_material_;
-    return {Json{{"mesh", writer_.append("meshes", {{"name", name}, {"primitives", Json::array({primitive})}})}}};
+    if (placed.size() == 1 && !settings_.engine) {
+      roots_.push_back(add_node(name, placed[0].to_world, mesh_member(placed[0].mesh)));
+    } else if (!placed.empty()) {
+      const Transform corner = make_transform(cell.to_world.point({})), from_corner = corner.inverse();
+      const Nodes children = mapped(placed, [&](const Placed& one) { return add_node(one.name, from_corner * one.to_world, mesh_member(one.mesh)); });
+      roots_.push_back(add_node(name, corner, ",\"children\":" + list_of(children)));
+    }
   }
 
-  // Takes over the meshes, materials and textures of a .glb that holds all of its own data. Else returns nothing.
-  Prototype add_glb(const std::filesystem::path& path) {
-    const InputFile file(path);
-    if (!is_glb(file.bytes())) return {};
-    Json piece = Json::parse(split_glb(file.bytes(), path).json, nullptr, false);
-    if (!piece.is_object() || piece["scenes"].empty() || piece["buffers"].size() != 1 ||
-        piece["buffers"][0].contains("uri") || piece.contains("skins")) {
-      return {};
-    }
-    for (const Json& image : piece["images"]) {
-      if (!image.value("uri", "data:").starts_with("data:")) return {};
-    }
-    for (const char* list : kSharedLists) first_[list] = writer_.document()[list].size();
-    GltfFile gltf(file.bytes(), path);
-    std::vector<std::string> views = view_bytes_of(gltf);
-    for (std::size_t i = 0; i < views.size(); ++i) writer_.add_view(std::move(views[i]), piece["bufferViews"][i]);
-    piece.erase("bufferViews");
-    for (const char* list : kSharedLists) {
-      for (Json& item : piece[list]) {
-        renumber(item, list, list);
-        writer_.append(list, item);
-      }
-    }
-    for (const char* list : {"extensionsUsed", "extensionsRequired"}) {
-      for (const Json& name : piece[list]) {
-        Json& names = writer_.document()[list];
-        if (std::count(names.begin(), names.end(), name) == 0) names.push_back(name);
-      }
-    }
-    Prototype prototype{Json::object()};
-    for (const Json& node : piece["scenes"].at(piece.value("scene", 0))["nodes"])
-      add_node(piece["nodes"], node, 0, prototype);
-    return prototype;
+  void add_whole_collision(const Mesh& mesh) {
+    if (mesh.triangles.empty()) return;
+    const std::string file = path_.filename().string(), name = collision_name(*settings_.engine, file.substr(0, file.find('.')));
+    roots_.push_back(add_node(name, {}, mesh_member(assets_.add_mesh(name, {{mesh, {}, invisible_material()}}))));
   }
 
-  std::string finish(std::string_view scene) { return writer_.finish(scene); }
+  Exported write() {
+    for (const auto& [mesh, batch] : batches_) add_batch(mesh, batch);
+    const std::string scene = R"(,"scene":0,"scenes":[{"nodes":)" + list_of(roots_) + R"(}],"nodes":[)" + nodes_ + "]";
+    write_file(path_, assets_.finish(roots_.empty() ? "" : scene));
+    return {draw_calls_};
+  }
 
  private:
-  // Moves each reference to a shared list past the items that were there before. `owner` is the key that holds `json`.
-  void renumber(Json& json, std::string_view list, std::string_view owner) {
-    static const std::map<std::string_view, const char*> refers_to{
-        {"bufferView", "bufferViews"}, {"indices", "accessors"}, {"material", "materials"},
-        {"index", "textures"},         {"source", "images"},     {"sampler", "samplers"}};
-    for (auto item = json.begin(); item != json.end(); ++item) {
-      const std::string key = json.is_object() ? item.key() : std::string(owner);
-      // Draco's "attributes" number its own data.
-      if (key == "extras" || (owner == "KHR_draco_mesh_compression" && key == "attributes")) continue;
-      if (item->is_structured()) renumber(*item, list, key);
-      if (!item->is_number_unsigned()) continue;
-      const bool is_attribute = list == "meshes" && (owner == "attributes" || owner == "targets");
-      if (is_attribute || refers_to.contains(key))
-        *item = item->get<std::size_t>() + first_[is_attribute ? "accessors" : refers_to.at(key)];
-    }
+  struct Placed {
+    std::string name;
+    std::size_t mesh;
+    Transform to_world;
+  };
+  struct Whole {
+    std::string name;
+    Surfaces surfaces;
+  };
+  struct Batch {
+    std::string name;
+    std::vector<float> moves, turns, scales;
+  };
+
+  static std::string mesh_member(std::size_t mesh) { return ",\"mesh\":" + std::to_string(mesh); }
+
+  std::size_t add_node(const std::string& name, const Transform& to_parent, const std::string& members) {
+    const Transform matrix = in_y_up(to_parent);
+    nodes_.append(node_count_ > 0 ? "," : "").append("{\"name\":").append(json_string(name));
+    if (matrix != Transform{}) nodes_.append(",\"matrix\":").append(matrix_of(matrix));
+    nodes_.append(members) += '}';
+    if (nodes_.size() > std::size_t{1} << 30) throw Error(ErrorKind::kResource, "the world has too many nodes for a .glb", path_);
+    return node_count_++;
   }
 
-  // Reading the tile set has shown that the nodes form a tree.
-  void add_node(const Json& nodes, std::size_t root, std::size_t root_parent, Prototype& prototype) {
-    std::vector<std::pair<std::size_t, std::size_t>> waiting{{root, root_parent}};
-    while (!waiting.empty()) {
-      const auto [index, parent] = waiting.back();
-      waiting.pop_back();
-      const Json& node = nodes.at(index);
-      Json copy = Json::object();
-      for (const char* key : {"name", "matrix", "translation", "rotation", "scale"}) {
-        if (node.contains(key)) copy[key] = node[key];
+  // What a node can't do to the surfaces is done to a copy of them. Engines don't turn a mirrored instance's faces over.
+  Placed place(const std::string& name, const Surfaces& surfaces, const Transform& to_world) {
+    Transform baked;
+    if (is_sheared(to_world)) {
+      baked = make_transform(-to_world.point({})) * to_world;
+    } else if (settings_.instancing && to_world.determinant() < 0) {
+      baked.rows[0][0] = -1;
+    }
+    const auto [entry, is_new] = meshes_.try_emplace({&surfaces, baked == Transform{} ? "" : matrix_of(baked)});
+    if (is_new) {
+      Surfaces copy;
+      merge_into(copy, surfaces, baked);
+      entry->second = assets_.add_mesh(name, copy);
+    }
+    return {name, entry->second, baked == Transform{} ? to_world : to_world * baked.inverse()};
+  }
+
+  // The piece as one mesh. Unreal finds a mesh's hulls by its name, so no two have the same.
+  const Whole& whole_of(const Part& part) {
+    const auto [entry, is_new] = wholes_.try_emplace(part.piece);
+    if (!is_new) return entry->second;
+    std::string name = settings_.engine == Engine::kUnreal ? collision_name(Engine::kUnreal, part.piece->name) : part.piece->name;
+    while (!names_.insert(name).second) name += 'b';
+    return entry->second = {name, merged(*part.piece)};
+  }
+
+  void add_drawn(const Part& part, const Transform& to_world, std::vector<Placed>& placed) {
+    if (!settings_.instancing && settings_.engine != Engine::kUnreal) {
+      kept_.insert(part.piece);
+      for (const PieceNode& node : part.piece->nodes) {
+        if (node.use != PieceNode::Use::kDrawn) continue;
+        placed.push_back(place(node.name, *node.surfaces, to_world * node.to_piece));
+        draw_calls_ += node.surfaces->size();
       }
-      if (node.contains("mesh")) copy["mesh"] = node["mesh"].get<std::size_t>() + first_["meshes"];
-      for (const Json& child : node.value("children", Json::array())) waiting.emplace_back(child, prototype.size());
-      prototype[parent]["children"].push_back(prototype.size());
-      prototype.push_back(std::move(copy));
+      return;
+    }
+    const Whole& whole = whole_of(part);
+    if (whole.surfaces.empty()) return;
+    const Placed one = place(whole.name, whole.surfaces, to_world);
+    if (!batches_.contains(one.mesh)) draw_calls_ += whole.surfaces.size();
+    if (!settings_.instancing) return placed.push_back(one);
+    Batch& batch = batches_[one.mesh];
+    batch.name = whole.name;
+    const Transform matrix = in_y_up(one.to_world);
+    std::array<Vec3, 3> axes = axes_of(matrix);
+    for (int axis = 0; axis < 3; ++axis) {
+      batch.moves.push_back(static_cast<float>(matrix.rows[axis][3]));
+      batch.scales.push_back(length(axes[axis]));
+      axes[axis] = normalized(axes[axis]);
+    }
+    const Quat turn = quat_from_axes(axes);
+    batch.turns.insert(batch.turns.end(), {turn.x, turn.y, turn.z, turn.w});
+  }
+
+  // Godot makes a body of each node, and Unreal gives a mesh's hulls to all its copies.
+  void add_collision(const Part& part, const Transform& to_world, std::vector<Placed>& placed) {
+    const std::vector<Collider>& colliders = colliders_.of(part);
+    for (std::size_t i = 0; i < colliders.size(); ++i) {
+      const auto [entry, is_new] = collision_surfaces_.try_emplace(&colliders[i]);
+      if (is_new) entry->second = {{colliders[i].mesh, {}, plain_material()}};
+      if (settings_.engine == Engine::kUnreal) {
+        if (is_new) placed.push_back(place(unreal_hull_name(whole_of(part).name, i), entry->second, to_world));
+        continue;
+      }
+      std::string name = collision_name(Engine::kGodot, part.piece->name + " " + std::to_string(bodies_++));
+      if (colliders[i].is_convex) name.insert(name.rfind('-') + 1, "conv");
+      placed.push_back(place(name, entry->second, to_world));
     }
   }
 
-  GlbWriter writer_;
-  std::map<std::string, std::size_t> first_;
-  std::optional<std::size_t> plain_material_;
+  void add_batch(std::size_t mesh, const Batch& batch) {
+    assets_.use_extension("EXT_mesh_gpu_instancing");
+    GltfJson extensions;
+    GltfJson& attributes = extensions["EXT_mesh_gpu_instancing"]["attributes"];
+    attributes["TRANSLATION"] = assets_.add_instance_values(batch.moves, 3);
+    attributes["ROTATION"] = assets_.add_instance_values(batch.turns, 4);
+    attributes["SCALE"] = assets_.add_instance_values(batch.scales, 3);
+    roots_.push_back(add_node(batch.name, {}, mesh_member(mesh) + ",\"extensions\":" + extensions.dump()));
+  }
+
+  const std::filesystem::path& path_;
+  const ExportSettings& settings_;
+  Colliders colliders_;
+  GlbAssets assets_;
+  std::set<std::shared_ptr<const Piece>> kept_;  // so that the addresses of their surfaces stay theirs
+  std::map<std::pair<const Surfaces*, std::string>, std::size_t> meshes_;
+  std::map<std::shared_ptr<const Piece>, Whole> wholes_;
+  std::map<const Collider*, Surfaces> collision_surfaces_;
+  std::map<std::size_t, Batch> batches_;  // by mesh
+  std::set<std::string> names_;
+  std::string nodes_;
+  Nodes roots_;
+  std::size_t node_count_ = 0, draw_calls_ = 0, bodies_ = 0;
 };
-
-// Tiles that share a layer meet in its middle, so that no two faces lie in the same place.
-Prototype add_voxels(Assets& assets, const TileSet& set, const Looks& looks, TileId tile, const Transform& to_y_up) {
-  Mesh mesh;
-  std::vector<Vec3> colours;
-  for (const Quad& quad : merged_faces(looks.of_tile[tile], {{}, looks.size})) {
-    const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
-    Vec3 colour;
-    for (int channel = 0; channel < 3; ++channel) {
-      const float value = (quad.colour >> 8 * channel & 255) / 255.0f;
-      colour[channel] = value <= 0.04045f ? value / 12.92f : std::pow((value + 0.055f) / 1.055f, 2.4f);
-    }
-    for (const Int3 corner : quad.corners) {
-      Vec3 point;
-      for (int axis = 0; axis < 3; ++axis) {
-        const float share = (corner[axis] - (looks.size[axis] - looks.pitch[axis]) / 2.0f) / looks.pitch[axis];
-        point[axis] = std::clamp(share, 0.0f, 1.0f) * set.cell_size_m[axis];
-      }
-      mesh.vertices.push_back(to_y_up.point(point));
-      colours.push_back(colour);
-    }
-    mesh.triangles.push_back({first, first + 1, first + 2});
-    mesh.triangles.push_back({first, first + 2, first + 3});
-  }
-  return assets.add_mesh(name_of(set, tile), mesh, colours);
-}
-
-Prototype add_piece(Assets& assets, const Tile& tile) {
-  if (tile.mesh.triangles.empty()) return {};
-  try {
-    Prototype prototype = assets.add_glb(tile.mesh_file);
-    if (!prototype.empty()) return prototype;
-  } catch (const Json::exception& error) {
-    throw Error(ErrorKind::kBadInput, std::string("is a damaged .glb: ") + error.what(), tile.mesh_file);
-  }
-  return assets.add_mesh(tile.name, transformed(tile.mesh, tile.from_mesh_file.inverse()), {});
-}
 
 }  // namespace
 
-void write_glb(const std::filesystem::path& path, const TileSet& set, const World& world) {
-  const Transform to_y_up = to_y_up_metres({}), to_z_up = to_y_up.inverse();
-  const Looks looks = upright_looks(set);
-  const bool voxels_show = volume(set.tile_size) > 0;
-  Assets assets;
-  std::map<int, Prototype> prototypes;  // by tile for pieces, and by the complement of the oriented tile for voxels
-  std::string nodes, roots;
-  std::size_t count = 0;
-  for_each_cell({{}, world.size}, [&](Int3 cell) {
-    const TileId id = world[cell];
-    const Tile& tile = set.tiles[set.oriented[id].tile];
-    const bool is_piece = !tile.mesh_file.empty();
-    if (is_piece ? !starts_mesh(set, id) : !voxels_show) return;
-    const auto entry = prototypes.try_emplace(is_piece ? set.oriented[id].tile : ~id);
-    Prototype& prototype = entry.first->second;
-    if (entry.second) prototype = is_piece ? add_piece(assets, tile) : add_voxels(assets, set, looks, id, to_y_up);
-    if (prototype.empty()) return;
-    const Transform matrix = to_y_up * (is_piece ? placement(set, world, cell) * tile.from_mesh_file
-                                                 : make_transform(corner_of(set, world, cell)) * to_z_up);
-    const std::size_t first = count;
-    roots.append(first > 0 ? "," : "").append(std::to_string(first));
-    for (Json node : prototype) {
-      if (node.contains("children")) {
-        for (Json& child : node["children"]) child = child.get<std::size_t>() + first;
-      }
-      std::string text = node.dump();
-      if (count == first) {
-        const std::string placed = matrix == Transform{} ? "" : ",\"matrix\":" + matrix_of(matrix);
-        text.insert(1, "\"name\":" + json_string(name_of(set, id)) + placed + (node.empty() ? "" : ","));
-      }
-      nodes.append(count++ > 0 ? "," : "").append(text);
-    }
-    if (nodes.size() > std::size_t{1} << 30)
-      throw Error(ErrorKind::kResource, "the world has too many nodes for a .glb", path);
-  });
-  const std::string scene =
-      count == 0 ? "" : R"(,"scene":0,"scenes":[{"nodes":[)" + roots + R"(]}],"nodes":[)" + nodes + "]";
-  write_file(path, assets.finish(scene));
+Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings) {
+  GlbWorld glb(path, settings);
+  for_each_dressed_cell(set, upright_world(set, world), true, [&](const DressedCell& cell) { glb.add(name_of(set, cell.tile), cell); });
+  if (settings.engine && settings.engine != Engine::kGodot && settings.engine != Engine::kUnreal)
+    glb.add_whole_collision(export_collision(set, world, settings));
+  return glb.write();
 }
 
 }  // namespace groundwork::tiles

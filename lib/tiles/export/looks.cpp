@@ -97,8 +97,7 @@ Raster Looks::voxels_of(const World& world, const Region& region) const {
 Looks looks_of(const TileSet& set) {
   Looks looks{{}, set.tile_size, set.tile_size};
   const bool has_looks = volume(set.tile_size) > 0;
-  const bool has_meshes =
-      std::any_of(set.tiles.begin(), set.tiles.end(), [](const Tile& t) { return !t.mesh_file.empty(); });
+  const bool has_meshes = is_drawn_by_meshes(set);
   if (!has_looks) looks.size = looks.pitch = {kStandInSide, kStandInSide, set.dimensions == 3 ? kStandInSide : 1};
   for (int axis = 0; axis < set.dimensions; ++axis) looks.pitch[axis] -= set.shared_border;
   for (const OrientedTile& tile : set.oriented) {
@@ -111,6 +110,10 @@ Looks looks_of(const TileSet& set) {
     }
   }
   return looks;
+}
+
+bool is_drawn_by_meshes(const TileSet& set) {
+  return volume(set.tile_size) == 0 && std::ranges::any_of(set.tiles, [](const Tile& tile) { return !tile.mesh_file.empty(); });
 }
 
 Looks upright_looks(const TileSet& set) {

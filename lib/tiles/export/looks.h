@@ -19,6 +19,9 @@ struct Looks {
 // A set without images or voxels gets stand-ins: its meshes as voxels, or else a colour for each tile.
 Looks looks_of(const TileSet& set);
 
+// Whether pictures show its meshes, for want of images or voxels.
+bool is_drawn_by_meshes(const TileSet& set);
+
 // Voxels and meshes have y running north, so 2D looks and worlds are flipped for them. 3D ones stay as they are.
 Looks upright_looks(const TileSet& set);
 World upright_world(const TileSet& set, World world);
@@ -44,10 +47,5 @@ Image draw_isometric(const Looks& looks, const World& world, int half_width);
 // A half width that suits a picture of that many voxels, and the picture's width and height with it.
 int isometric_scale(Int3 extent, int wanted_width);
 std::array<std::int64_t, 2> isometric_size(Int3 extent, int half_width);
-
-void write_glb(const std::filesystem::path& path, const TileSet& set, const World& world);
-void write_tmj(const std::filesystem::path& path, const TileSet& set, const World& world);
-// Empty if the map refers to the set's own Tiled file.
-std::filesystem::path atlas_beside(const std::filesystem::path& map, const TileSet& set);
 
 }  // namespace groundwork::tiles

@@ -1,7 +1,9 @@
 // Pictures for the designer: the contact sheet and a neighbourhood.
 #include "export/looks.h"
+#include "export/scene_picture.h"
 #include "groundwork/image/draw.h"
 #include "groundwork/tiles/diagnose.h"
+#include "set/orientation.h"
 #include "set/rasters.h"
 #include "solve/rules.h"
 
@@ -11,15 +13,7 @@ namespace {
 constexpr Vec3 kPaper{0.96f, 0.96f, 0.95f}, kWell{0.84f, 0.86f, 0.88f}, kInk{0.12f, 0.13f, 0.15f},
     kRed{0.85f, 0.1f, 0.1f};
 
-Image thumbnail(const TileSet& set, const Looks& looks, std::size_t tile, int side) {
-  Image source(looks.size[0], looks.size[1]);
-  if (set.dimensions == 2) {
-    std::transform(looks.of_tile[tile].colours.begin(), looks.of_tile[tile].colours.end(), source.pixels.begin(),
-                   rgba_of);
-  } else {
-    const World one{.size = {1, 1, 1}, .cells = {static_cast<TileId>(tile)}};
-    source = draw_isometric(looks, one, isometric_scale(looks.size, 2 * side));
-  }
+Image fitted(const Image& source, int side) {
   const int longest = std::max(source.width, source.height);
   Image image(side, side);
   for (int y = 0; y < side; ++y) {
@@ -36,6 +30,26 @@ Image thumbnail(const TileSet& set, const Looks& looks, std::size_t tile, int si
     }
   }
   return image;
+}
+
+// Meshes are drawn over their cell, so that tiles of one height have one scale.
+Image draw_tile(const TileSet& set, std::size_t id, std::size_t variant, int side) {
+  const Tile& tile = set.tiles[set.oriented[id].tile];
+  const Transform turn = orienting_transform(set, tile, set.oriented[id].orientation);
+  Parts parts = tile.dressing ? tile.dressing->parts_with(variant) : Parts{};
+  for (Part& part : parts) part.to_tile = turn * part.to_tile;
+  return fitted(draw_parts(parts, side, {{}, {set.cell_size_m.x, set.cell_size_m.y, 0}}), side);
+}
+
+Image thumbnail(const TileSet& set, const Looks& looks, std::size_t tile, int side) {
+  if (is_drawn_by_meshes(set)) return draw_tile(set, tile, 0, side);
+  if (set.dimensions == 3) {
+    const World one{.size = {1, 1, 1}, .cells = {static_cast<TileId>(tile)}};
+    return fitted(draw_isometric(looks, one, isometric_scale(looks.size, 2 * side)), side);
+  }
+  Image source(looks.size[0], looks.size[1]);
+  std::ranges::transform(looks.of_tile[tile].colours, source.pixels.begin(), rgba_of);
+  return fitted(source, side);
 }
 
 // Shrinks the text to fit, and at last cuts out its middle.
@@ -63,30 +77,77 @@ Image blend(const std::vector<Image>& thumbnails, const Word* options, int side,
   return image;
 }
 
+struct Entry {
+  Image picture;
+  std::string name, remark{};
+  std::optional<std::size_t> tile{};  // whose sockets are shown
+  bool is_dead = false;
+};
+
+std::string faults_of(const TileSet& set, std::size_t tile, bool is_dead) {
+  std::string unmatched;
+  for (int face = 0; face < 2 * set.dimensions; ++face) {
+    if (tiles_in(set, set.neighbours(tile, face)).empty()) unmatched.append(" ").append(kSideNames[face]);
+  }
+  return !unmatched.empty() ? "no match:" + unmatched : is_dead ? "never placed" : "";
+}
+
+std::vector<Entry> entries_of(const TileSet& set, const Diagnosis& diagnosis, int side) {
+  const bool has_meshes = is_drawn_by_meshes(set);
+  const Looks looks = has_meshes ? Looks{} : looks_of(set);
+  std::vector<Entry> entries;
+  std::vector<bool> is_shown(set.tiles.size());
+  for (std::size_t id = 0; id < set.oriented.size(); ++id) {
+    const Tile& tile = set.tiles[set.oriented[id].tile];
+    const bool is_dead = std::ranges::binary_search(diagnosis.unplaceable, id);
+    const bool is_first = !is_shown[set.oriented[id].tile];
+    is_shown[set.oriented[id].tile] = true;
+    if (has_meshes && !is_first && !is_dead) continue;
+    const std::string faults = faults_of(set, id, is_dead);
+    entries.push_back({thumbnail(set, looks, id, side), name_of(set, id), faults.empty() && set.oriented[id].weight == 0 ? "weight 0" : faults, id, is_dead});
+    for (std::size_t variant = 1; has_meshes && is_first && tile.dressing && variant < tile.dressing->variants.size(); ++variant) {
+      const std::string& name = tile.dressing->variants[variant].name;
+      entries.push_back({draw_tile(set, id, variant, side), name.empty() ? tile.name : name, "variant"});
+    }
+  }
+  for (const auto& prop : set.props) entries.push_back({fitted(draw_parts({prop->part}, side), side), prop->name, "prop " + prop->kind});
+  return entries;
+}
+
+// Equal sockets have one colour, which is a bar along that side of a picture that is seen from above.
+void draw_sockets(Image& sheet, const TileSet& set, std::size_t tile, draw::Point corner, int side, std::map<std::string, Vec3>& colours) {
+  const int left = static_cast<int>(corner.x), top = static_cast<int>(corner.y);
+  for (int face = 0; face < 2 * set.dimensions; ++face) {
+    const std::string& socket = set.oriented[tile].sockets[face];
+    const float hue = 2.4f * colours.size() + 4.2f;
+    const Vec3 colour = colours.try_emplace(socket, Vec3{0.4f, 0.4f, 0.4f} + Vec3{std::cos(hue), std::cos(hue - 2.1f), std::cos(hue + 2.1f)} * 0.35f).first->second;
+    caption(sheet, left - 10, top + side + 36 + 13 * face, side + 20, kSideNames[face] + (" " + socket), colour);
+    if (face >= 4 || (set.dimensions == 3 && !is_drawn_by_meshes(set))) continue;
+    const int offset = (face % 2 == 0) != (set.dimensions == 3 && face >= 2) ? -5 : side + 1;
+    if (face < 2) draw::fill_rectangle(sheet, left + offset, top, 4, side, colour);
+    if (face >= 2) draw::fill_rectangle(sheet, left, top + offset, side, 4, colour);
+  }
+}
+
 }  // namespace
 
 Image draw_contact_sheet(const TileSet& set, const Diagnosis& diagnosis) {
-  const int count = static_cast<int>(set.oriented.size()), side = count > 600 ? 48 : 96, gap = 24;
+  const int side = set.oriented.size() > 600 ? 48 : is_drawn_by_meshes(set) ? 160 : 96, gap = 24;
+  const std::vector<Entry> entries = entries_of(set, diagnosis, side);
+  const int count = static_cast<int>(entries.size());
+  const int socket_lines = set.adjacency == Adjacency::kSockets ? 2 * set.dimensions : 0, pitch = side + gap + 24 + 13 * socket_lines;
   const int columns = std::min(count, std::max(8, static_cast<int>(std::sqrt(1.5 * count))));
-  Image sheet(columns * (side + gap), (count + columns - 1) / columns * (side + gap + 18) + 8, draw::to_rgba(kPaper));
-  const Looks looks = looks_of(set);
-  for (int tile = 0; tile < count; ++tile) {
-    const int left = tile % columns * (side + gap) + gap / 2, top = tile / columns * (side + gap + 18) + gap / 2;
-    const bool dead = std::binary_search(diagnosis.unplaceable.begin(), diagnosis.unplaceable.end(), tile);
-    std::string unmatched;
-    for (int face = 0; face < 2 * set.dimensions; ++face) {
-      const Word* neighbours = set.neighbours(tile, face);
-      if (std::count(neighbours, neighbours + set.words(), 0) == static_cast<std::ptrdiff_t>(set.words())) {
-        unmatched.append(" ").append(kSideNames[face]);
-      }
-    }
-    if (dead) draw::fill_rectangle(sheet, left - 3, top - 3, side + 6, side + 6, kRed);
-    draw::paste(sheet, thumbnail(set, looks, tile, side), left, top);
-    caption(sheet, left - 10, top + side + 16, side + 20, name_of(set, tile), kInk);
-    if (dead || !unmatched.empty()) {
-      caption(sheet, left - 10, top + side + 30, side + 20,
-              unmatched.empty() ? "never placed" : "no match:" + unmatched, dead ? kRed : kInk);
-    }
+  Image sheet(columns * (side + gap), (count + columns - 1) / columns * pitch + 8, draw::to_rgba(kPaper));
+  std::map<std::string, Vec3> colours;
+  for (int index = 0; index < count; ++index) {
+    const Entry& entry = entries[index];
+    const int left = index % columns * (side + gap) + gap / 2, top = index / columns * pitch + gap / 2;
+    if (entry.is_dead) draw::fill_rectangle(sheet, left - 8, top - 8, side + 16, side + 16, kRed);
+    draw::paste(sheet, entry.picture, left, top);
+    caption(sheet, left - 10, top + side + 21, side + 20, entry.name, kInk);
+    const int lines = entry.tile ? socket_lines : 0;
+    if (lines > 0) draw_sockets(sheet, set, *entry.tile, {1.0f * left, 1.0f * top}, side, colours);
+    if (!entry.remark.empty()) caption(sheet, left - 10, top + side + 36 + 13 * lines, side + 20, entry.remark, entry.is_dead ? kRed : kInk);
   }
   return sheet;
 }

@@ -2,15 +2,19 @@
 
 #include <algorithm>
 
-#include "groundwork/containers/json.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/names.h"
 #include "set/paths.h"
 
 namespace groundwork::tiles {
+namespace fs = std::filesystem;
 namespace {
 
-namespace fs = std::filesystem;
+template <typename Entries>
+auto& value_at(Entries& entries, const std::string& key) {
+  const auto found = std::ranges::find(entries, key, &Entries::value_type::first);
+  return (found == entries.end() ? entries.emplace_back(key, typename Entries::value_type::second_type{}) : *found).second;
+}
 
 }  // namespace
 
@@ -21,77 +25,69 @@ std::string json_object(const Draft::Members& members) {
   return "{" + listed(members, ", ", text_of) + "}";
 }
 
+std::string json_of(float metres) { return to_text(static_cast<float>(std::round(metres * 1e5) / 1e5 + 0.0)); }
+
+std::string json_of(Vec3 metres) { return json_list({json_of(metres.x), json_of(metres.y), json_of(metres.z)}); }
+
+std::string json_of(const Region& region, int dimensions) {
+  return json_list({text_of(region.low, dimensions, ", "), text_of(region.size(), dimensions, ", ")});
+}
+
+void refuse_subset(const std::string& subset, const std::vector<std::string>& names, const fs::path& file) {
+  throw Error(ErrorKind::kUsage, "`subset` " + quote(subset) + " is unknown; it has " + (names.empty() ? "none" : listed(names, ", ", quote)), file)
+      .about({"subset"});
+}
+
 std::string Draft::path_to(const fs::path& file) const { return json_string(path_from(output_, file)); }
+
+void Draft::set(const std::string& key, const std::string& value) { value_at(settings_, key) = value; }
+
+void Draft::add_to(const std::string& key, const std::string& item) { value_at(lists_, key).push_back(item); }
 
 void Draft::add_tile(const std::string& name, Members members) {
   members.insert(members.begin(), {"name", json_string(name)});
-  tiles_.push_back(json_object(members));
+  add_to("tiles", json_object(members));
 }
 
-void Draft::allow(const std::string& left, const std::string& right) {
-  allowed_.push_back(json_list({json_string(left), "\"+x\"", json_string(right)}));
+void Draft::allow(const std::string& tile, int side, const std::string& other) {
+  add_to("allowed", json_list({json_string(tile), json_string(kSideNames[side]), json_string(other)}));
 }
 
 std::string Draft::text() const {
-  std::string text = "{\n  \"version\": 1,\n";
-  for (const auto& [key, value] : settings_)
-    text.append("  ").append(json_string(key)).append(": ").append(value) += ",\n";
-  text += "  \"tiles\": [\n    " + listed(tiles_, ",\n    ") + "\n  ]";
-  if (!allowed_.empty()) text += ",\n  \"allowed\": [\n    " + listed(allowed_, ",\n    ") + "\n  ]";
+  std::string text = "{\n  \"version\": " + std::to_string(version);
+  for (const auto& [key, value] : settings_) text.append(",\n  ").append(json_string(key)).append(": ").append(value);
+  for (const auto& [key, items] : lists_) {
+    if (items.empty() && key != "tiles") continue;
+    text.append(",\n  ").append(json_string(key)).append(": [\n    ").append(listed(items, ",\n    ")).append("\n  ]");
+  }
   return text + "\n}\n";
 }
 
-XmlFile::XmlFile(fs::path path) : path_(std::move(path)), bytes_(InputFile(path_).bytes()) {
-  const pugi::xml_parse_result result = document_.load_buffer(bytes_.data(), bytes_.size());
-  if (result) return;
-  if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
-  throw Error(ErrorKind::kBadInput,
-              "is neither a folder of tiles nor valid XML (WaveFunctionCollapse, or a Tiled .tsx): " +
-                  std::string(result.description()),
-              path_, line_at(result.offset));
-}
-
-std::string XmlFile::line_at(std::ptrdiff_t offset) const {
-  const auto end = bytes_.begin() + std::clamp<std::ptrdiff_t>(offset, 0, bytes_.size());
-  return "line " + std::to_string(1 + std::count(bytes_.begin(), end, '\n'));
-}
-
-void XmlFile::fail(pugi::xml_node node, const std::string& cause) const {
-  throw Error(ErrorKind::kBadInput, cause, path_, line_at(node.offset_debug()));
-}
-
-std::string XmlFile::text(pugi::xml_node node, const char* attribute) const {
-  if (!node.attribute(attribute)) fail(node, "<" + std::string(node.name()) + "> has no " + quote(attribute));
-  return node.attribute(attribute).value();
-}
-
-double XmlFile::number(pugi::xml_node node, const char* attribute, std::optional<double> fallback) const {
-  if (fallback && !node.attribute(attribute)) return *fallback;
-  const auto value = parse_number(text(node, attribute));
-  if (!value || *value < 0) {
-    fail(node, quote(attribute) + " must be a number that is not negative, not " + quote(text(node, attribute)));
+Imported Draft::finish(const fs::path& source, const fs::path& rules) {
+  // Paths through ".." only resolve once the output's folder is there.
+  std::error_code ignored;
+  fs::create_directories(fs::absolute(output_).parent_path(), ignored);
+  if (!rules.empty()) {
+    static_cast<void>(InputFile(rules));
+    set("rules_file", path_to(rules));
+    version = 2;
   }
-  return *value;
-}
-
-int XmlFile::whole(pugi::xml_node node, const char* attribute, std::optional<double> fallback) const {
-  const double value = number(node, attribute, fallback);
-  if (value > 1e6 || value != std::floor(value))
-    fail(node, quote(attribute) + " must be a whole number up to a million");
-  return static_cast<int>(value);
-}
-
-pugi::xml_node XmlFile::named(pugi::xml_object_range<pugi::xml_named_node_iterator> nodes,
-                              const std::string& name) const {
-  std::vector<std::string> names;
-  for (const pugi::xml_node node : nodes) {
-    if (node.attribute("name").value() == name) return node;
-    names.push_back(quote(node.attribute("name").value()));
+  OutputFile file(output_);
+  const std::string json = text();
+  Imported result{{}, files, pieces, notes, warnings};
+  try {
+    result.set = parse_tileset(json, output_);
+  } catch (const Error& error) {
+    const bool is_of_rules = !rules.empty() && fs::equivalent(error.file(), rules, ignored);
+    throw Error(error.kind(), error.cause(), is_of_rules ? rules : source, error.position());
   }
-  throw Error(ErrorKind::kUsage,
-              "`subset` " + quote(name) + " is unknown; it has " + (names.empty() ? "none" : listed(names, ", ")),
-              path_)
-      .about({"subset"});
+  result.files.insert(result.files.end(), result.set.files.begin() + 1, result.set.files.end());
+  result.files.push_back(source);
+  result.warnings.insert(result.warnings.end(), result.set.warnings.begin(), result.set.warnings.end());
+  refuse_to_overwrite(output_, result.files);
+  file.write(json);
+  file.commit();
+  return result;
 }
 
 }  // namespace groundwork::tiles

@@ -1,13 +1,19 @@
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/names.h"
 #include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
 #include "groundwork/image/png.h"
 #include "groundwork/tiles/vox.h"
 #include "import/draft.h"
+#include "import/xml.h"
+#include "pieces/piece.h"
+#include "set/lists.h"
+#include "tiled/document.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -36,7 +42,7 @@ std::vector<FolderTile> files_in(const fs::path& folder, const std::set<std::str
   for (const fs::path& file : files) {
     // Hidden ones are such as macOS's "._name".
     if (is_hidden(file) || is_folder(file) || !extensions.contains(extension_of(file))) continue;
-    const std::string stem = file.stem().string();
+    const std::string stem = piece_name(file);
     FolderTile& tile =
         tiles.emplace_back(FolderTile{file, names.insert(stem).second ? stem : file.filename().string(), {}});
     if (const auto weight = weight_in(stem)) tile.members.emplace_back("weight", to_text(*weight));
@@ -73,69 +79,107 @@ Int3 add_looks(std::vector<FolderTile>& tiles, bool voxels, Draft& draft) {
   return *usual;
 }
 
+// Applies `include` and `exclude`, and reports what they leave out.
+void choose(std::vector<FolderTile>& tiles, const ImportSettings& settings, const fs::path& folder, std::vector<KitPiece>& left_out) {
+  const auto holds = [](const std::vector<std::string>& lists, const FolderTile& tile) {
+    return std::ranges::any_of(lists, [&](const std::string& list) {
+      return list_holds(list, tile.name) || list_holds(list, tile.file.filename().string());
+    });
+  };
+  for (const auto& [setting, lists] : {std::pair{"include", &settings.include}, {"exclude", &settings.exclude}}) {
+    for (const std::string& list : *lists) {
+      if (std::ranges::any_of(tiles, [&](const FolderTile& tile) { return holds({list}, tile); })) continue;
+      throw Error(ErrorKind::kUsage, std::string("`") + setting + "` " + quote(list) + " matches no file", folder).about({setting});
+    }
+  }
+  std::erase_if(tiles, [&](const FolderTile& tile) {
+    const bool goes = (!settings.include.empty() && !holds(settings.include, tile)) || holds(settings.exclude, tile);
+    if (goes) left_out.push_back({tile.name, KitPiece::Role::kLeftOut, "was not asked for"});
+    return goes;
+  });
+  if (tiles.empty()) throw Error(ErrorKind::kUsage, "`include` and `exclude` leave no file", folder).about({"include", "exclude"});
+}
+
+// A download keeps its models some folders down, beside its previews and other formats.
+std::vector<FolderTile> most_models_under(const fs::path& folder, int depth) {
+  std::error_code ignored;
+  std::vector<FolderTile> most;
+  for (const fs::path& entry : entries_of(folder, ignored)) {
+    if (depth == 0 || is_hidden(entry) || !is_folder(entry) || fs::is_symlink(entry, ignored) || entries_of(entry, ignored).empty()) continue;
+    for (const auto& found : {files_in(entry, {".glb", ".gltf"}), most_models_under(entry, depth - 1)}) {
+      if (found.size() > most.size()) most = found;
+    }
+  }
+  return most;
+}
+
 void import_folder(const fs::path& folder, const ImportSettings& settings, Draft& draft) {
   if (!settings.subset.empty())
     throw Error(ErrorKind::kUsage, "a folder has no subsets to choose with `subset`", folder).about({"subset"});
   std::vector<FolderTile> tiles = files_in(folder, {".vox"});
-  std::vector<FolderTile> pieces = files_in(folder, {".glb", ".gltf"});
-  bool square = true;
-  if (!tiles.empty()) {
-    const Int3 size = add_looks(tiles, true, draft);
-    square = size[0] == size[1];
-    draft.set("adjacency", "\"colours\"");
-    draft.set("shared_border", "true");
-  } else if (!pieces.empty()) {
-    if (!settings.cell_size_m)
-      throw Error(ErrorKind::kUsage, "a kit of .glb pieces needs `cell_size_m`", folder).about({"cell_size_m"});
-    tiles = std::move(pieces);
-    square = settings.cell_size_m->x == settings.cell_size_m->y;
-    import_kit(tiles, *settings.cell_size_m, draft);
-  } else {
+  if (tiles.empty()) tiles = files_in(folder, {".glb", ".gltf"});
+  if (tiles.empty()) {
     tiles = files_in(folder, {".png"});
-    if (tiles.empty()) throw Error(ErrorKind::kBadInput, "holds no .vox, .glb or .png files", folder);
-    const Int3 size = add_looks(tiles, false, draft);
+    if (std::vector<FolderTile> models = most_models_under(folder, 5); models.size() > tiles.size()) {
+      tiles = std::move(models);
+      draft.files.push_back(tiles[0].file.parent_path());
+      draft.notes.push_back("The pieces are those in " + draft.files.back().lexically_relative(folder).string());
+    }
+  }
+  if (tiles.empty()) throw Error(ErrorKind::kBadInput, "holds no .vox, .glb, .gltf or .png files", folder);
+  std::vector<KitPiece> left_out;
+  choose(tiles, settings, folder, left_out);
+
+  bool square = true;
+  if (const std::string extension = extension_of(tiles[0].file); extension == ".vox" || extension == ".png") {
+    const Int3 size = add_looks(tiles, extension == ".vox", draft);
     square = size[0] == size[1];
     draft.set("adjacency", "\"colours\"");
+    if (extension == ".vox") draft.set("shared_border", "true");
+  } else if (settings.cell_size_m && import_blocks(tiles, *settings.cell_size_m, draft)) {
+    square = settings.cell_size_m->x == settings.cell_size_m->y;
+    draft.notes.emplace_back("Every piece is a block that stacks, since a cell's size was given and all fit it");
+  } else if (settings.cell_size_m && settings.cell_size_m->x != settings.cell_size_m->y) {
+    throw Error(ErrorKind::kBadInput, "its pieces do not all lie in one cell of `cell_size_m`", folder).about({"cell_size_m"});
+  } else {
+    import_kit(std::exchange(tiles, {}), settings, draft);
   }
   draft.set("rotate", settings.rotate && square ? "true" : "false");
   draft.set("mirror", settings.mirror ? "true" : "false");
   for (const FolderTile& tile : tiles) draft.add_tile(tile.name, tile.members);
+  draft.pieces.insert(draft.pieces.end(), left_out.begin(), left_out.end());
+}
+
+void import_file(const fs::path& source, const ImportSettings& settings, Draft& draft) {
+  if (!settings.include.empty() || !settings.exclude.empty())
+    throw Error(ErrorKind::kUsage, "`include` and `exclude` choose among a folder's files", source).about({"include", "exclude"});
+  if (!is_tiled_json(source)) {
+    const XmlFile xml(source);
+    const std::string_view kind = xml.root().name();
+    if (kind == "set") return import_wfc(xml, settings, draft);
+    if (kind != "tileset" && kind != "map") xml.fail(xml.root(), "expected <set> or <tileset>, not " + quote(kind));
+  }
+  const JsonValue json = read_tiled(source);
+  if (json.has("layers")) json.fail("is a map; make a set from it with `tileworld learn`");
+  import_tiled(json, settings, draft);
 }
 
 }  // namespace
 
-TileSet import_tileset(const fs::path& source, const fs::path& output, const ImportSettings& settings) {
+Imported import_tiles(const fs::path& source, const fs::path& output, const ImportSettings& settings) {
   Draft draft(output);
-  if (const auto& size = settings.cell_size_m) {
+  if (settings.cell_size_m && settings.cell_width_m)
+    throw Error(ErrorKind::kUsage, "give only one of `cell_size_m` and `cell_width_m`").about({"cell_size_m", "cell_width_m"});
+  if (const auto size = settings.cell_width_m ? Vec3{1, 1, 1} * *settings.cell_width_m : settings.cell_size_m) {
     if (!(std::min({size->x, size->y, size->z}) > 0)) throw Error(ErrorKind::kUsage, "the cell size must be above 0");
     draft.set("cell_size", json_list({to_text(size->x), to_text(size->y), to_text(size->z)}));
   }
-  if (is_folder(source)) {
-    import_folder(source, settings, draft);
-  } else {
-    const XmlFile xml(source);
-    const std::string_view kind = xml.root().name();
-    if (kind != "set" && kind != "tileset") xml.fail(xml.root(), "expected <set> or <tileset>, not " + quote(kind));
-    (kind == "set" ? import_wfc : import_tiled)(xml, settings, draft);
-  }
+  (is_folder(source) ? import_folder : import_file)(source, settings, draft);
+  return draft.finish(source, settings.rules);
+}
 
-  // Paths through ".." only resolve once the output's folder is there.
-  std::error_code ignored;
-  fs::create_directories(fs::absolute(output).parent_path(), ignored);
-  OutputFile file(output);
-  const std::string text = draft.text();
-  TileSet set;
-  try {
-    set = parse_tileset(text, output);
-  } catch (const Error& error) {
-    throw Error(error.kind(), error.cause(), source, error.position());
-  }
-  std::vector<fs::path> inputs(set.files.begin() + 1, set.files.end());
-  inputs.push_back(source);
-  refuse_to_overwrite(output, inputs);
-  file.write(text);
-  file.commit();
-  return set;
+TileSet import_tileset(const fs::path& source, const fs::path& output, const ImportSettings& settings) {
+  return import_tiles(source, output, settings).set;
 }
 
 }  // namespace groundwork::tiles

@@ -1,34 +1,77 @@
-// The Wang sets of a Tiled .tsx.
-#include <charconv>
-#include <map>
+// The Wang sets and the terrains of a Tiled tile set.
 #include <set>
 
-#include "groundwork/containers/json.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
-#include "groundwork/image/png.h"
 #include "import/draft.h"
+#include "set/paths.h"
+#include "tiled/document.h"
 
 namespace groundwork::tiles {
 namespace {
 
 using WangId = std::array<std::size_t, 8>;  // clockwise from the top
 
-WangId read_wang_id(const XmlFile& xml, pugi::xml_node tile, std::size_t colours) {
-  const std::string text = xml.text(tile, "wangid");
-  std::vector<double> places = parse_numbers(text).value_or(std::vector<double>{});
-  std::uint32_t nibbles = 0;
-  const char* end = text.data() + text.size();
-  if (text.starts_with("0x") && std::from_chars(text.data() + 2, end, nibbles, 16).ptr == end) {
-    places.clear();
-    for (int place = 0; place < 8; ++place) places.push_back(nibbles >> 4 * place & 15);
+struct WangSet {
+  std::vector<std::pair<std::uint64_t, WangId>> tiles;
+  std::array<std::vector<double>, 2> chances{{{1}, {1}}};  // of the colours of edges and of corners, from 1
+};
+
+double probability_of(const std::optional<JsonValue>& owner) {
+  const double value = owner ? number_or(*owner, "probability", 1) : 1;
+  if (value < 0) (*owner)["probability"].fail("must not be negative");
+  return value;
+}
+
+// Before Tiled 1.5, edges and corners had colours of their own.
+WangSet read_wang_set(const JsonValue& json) {
+  WangSet set;
+  for (int kind = 0; kind < 2; ++kind) {
+    for (const char* list : {"colors", kind == 0 ? "edgecolors" : "cornercolors"}) {
+      for (const JsonValue& colour : json.items_of(list)) set.chances[kind].push_back(probability_of(colour));
+    }
   }
-  if (places.size() != 8) xml.fail(tile, "\"wangid\" must be eight colours, not " + quote(text));
-  WangId id{};
-  for (int place = 0; place < 8; ++place) {
-    if (places[place] < 0 || places[place] > colours) xml.fail(tile, "\"wangid\" names a colour that the set lacks");
-    id[place] = static_cast<std::size_t>(places[place]);
+  const std::size_t colours = std::max(set.chances[0].size(), set.chances[1].size());
+  for (auto& list : set.chances) list.resize(colours, 1);
+  for (const JsonValue& tile : json.items_of("wangtiles")) {
+    const JsonValue places = tile["wangid"];
+    if (places.size() != 8) places.fail("must be eight colours");
+    WangId id{};
+    for (int place = 0; place < 8; ++place) {
+      id[place] = places.at(place).whole();
+      if (id[place] >= colours) places.fail("names a colour that the set lacks");
+    }
+    set.tiles.emplace_back(tile["tileid"].whole(1'000'000), id);
   }
-  return id;
+  return set;
+}
+
+// Each tile lists those at its top left, top right, bottom left and bottom right.
+WangSet read_terrains(const JsonValue& root) {
+  WangSet set;
+  const std::size_t terrains = root.items_of("terrains").size();
+  for (auto& list : set.chances) list.resize(terrains + 1, 1);
+  for (const JsonValue& tile : root.items_of("tiles")) {
+    if (!tile.has("terrain")) continue;
+    const std::vector<double> corners = tile["terrain"].numbers(4);
+    WangId id{};
+    for (int corner = 0; corner < 4; ++corner) {
+      if (corners[corner] < -1 || corners[corner] >= terrains) tile["terrain"].fail("names a terrain that the set lacks");
+      id[std::array{7, 1, 5, 3}[corner]] = static_cast<std::size_t>(corners[corner] + 1);
+    }
+    set.tiles.emplace_back(tile["id"].whole(1'000'000), id);
+  }
+  return set;
+}
+
+WangSet choose_set(const JsonValue& root, const std::string& subset) {
+  const std::vector<JsonValue> sets = root.items_of("wangsets");
+  const auto name_of = [](const JsonValue& set) { return text_or(set, "name", ""); };
+  for (const JsonValue& set : sets) {
+    if (subset.empty() ? !set.items_of("wangtiles").empty() : name_of(set) == subset) return read_wang_set(set);
+  }
+  if (!subset.empty()) refuse_subset(subset, mapped(sets, name_of), root.file());
+  return read_terrains(root);
 }
 
 WangId oriented_id(const WangId& id, int orientation) {
@@ -46,74 +89,65 @@ std::string sockets_of(const WangId& id) {
   return json_object({{"-x", side(7, 6, 5)}, {"+x", side(1, 2, 3)}, {"-y", side(7, 0, 1)}, {"+y", side(5, 4, 3)}});
 }
 
-// Besides the tile as drawn.
-std::vector<int> further_orientations(pugi::xml_node transformations) {
-  const auto has = [&](const char* flag) { return transformations.attribute(flag).as_bool(); };
-  if (has("rotate")) return has("hflip") || has("vflip") ? std::vector{1, 2, 3, 4, 5, 6, 7} : std::vector{1, 2, 3};
-  if (has("hflip")) return has("vflip") ? std::vector{2, 4, 6} : std::vector{4};
-  return has("vflip") ? std::vector{6} : std::vector<int>{};
+bool may(const JsonValue& root, const char* flag) {
+  const auto transformations = root.find("transformations");
+  return transformations && transformations->has(flag) && (*transformations)[flag].boolean();
 }
 
-// The probability of each colour, from 1. Before Tiled 1.5, edges and corners had colours of their own.
-std::array<std::vector<double>, 2> read_colours(const XmlFile& xml, pugi::xml_node wang_set) {
-  std::array<std::vector<double>, 2> chances{{{1}, {1}}};
-  for (const pugi::xml_node colour : wang_set.children()) {
-    const std::string_view kind = colour.name();
-    if (kind == "wangcolor" || kind == "wangedgecolor") chances[0].push_back(xml.number(colour, "probability", 1));
-    if (kind == "wangcolor" || kind == "wangcornercolor") chances[1].push_back(xml.number(colour, "probability", 1));
-  }
-  for (auto& list : chances) list.resize(std::max(chances[0].size(), chances[1].size()), 1);
-  return chances;
+// Besides the tile as drawn.
+std::vector<int> further_orientations(const JsonValue& root) {
+  const bool across = may(root, "hflip"), down = may(root, "vflip");
+  if (may(root, "rotate")) return across || down ? std::vector{1, 2, 3, 4, 5, 6, 7} : std::vector{1, 2, 3};
+  if (across) return down ? std::vector{2, 4, 6} : std::vector{4};
+  return down ? std::vector{6} : std::vector<int>{};
+}
+
+void add_image(const TiledTileset::Source& source, Draft& draft, Draft::Members& members) {
+  members.emplace_back("image", draft.path_to(path_in(source.image)));
+  if (source.part) members.emplace_back("rect", json_of(*source.part, 2));
+  if (!source.colour_key) return;
+  members.emplace_back("colour_key", source.colour_key->text());
+  draft.version = 2;
+}
+
+void set_isometric_map(const JsonValue& root, Draft& draft) {
+  draft.version = 2;
+  draft.set("tiled_map", json_object({{"orientation", "\"isometric\""},
+                                      {"tilewidth", root["grid"]["width"].text()},
+                                      {"tileheight", root["grid"]["height"].text()},
+                                      {"tilesets", R"([{"firstgid": 1, "source": )" + draft.path_to(root.file()) + "}]"},
+                                      {"layers", R"([{"name": "world"}])"}}));
+  if (!further_orientations(root).empty())
+    draft.warnings.emplace_back("the tiles of an isometric set are used as drawn, and not flipped or turned");
 }
 
 }  // namespace
 
-void import_tiled(const XmlFile& xml, const ImportSettings& settings, Draft& draft) {
-  const pugi::xml_node root = xml.root(), sets = root.child("wangsets");
-  const pugi::xml_node wang_set =
-      settings.subset.empty() ? sets.find_child([](pugi::xml_node set) { return !set.child("wangtile").empty(); })
-                              : xml.named(sets.children("wangset"), settings.subset);
-  if (!wang_set.child("wangtile")) xml.fail(root, "has no Wang set with tiles; mark terrains in Tiled first");
-  const auto chances = read_colours(xml, wang_set);
-  std::map<int, pugi::xml_node> details;
-  for (const pugi::xml_node tile : root.children("tile")) details[xml.whole(tile, "id")] = tile;
+void import_tiled(const JsonValue& root, const ImportSettings& settings, Draft& draft) {
+  const TiledTileset tileset(root);
+  const WangSet wang = choose_set(root, settings.subset);
+  if (wang.tiles.empty()) root.fail("has no Wang set with tiles; mark terrains in Tiled first");
   std::set<WangId> drawn;
-  for (const pugi::xml_node tile : wang_set.children("wangtile"))
-    drawn.insert(read_wang_id(xml, tile, chances[0].size() - 1));
-
-  const auto image_of = [&](pugi::xml_node owner) {
-    return xml.path().parent_path() / xml.text(owner.child("image"), "source");
-  };
-  const std::int64_t width = xml.whole(root, "tilewidth"), height = xml.whole(root, "tileheight");
-  const std::int64_t margin = xml.whole(root, "margin", 0), spacing = xml.whole(root, "spacing", 0);
-  std::int64_t columns = xml.whole(root, "columns", 0);
-  if (root.child("image") && columns == 0 && width > 0)
-    columns = (read_png(image_of(root)).width - margin + spacing) / (width + spacing);
-  const pugi::xml_node transformations = root.child("transformations");
+  for (const auto& tile : wang.tiles) drawn.insert(tile.second);
 
   draft.set("adjacency", "\"sockets\"");
-  draft.set("tiled_tileset", draft.path_to(xml.path()));
-  for (const pugi::xml_node tile : wang_set.children("wangtile")) {
-    const int number = xml.whole(tile, "tileid");
-    const WangId id = read_wang_id(xml, tile, chances[0].size() - 1);
+  draft.set("tiled_tileset", draft.path_to(root.file()));
+  const bool is_isometric = root.has("grid") && text_or(root["grid"], "orientation", "") == "isometric";
+  if (is_isometric) set_isometric_map(root, draft);
+  for (const auto& [number, id] : wang.tiles) {
     Draft::Members members;
-    if (details[number].child("image")) {
-      members.emplace_back("image", draft.path_to(image_of(details[number])));
+    if (is_isometric) {
+      members.emplace_back("tiled_layers", json_list({std::to_string(number + 1)}));
     } else {
-      if (!root.child("image") || columns <= 0) xml.fail(tile, "the tile has no image");
-      members.emplace_back("image", draft.path_to(image_of(root)));
-      members.emplace_back("rect", json_list({std::to_string(margin + number % columns * (width + spacing)),
-                                              std::to_string(margin + number / columns * (height + spacing)),
-                                              std::to_string(width), std::to_string(height)}));
+      add_image(tileset.source_of(number), draft, members);
     }
-    double weight = xml.number(details[number], "probability", 1);
-    for (int place = 0; place < 8; ++place) weight *= chances[place % 2][id[place]];
+    double weight = probability_of(tileset.details_of(number));
+    for (int place = 0; place < 8; ++place) weight *= wang.chances[place % 2][id[place]];
     members.emplace_back("tiled_id", std::to_string(number));
     members.emplace_back("weight", to_text(weight));
     std::vector<std::string> orientations{"0"};
-    for (const int orientation : further_orientations(transformations)) {
-      if (transformations.attribute("preferuntransformed").as_bool() && drawn.contains(oriented_id(id, orientation)))
-        continue;
+    for (const int orientation : further_orientations(root)) {
+      if (is_isometric || (may(root, "preferuntransformed") && drawn.contains(oriented_id(id, orientation)))) continue;
       orientations.push_back(std::to_string(orientation));
     }
     if (orientations.size() > 1) members.emplace_back("orientations", json_list(orientations));

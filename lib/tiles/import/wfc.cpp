@@ -5,6 +5,7 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/text.h"
 #include "import/draft.h"
+#include "import/xml.h"
 #include "set/definition.h"
 
 namespace groundwork::tiles {
@@ -61,7 +62,7 @@ void import_wfc(const XmlFile& xml, const ImportSettings& settings, Draft& draft
       return name + action;
     };
     const std::string left = reference("left"), right = reference("right");
-    if (kept) draft.allow(left, right);
+    if (kept) draft.allow(left, 1, right);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "groundwork/containers/json.h"
 #include "groundwork/tiles/tileset.h"
+#include "pieces/dressing.h"
 
 namespace groundwork::tiles {
 
@@ -19,7 +20,10 @@ struct TileDefinition {
   const Variants* symmetry = nullptr;  // if set, this decides which orientations are the same, and looks don't
   std::vector<Raster> looks{};         // none, one to turn, or one for each variant of the symmetry
   std::array<std::vector<std::string>, 6> sockets{};
-  std::uint8_t walkable_sides = 0;
+  std::uint8_t walkable_sides = 0, barred_edges = 0;
+  int front = 0;
+  bool shows_front = false;  // a rule depends on it, so orientations that look the same stay apart
+  Dressing dressing{};
 };
 
 struct PairRule {
@@ -30,12 +34,12 @@ struct PairRule {
 struct Definition {
   std::vector<TileDefinition> tiles;
   std::vector<PairRule> allowed, forbidden;
+  bool has_wildcards = false;  // a star in a socket stands for any text
+  bool shares_weights = false;  // a tile's weight is for all its orientations together
+  std::vector<std::array<std::string, 2>> fitting_sockets;  // lists of patterns
 };
 
 // Fills in `oriented`, `neighbour_bits` and each tile's `first_oriented`.
 void expand(const Definition& definition, TileSet& set);
-
-// Splits "road@1" into "road" and 1. The orientation is -1 if the text doesn't end in one.
-std::pair<std::string_view, int> split_orientation(std::string_view text);
 
 }  // namespace groundwork::tiles

@@ -3,15 +3,18 @@
 #include <set>
 
 #include "groundwork/core/hash.h"
-#include "groundwork/core/text.h"
+#include "groundwork/core/names.h"
 #include "set/definition.h"
+#include "set/lists.h"
 #include "set/orientation.h"
+#include "set/pairs.h"
 #include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {
 
-using Faces = std::array<std::string, 6>;  // equal text fits
+using Face = std::vector<std::string>;  // equal names fit
+using Faces = std::array<Face, 6>;
 
 // Where the middle of a socket's label lies on its face, from the face's centre. Side faces list their labels along
 // the rising axis; the top and bottom list them round the rim, from the corner at -x, -y towards +x.
@@ -34,8 +37,8 @@ Faces oriented_sockets(const TileDefinition& tile, int orientation, int dimensio
       for (int i = 0; i < count; ++i)
         placed[oriented_vector(label_place(side, i, count), orientation, dimensions)] = labels[i];
     }
-    std::string& face = faces[oriented_side(side, orientation, dimensions)];
-    for (const auto& entry : placed) face += json_string(entry.second);
+    Face& face = faces[oriented_side(side, orientation, dimensions)];
+    for (const auto& entry : placed) face.emplace_back(entry.second);
   }
   return faces;
 }
@@ -63,6 +66,7 @@ class Expander {
     for (std::size_t tile = 0; tile < set_.tiles.size(); ++tile) {
       for (const int orientation : definition_.tiles[tile].orientations) add(static_cast<int>(tile), orientation);
     }
+    if (definition_.shares_weights) share_weights();
     set_.neighbour_bits.assign(6 * set_.oriented.size() * set_.words(), 0);
     if (set_.adjacency != Adjacency::kPairs) match_faces();
     for (const PairRule& rule : definition_.allowed) apply(rule, true);
@@ -121,8 +125,9 @@ class Expander {
     } else {
       key.add(text_of(cells, 3)).add(bytes_of(whole.colours)).add(std::to_string(walkable));
       key.add(bytes_of(vertex_pattern(set_, tile, orientation)));
-      for (const std::string& face : faces) key.add(face);
+      for (const Face& face : faces) key.add(listed(face, "", json_string));
     }
+    if (definition.shows_front) key.add(std::to_string(oriented_side(definition.front, orientation, set_.dimensions)));
     const auto entry = known_.emplace(key.hex(), set_.oriented.size());
     const int first = tile.first_oriented[orientation] = entry.first->second;
     if (first + volume(cells) > kMostOrientedTiles) {
@@ -137,9 +142,11 @@ class Expander {
       OrientedTile oriented{index, orientation, part, definition.weight, part_of(whole, cells, cell), walkable, 0};
       for (int side = 0; side < 2 * set_.dimensions; ++side) {
         if (Region{{}, cells}.contains(beside(cell, side))) oriented.inner_sides |= 1 << side;
+        if (set_.adjacency == Adjacency::kSockets) oriented.sockets[side] = listed(faces[side], "|");
         if (set_.adjacency != Adjacency::kColours) continue;
-        faces[side] = Hasher().add(bytes_of(cut(oriented.look, face_region(set_.tile_size, side)).colours)).hex();
+        faces[side] = {Hasher().add(bytes_of(cut(oriented.look, face_region(set_.tile_size, side)).colours)).hex()};
       }
+      oriented.barred_edges = definition.barred_edges;
       if (walkable != 0) oriented.walkable_sides |= oriented.inner_sides;
       faces_.push_back(faces);
       set_.oriented.push_back(std::move(oriented));
@@ -148,24 +155,52 @@ class Expander {
 
   bool is_inner(std::size_t id, int side) const { return set_.oriented[id].inner_sides >> side & 1; }
 
-  void set_pair(std::size_t tile, int side, std::size_t other, bool fits) {
-    const auto set_bit = [&](std::size_t from, int towards, std::size_t to) {
-      std::uint64_t& word = set_.neighbour_bits[(towards * set_.oriented.size() + from) * set_.words() + to / 64];
-      word = (word & ~(std::uint64_t{1} << to % 64)) | std::uint64_t{fits} << to % 64;
+  void share_weights() {
+    std::vector<int> orientations(set_.tiles.size());
+    for (const OrientedTile& tile : set_.oriented) orientations[tile.tile] += tile.part == 0;
+    for (OrientedTile& tile : set_.oriented) tile.weight /= orientations[tile.tile];
+  }
+
+  bool labels_fit(const std::string& a, const std::string& b) const {
+    const auto joins = [&](const std::array<std::string, 2>& lists) {
+      return (list_holds(lists[0], a) && list_holds(lists[1], b)) ||
+             (list_holds(lists[0], b) && list_holds(lists[1], a));
     };
-    set_bit(tile, side, other);
-    set_bit(other, side ^ 1, tile);
+    return a == b || (definition_.has_wildcards && (matches(a, b) || matches(b, a))) ||
+           std::any_of(definition_.fitting_sockets.begin(), definition_.fitting_sockets.end(), joins);
+  }
+
+  // A single name stands for a list of any length.
+  bool faces_fit(const Face& a, const Face& b) const {
+    if (a.size() != b.size() && a.size() > 1 && b.size() > 1) return false;
+    for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
+      if (!labels_fit(a[i % a.size()], b[i % b.size()])) return false;
+    }
+    return true;
   }
 
   void match_faces() {
+    const bool is_loose = set_.adjacency == Adjacency::kSockets &&
+                          (definition_.has_wildcards || !definition_.fitting_sockets.empty());
     for (int side = 1; side < 2 * set_.dimensions; side += 2) {
-      std::map<std::string_view, std::vector<std::size_t>> starting_with;
+      std::map<Face, std::vector<std::size_t>> ending_with, starting_with;
       for (std::size_t id = 0; id < faces_.size(); ++id) {
+        if (!is_inner(id, side)) ending_with[faces_[id][side]].push_back(id);
         if (!is_inner(id, side ^ 1)) starting_with[faces_[id][side ^ 1]].push_back(id);
       }
-      for (std::size_t id = 0; id < faces_.size(); ++id) {
-        if (is_inner(id, side)) continue;
-        for (const std::size_t other : starting_with[faces_[id][side]]) set_pair(id, side, other, true);
+      for (const auto& ending : ending_with) {
+        const auto join = [&](const std::vector<std::size_t>& others) {
+          for (const std::size_t id : ending.second) {
+            for (const std::size_t other : others) set_pair(set_, id, side, other, true);
+          }
+        };
+        if (!is_loose) {
+          join(starting_with[ending.first]);
+          continue;
+        }
+        for (const auto& starting : starting_with) {
+          if (faces_fit(ending.first, starting.first)) join(starting.second);
+        }
       }
     }
   }
@@ -179,7 +214,7 @@ class Expander {
       const int side = oriented_side(rule.side, turn, set_.dimensions);
       for (std::size_t from = a; from < a + volume(cells_of(a)); ++from) {
         for (std::size_t to = b; to < b + volume(cells_of(b)); ++to) {
-          if (!is_inner(from, side) && !is_inner(to, side ^ 1)) set_pair(from, side, to, fits);
+          if (!is_inner(from, side) && !is_inner(to, side ^ 1)) set_pair(set_, from, side, to, fits);
         }
       }
     }
@@ -190,7 +225,7 @@ class Expander {
     for_each_cell({{}, cells}, [&](Int3 cell) {
       const std::size_t id = first + index_of(cell, cells);
       for (int side = 1; side < 6; side += 2) {
-        if (is_inner(id, side)) set_pair(id, side, first + index_of(beside(cell, side), cells), true);
+        if (is_inner(id, side)) set_pair(set_, id, side, first + index_of(beside(cell, side), cells), true);
       }
     });
   }

@@ -4,10 +4,9 @@
 #include "groundwork/containers/words.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/names.h"
-#include "set/definition.h"
+#include "set/lists.h"
 
 namespace groundwork::tiles {
-namespace {
 
 bool matches(std::string_view pattern, std::string_view name) {
   std::size_t star = pattern.find('*');
@@ -24,8 +23,30 @@ bool matches(std::string_view pattern, std::string_view name) {
   return name.ends_with(pattern);
 }
 
+namespace {
+
 bool is_tile_name(const TileSet& set, std::string_view text) {
   return std::any_of(set.tiles.begin(), set.tiles.end(), [&](const Tile& tile) { return tile.name == text; });
+}
+
+[[noreturn]] void refuse_unknown(const TileSet& set, std::string_view entry) {
+  const auto shown = std::span(set.tiles).first(std::min<std::size_t>(set.tiles.size(), 12));
+  const std::string known = listed(shown, ", ", [](const Tile& tile) { return quote(tile.name); });
+  throw Error(ErrorKind::kUsage,
+              "unknown tile " + quote(entry) + "; the set has " + known + (set.tiles.size() > 12 ? " and more" : ""),
+              set.file);
+}
+
+// By a name, else by a group, else by a pattern.
+std::vector<int> tiles_named(const TileSet& set, std::string_view entry) {
+  const bool exact = is_tile_name(set, entry);
+  if (const auto group = set.groups.find(entry); !exact && group != set.groups.end()) return group->second;
+  std::vector<int> found;
+  for (std::size_t index = 0; index < set.tiles.size(); ++index) {
+    const std::string& name = set.tiles[index].name;
+    if (exact ? name == entry : matches(entry, name)) found.push_back(static_cast<int>(index));
+  }
+  return found;
 }
 
 void mark(const TileSet& set, std::string_view entry, bool value, std::vector<bool>& chosen) {
@@ -38,8 +59,8 @@ void mark(const TileSet& set, std::string_view entry, bool value, std::vector<bo
     named = split_orientation(part ? entry.substr(0, hash) : entry);
   }
   bool any = false;
-  for (const Tile& tile : set.tiles) {
-    if (exact ? tile.name != entry : !matches(named.first, tile.name)) continue;
+  for (const int index : tiles_named(set, named.first)) {
+    const Tile& tile = set.tiles[index];
     for (int orientation = 0; orientation < 8; ++orientation) {
       const int first = tile.first_oriented[orientation];
       if (first < 0 || (named.second >= 0 && named.second != orientation)) continue;
@@ -50,15 +71,47 @@ void mark(const TileSet& set, std::string_view entry, bool value, std::vector<bo
       }
     }
   }
-  if (any) return;
-  const auto shown = std::span(set.tiles).first(std::min<std::size_t>(set.tiles.size(), 12));
-  const std::string known = listed(shown, ", ", [](const Tile& tile) { return quote(tile.name); });
-  throw Error(ErrorKind::kUsage,
-              "unknown tile " + quote(entry) + "; the set has " + known + (set.tiles.size() > 12 ? " and more" : ""),
-              set.file);
+  if (!any) refuse_unknown(set, entry);
 }
 
 }  // namespace
+
+std::vector<std::string_view> entries_in(std::string_view list) {
+  std::vector<std::string_view> entries;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    entries.push_back(trimmed(list.substr(start, end - start)));
+    start = end + 1;
+  }
+  return entries;
+}
+
+bool list_holds(std::string_view list, std::string_view name, std::string_view kind) {
+  bool holds = list.starts_with('!');
+  for (std::string_view entry : entries_in(list)) {
+    const bool removes = entry.starts_with('!');
+    entry.remove_prefix(removes ? 1 : 0);
+    if (matches(entry, name) || (!kind.empty() && entry == kind)) holds = !removes;
+  }
+  return holds || list == name;
+}
+
+std::vector<int> select_whole_tiles(const TileSet& set, std::string_view list) {
+  if (is_tile_name(set, list)) return tiles_named(set, list);
+  std::vector<bool> chosen(set.tiles.size(), list.starts_with('!'));
+  for (std::string_view entry : entries_in(list)) {
+    const bool removes = entry.starts_with('!');
+    entry.remove_prefix(removes ? 1 : 0);
+    const std::vector<int> named = tiles_named(set, entry);
+    if (named.empty()) refuse_unknown(set, entry);
+    for (const int tile : named) chosen[tile] = !removes;
+  }
+  std::vector<int> tiles;
+  for (std::size_t tile = 0; tile < chosen.size(); ++tile) {
+    if (chosen[tile]) tiles.push_back(static_cast<int>(tile));
+  }
+  return tiles;
+}
 
 std::pair<std::string_view, int> split_orientation(std::string_view text) {
   if (text.size() < 2 || text[text.size() - 2] != '@' || text.back() < '0' || text.back() > '7') return {text, -1};
@@ -85,13 +138,9 @@ std::string name_of(const TileSet& set, std::size_t tile) {
 std::vector<TileId> select_tiles(const TileSet& set, std::string_view list) {
   const bool one_name = is_tile_name(set, list);
   std::vector<bool> chosen(set.oriented.size(), !one_name && list.starts_with('!'));
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = one_name ? list.size() : std::min(list.find(',', start), list.size());
-    std::string_view entry = list.substr(start, end - start);
-    if (!one_name) entry = trimmed(entry);
+  for (const std::string_view entry : one_name ? std::vector{list} : entries_in(list)) {
     const bool removes = entry.starts_with('!') && !is_tile_name(set, entry);
     mark(set, entry.substr(removes ? 1 : 0), !removes, chosen);
-    start = end + 1;
   }
   std::vector<TileId> tiles;
   for (std::size_t id = 0; id < chosen.size(); ++id) {

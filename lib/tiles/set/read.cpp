@@ -5,11 +5,14 @@
 #include "groundwork/core/files.h"
 #include "groundwork/core/paths.h"
 #include "groundwork/core/text.h"
-#include "groundwork/image/png.h"
 #include "groundwork/tiles/vox.h"
 #include "set/definition.h"
-#include "set/piece.h"
+#include "set/images.h"
+#include "set/lists.h"
 #include "set/rasters.h"
+#include "set/read_dressing.h"
+#include "set/rule_list.h"
+#include "tiled/style.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -37,6 +40,7 @@ class Reader {
 
   TileSet read() {
     read_settings();
+    meshes_.read_props();
     for (const JsonValue& json : root_["tiles"].items()) read_tile(json);
     if (set_.tiles.empty()) root_["tiles"].fail("a set needs at least one tile");
     for (const JsonValue& json : root_.items_of("allowed")) definition_.allowed.push_back(read_rule(json));
@@ -53,24 +57,33 @@ class Reader {
         std::none_of(set_.tiles.begin(), set_.tiles.end(), has_mesh)) {
       for (int axis = 0; axis < 3; ++axis) set_.cell_size_m[axis] = (set_.tile_size[axis] - set_.shared_border) / 10.0f;
     }
+    const RuleList rules(root_, set_);
+    rules.apply_to_tiles(definition_, set_);
+    for (std::size_t tile = 0; tile < set_.tiles.size(); ++tile) {
+      if (!set_.tiles[tile].mesh_file.empty())
+        set_.tiles[tile].dressing = std::make_shared<const Dressing>(std::move(definition_.tiles[tile].dressing));
+    }
     expand(definition_, set_);
+    rules.apply_to_pairs(definition_, set_);
+    meshes_.report();
     return std::move(set_);
   }
 
  private:
   void read_settings() {
     root_.allow_only({"$schema", "version", "dimensions", "adjacency", "shared_border", "rotate", "mirror", "cell_size",
-                      "mesh_origin", "tiled_tileset", "tiles", "allowed", "forbidden"});
-    if (root_["version"].whole() != 1) root_["version"].fail("only version 1 is read");
+                      "mesh_origin", "tiled_tileset", "tiles", "allowed", "forbidden", "tiled_map", "share_weights", "props", "groups", "rules", "rules_file"});
+    version_ = root_["version"].whole();
+    if (version_ != 1 && version_ != 2) root_["version"].fail("only versions 1 and 2 are read");
+    definition_.shares_weights = flag_or(root_, "share_weights", false);
     set_.file = root_.file();
     set_.files = {set_.file};
     const std::vector<JsonValue> tiles = root_["tiles"].items();
     const auto any_has = [&](std::string_view key) {
       return std::any_of(tiles.begin(), tiles.end(), [&](const JsonValue& tile) { return tile.has(key); });
     };
-    const std::uint64_t dimensions = root_.whole_or("dimensions", any_has("image") || any_has("images")  ? 2
-                                                                  : any_has("voxels") || any_has("mesh") ? 3
-                                                                                                         : 2);
+    const bool is_solid = any_has("voxels") || any_has("mesh") || any_has("parts") || any_has("variants");
+    const std::uint64_t dimensions = root_.whole_or("dimensions", is_solid && !any_has("image") && !any_has("images") ? 3 : 2);
     if (dimensions != 2 && dimensions != 3) root_["dimensions"].fail("must be 2 or 3");
     set_.dimensions = static_cast<int>(dimensions);
     set_.adjacency = any_has("sockets") ? Adjacency::kSockets : Adjacency::kColours;
@@ -91,42 +104,45 @@ class Reader {
           size->fail("must be 0.0001 to 100000");
       }
     }
-    if (const auto tiled = root_.find("tiled_tileset")) set_.tiled_file = path_of(*tiled);
-  }
-
-  fs::path path_of(const JsonValue& json) const {
-    std::string text = json.string();
-    const fs::path folder = set_.file.parent_path();
-    if (!is_present(folder / text)) std::replace(text.begin(), text.end(), '\\', '/');
-    return folder / text;
+    if (const auto tiled = root_.find("tiled_tileset")) set_.tiled_file = path_in(*tiled);
+    if (root_.has("tiled_map")) {
+      if (set_.dimensions != 2) root_["tiled_map"].fail("needs a 2D set");
+      set_.tiled_style = std::make_shared<const TiledStyle>(root_["tiled_map"], tiles, set_.files);
+    }
   }
 
   // Reports a fault of the file that `json` names under that key.
   template <typename Read>
-  auto load(const JsonValue& json, const Read& read) {
-    set_.files.push_back(path_of(json));
-    try {
-      return read(set_.files.back());
-    } catch (const Error& error) {
-      if (error.kind() == ErrorKind::kResource) throw;
-      json.fail(error.what());
-    }
+  const Raster& load(const JsonValue& json, const Read& read) {
+    if (json.string() == sheet_name_ && !sheet_.colours.empty()) return sheet_;
+    set_.files.push_back(path_in(json));
+    sheet_ = blaming(json, [&] { return read(set_.files.back()); });
+    sheet_name_ = json.string();
+    return sheet_;
   }
 
-  Raster read_image(const JsonValue& json, const std::optional<JsonValue>& rect) {
+  // `box` is the low corner and the size.
+  Raster part_of(const Raster& whole, const std::optional<JsonValue>& box) const {
+    if (!box) return whole;
+    const std::size_t axes = set_.dimensions;
+    if (box->size() != 2 * axes)
+      box->fail(axes == 2 ? "expected left, top, width and height" : "expected x, y, z and three sizes");
+    Region region{{}, {1, 1, 1}};
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      region.low[axis] = static_cast<int>(box->at(axis).whole(1 << 28));
+      region.end[axis] = region.low[axis] + static_cast<int>(box->at(axes + axis).whole(1 << 28));
+      if (region.end[axis] > region.low[axis] && region.end[axis] <= whole.size[axis]) continue;
+      box->fail(std::string("is empty or outside the ") + (axes == 2 ? "image" : "model") + " of " +
+                text_of(whole.size, set_.dimensions, " x "));
+    }
+    return cut(whole, region);
+  }
+
+  Raster read_image(const JsonValue& json, const JsonValue& tile) {
     if (set_.dimensions != 2) json.fail("a 3D set takes \"voxels\", not images");
-    if (json.string() != sheet_name_ || sheet_.colours.empty()) {
-      sheet_ = raster_of(load(json, read_png));
-      sheet_name_ = json.string();
-    }
-    if (!rect) return sheet_;
-    if (rect->size() != 4) rect->fail("expected left, top, width and height");
-    const auto number = [&](int i) { return static_cast<int>(rect->at(i).whole(1 << 28)); };
-    const Region region{{number(0), number(1), 0}, {number(0) + number(2), number(1) + number(3), 1}};
-    if (volume(region.size()) == 0 || region.end[0] > sheet_.size[0] || region.end[1] > sheet_.size[1]) {
-      rect->fail("is empty or outside the image of " + text_of(sheet_.size, 2, " x "));
-    }
-    return cut(sheet_, region);
+    Raster look = part_of(load(json, read_picture), tile.find("rect"));
+    if (const auto key = tile.find("colour_key")) clear_colour(look, *key);
+    return look;
   }
 
   // A tile of several cells may repeat the layers that its cells share, or hold them once.
@@ -159,18 +175,26 @@ class Reader {
       check_size(file, look, tile);
       definition.looks.push_back(std::move(look));
     };
-    if (const auto image = json.find("image")) add(*image, read_image(*image, json.find("rect")));
+    if (const auto image = json.find("image")) add(*image, read_image(*image, json));
     if (json.has("rect") && !json.has("image")) json["rect"].fail("needs an \"image\"");
     if (const auto voxels = json.find("voxels")) {
       if (set_.dimensions != 3) voxels->fail("a 2D set takes images, not voxels");
-      add(*voxels, load(*voxels, read_vox));
+      add(*voxels, part_of(load(*voxels, read_vox), json.find("box")));
+    }
+    if (json.has("box") && !json.has("voxels")) json["box"].fail("needs \"voxels\"");
+    if (set_.tiled_style) {
+      if (!definition.looks.empty() || volume(tile.cells) > 1 || definition.orientations != std::vector{0})
+        json.fail("a tile of a \"tiled_map\" has no image, cells or orientations of its own");
+      definition.looks.push_back(set_.tiled_style->look_of(tile.tiled_layers));
+      set_.tile_size = definition.looks[0].size;
+      if ((voxels_ += volume(set_.tile_size)) > 1 << 27) json.fail("the tiles are too large");
     }
     if (const auto images = json.find("images")) {
       const Variants* symmetry = definition.symmetry;
       if (!symmetry || images->size() != *std::max_element(symmetry->begin(), symmetry->end()) + 1u) {
         images->fail("needs a \"symmetry\", and one image for each of its variants");
       }
-      for (const JsonValue& image : images->items()) add(image, read_image(image, {}));
+      for (const JsonValue& image : images->items()) add(image, read_image(image, json));
     }
   }
 
@@ -200,32 +224,23 @@ class Reader {
               (set_.dimensions == 3 ? ", -z, +z" : ""));
   }
 
-  void read_sockets(const JsonValue& json, TileDefinition& definition) const {
+  void read_sockets(const JsonValue& json, TileDefinition& definition) {
     for (const std::string& key : json.keys()) side_named(key, json);
     for (int side = 0; side < 2 * set_.dimensions; ++side) {
       const JsonValue socket = json[kSideNames[side]];
       std::vector<std::string>& labels = definition.sockets[side];
       for (const JsonValue& label : socket.is_array() ? socket.items() : std::vector{socket}) {
         labels.push_back(label.string());
+        definition_.has_wildcards |= version_ > 1 && labels.back().find('*') != std::string::npos;
       }
       if (labels.empty()) socket.fail("needs at least one name");
       if (side >= 4 && labels.size() > 1 && labels.size() % 4 != 0) socket.fail("needs 1 name, or a multiple of 4");
     }
   }
 
-  void read_mesh_of(const JsonValue& json, Tile& tile) {
-    Piece piece = load(json, read_piece);
-    tile.mesh_file = set_.files.back();
-    const Vec3 cell = set_.cell_size_m;
-    const Vec3 corner = root_.has("mesh_origin") ? root_["mesh_origin"].vec3()
-                                                 : Vec3{cell.x * tile.cells[0] / 2, cell.y * tile.cells[1] / 2, 0};
-    tile.from_mesh_file = make_transform(corner) * piece.from_file;
-    tile.mesh = transformed(std::move(piece.mesh), make_transform(corner));
-  }
-
   void read_tile(const JsonValue& json) {
     json.allow_only({"name", "image", "rect", "images", "voxels", "mesh", "weight", "rotate", "mirror", "orientations",
-                     "symmetry", "cells", "sockets", "walkable", "tiled_id"});
+                     "symmetry", "cells", "sockets", "walkable", "tiled_id", "tiled_layers", "box", "colour_key", "parts", "variants", "scatter", "front", "not_at"});
     Tile tile;
     TileDefinition definition{json};
     tile.name = json["name"].string();
@@ -241,6 +256,9 @@ class Reader {
       if (json.has("symmetry") && volume(tile.cells) > 1) cells->fail("a tile of several cells takes no \"symmetry\"");
     }
     if (const auto id = json.find("tiled_id")) tile.tiled_id = id->whole((1 << 28) - 2);
+    if (set_.tiled_style) tile.tiled_layers = set_.tiled_style->layers_of(json);
+    definition.front = json.has("front") ? side_named(json["front"].string(), json["front"]) : set_.dimensions == 2 ? 3 : 2;
+    for (const JsonValue& side : json.items_of("not_at")) definition.barred_edges |= 1 << side_named(side.string(), side);
     read_orientations(json, definition);
     read_looks(json, tile, definition);
     if (set_.adjacency == Adjacency::kSockets) {
@@ -254,7 +272,7 @@ class Reader {
         definition.walkable_sides |= 1 << side_named(side.string(), side);
       }
     }
-    if (const auto mesh = json.find("mesh")) read_mesh_of(*mesh, tile);
+    definition.dressing = meshes_.read(json, tile);
     set_.tiles.push_back(std::move(tile));
     definition_.tiles.push_back(std::move(definition));
   }
@@ -283,8 +301,10 @@ class Reader {
   TileSet set_;
   Definition definition_;
   std::map<std::string, int, std::less<>> index_;
+  DressingReader meshes_{root_, set_};
+  std::uint64_t version_ = 1;
   std::string first_look_, sheet_name_;
-  Raster sheet_;  // the last image, from which the next tile may be cut too
+  Raster sheet_;  // the last image or model, from which the next tile may be cut too
   std::size_t voxels_ = 0;
 };
 
@@ -295,9 +315,11 @@ TileSet parse_tileset(std::string_view json, const fs::path& path) {
 }
 
 TileSet read_tileset(const fs::path& path) {
-  if (is_folder(path) || extension_of(path) == ".xml" || extension_of(path) == ".tsx") {
+  if (is_folder(path) || extension_of(path) == ".xml" || extension_of(path) == ".tsx" || extension_of(path) == ".tsj") {
     throw Error(ErrorKind::kBadInput, "is not a tileset.json; make one from it with `tileworld import`", path);
   }
+  if (extension_of(path) == ".tmx" || extension_of(path) == ".tmj")
+    throw Error(ErrorKind::kBadInput, "is not a tileset.json; make one from it with `tileworld learn`", path);
   return parse_tileset(InputFile(path).bytes(), path);
 }
 

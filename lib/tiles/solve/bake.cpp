@@ -120,6 +120,11 @@ Neighbourhoods bake(const TileSet& set, int radius) {
 
 std::filesystem::path bake_path(const TileSet& set) { return set.file.string() + ".baked"; }
 
+bool is_bake_file(const std::filesystem::path& path) {
+  const InputFile file(path);
+  return kSignature.starts_with(file.bytes().substr(0, kSignature.size() - 2));
+}
+
 std::optional<int> baked_radius(const TileSet& set) {
   const std::optional<Neighbourhoods> found = read_cache(set, bake_path(set));
   return found ? std::optional(found->radius) : std::nullopt;

@@ -55,6 +55,28 @@ void validate_tiles(const TileSet& set, const Constraints& constraints) {
   }
 }
 
+Constraints with_rules(const TileSet& set, const World& shape, Constraints constraints) {
+  if (!set.rules || shape.chunk) return constraints;
+  if (constraints.border.empty()) constraints.border = set.rules->border;
+  constraints.connected |= set.rules->connected;
+  for (const Quota& quota : set.rules->quotas)
+    constraints.counts.push_back({quota.tiles, quota.least.in(shape.size), quota.most.in(shape.size)});
+  return constraints;
+}
+
+const Company* missing_company(const TileSet& set, const World& world, Int3 at) {
+  if (!set.rules || world.chunk) return nullptr;
+  for (const Company& company : set.rules->companies) {
+    bool is_met = !company.needs[world[at]];
+    for (int side = 0; side < 4 && !is_met; ++side) {
+      const auto next = neighbour_in(world, at, side);
+      is_met = next && company.gives[world[*next]];
+    }
+    if (!is_met) return &company;
+  }
+  return nullptr;
+}
+
 std::vector<Pin> pins_in(const TileSet& set, const Constraints& constraints, const World& world) {
   validate_tiles(set, constraints);
   std::vector<Pin> pins;
@@ -80,6 +102,13 @@ std::vector<Pin> pins_in(const TileSet& set, const Constraints& constraints, con
   add_layer(constraints.sky, set.dimensions == 2 ? 2 : 5);
   for (int side = 0; side < 4 && !constraints.border.empty(); ++side) {
     if (!world.wrap[side / 2]) pins.push_back({overlap(face_region(world.size, side), between), constraints.border});
+  }
+  for (int side = world.chunk ? 4 : 0; side < 6; ++side) {
+    Pin pin{face_region(world.size, side), {}};
+    for (std::size_t tile = 0; tile < set.oriented.size(); ++tile) {
+      if (!(set.oriented[tile].barred_edges >> side & 1)) pin.tiles.push_back(static_cast<TileId>(tile));
+    }
+    if (!world.wrap[side / 2] && pin.tiles.size() < set.oriented.size()) pins.push_back(std::move(pin));
   }
   return pins;
 }

@@ -39,7 +39,8 @@ std::optional<Failure> disprove(const TileSet& set, Filler& filler, const Count&
 }  // namespace
 
 Editor::Editor(const TileSet& set, Filler& filler, const std::vector<Count>& counts, double effort)
-    : filler_(filler),
+    : set_(set),
+      filler_(filler),
       counts_(counts),
       work_limit_(filler.work() + static_cast<std::uint64_t>(effort * work_for(filler.world().cells.size()))) {
   for (const Count& count : counts) {
@@ -57,6 +58,16 @@ std::int64_t Editor::miss() const {
   return total;
 }
 
+std::size_t Editor::lonely_cells(const Region& region) const {
+  if (!set_.rules || set_.rules->companies.empty()) return 0;
+  const World& world = filler_.world();
+  std::size_t count = 0;
+  for_each_cell(grown(region, 1, world), [&](Int3 at) {
+    count += missing_company(set_, world, place_of(wrapped_index(at, world.size), world.size)) != nullptr;
+  });
+  return count;
+}
+
 bool Editor::try_refill(const Region& region, const Narrowing& narrow,
                         const std::function<bool(std::int64_t)>& accept) {
   World& world = filler_.world();
@@ -66,13 +77,14 @@ bool Editor::try_refill(const Region& region, const Narrowing& narrow,
     before_.emplace_back(cell, world.cells[cell]);
   });
   charge(before_.size());
+  const std::size_t lonely = lonely_cells(region);
   if (!filler_.refill(region, narrow)) return false;
   const std::int64_t old_miss = miss();
   const std::vector<std::int64_t> old_found = found_;
   for (std::size_t i = 0; i < counts_.size(); ++i) {
     for (const auto& [cell, tile] : before_) found_[i] += int{counted_[i][world.cells[cell]]} - int{counted_[i][tile]};
   }
-  if (accept(miss() - old_miss)) return true;
+  if (lonely_cells(region) <= lonely && accept(miss() - old_miss)) return true;
   for (const auto& [cell, tile] : before_) world.cells[cell] = tile;
   found_ = old_found;
   return false;

@@ -2,8 +2,10 @@
 
 #include "groundwork/core/error.h"
 #include "groundwork/core/require.h"
+#include "pieces/dressing.h"
 #include "solve/constraints.h"
 #include "solve/goals.h"
+#include "solve/layout.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -39,9 +41,11 @@ Generated checked(const TileSet& set, Generated result, const Constraints& const
 
 Generated finish(const TileSet& set, Filler& filler, std::optional<Failure> failure, const GenerateSettings& settings) {
   const Constraints& constraints = settings.constraints;
-  if (!failure && (!constraints.counts.empty() || constraints.connected)) {
+  const bool needs_company = set.rules && !set.rules->companies.empty();
+  if (!failure && (!constraints.counts.empty() || constraints.connected || needs_company)) {
     Editor editor(set, filler, constraints.counts, settings.effort);
-    failure = meet_counts(set, filler, editor, constraints.counts);
+    if (needs_company) failure = find_company(set, filler, editor);
+    if (!failure) failure = meet_counts(set, filler, editor, constraints.counts);
     if (!failure && constraints.connected) failure = connect(set, filler, editor, walkable_sides(set, constraints));
   }
   return filler.finish(std::move(failure));
@@ -54,6 +58,7 @@ Generated redo(const TileSet& set, const World& from, const Region& region, Prob
   problem.kept = from.cells;
   for_each_cell(region, [&](Int3 at) { problem.kept[index_of(at, from.size)] = kNoTile; });
   const auto filler = make_filler(set, std::move(problem));
+  filler->world().chunk = from.chunk;
   std::optional<Failure> failure = filler->fill(settings);
   if (failure && !failure->proven_impossible && !filler->adopt(from.cells)) {
     filler->stir(region);
@@ -150,16 +155,31 @@ class Chunker {
   World base_;
 };
 
-}  // namespace
+// Some tiles only go in pairs, or at an edge, so the last few of a great many can't be edited away. A world that has far
+// too many therefore starts again with none of them, and gets those that it needs.
+void start_scarce(const TileSet& set, const Problem& problem, const GenerateSettings& settings, Filler& filler) {
+  if (settings.constraints.counts.empty()) return;
+  const Editor tally(set, filler, settings.constraints.counts, settings.effort);
+  Problem scarce = problem;
+  for (std::size_t i = 0; i < settings.constraints.counts.size(); ++i) {
+    const Count& count = settings.constraints.counts[i];
+    if (tally.found(i) > 64 && tally.found(i) / 16 > count.most)
+      scarce.banned.insert(scarce.banned.end(), count.tiles.begin(), count.tiles.end());
+  }
+  if (scarce.banned.size() == problem.banned.size()) return;
+  const auto without = make_filler(set, std::move(scarce));
+  if (!without->fill(settings)) filler.world().cells = std::move(without->world().cells);
+}
 
-Generated generate(const TileSet& set, const GenerateSettings& settings) {
-  validate(set, settings);
-  validate_size(set, settings.size, settings.wrap);
+// `plan` holds further pins, which the result is not checked against.
+Generated fill_world(const TileSet& set, const GenerateSettings& settings, const std::vector<Pin>& plan) {
   Problem problem = problem_of(set, {.size = settings.size, .wrap = settings.wrap}, settings);
+  problem.pins.insert(problem.pins.end(), plan.begin(), plan.end());
   auto filler = make_filler(set, problem);
   std::optional<Failure> failure = filler->fill(settings);
+  if (!failure) start_scarce(set, problem, settings, *filler);
   std::vector<Pin> paths;
-  if (!failure && settings.constraints.connected) {
+  if (!failure && settings.constraints.connected && plan.empty()) {
     paths = paths_between_forced(set, *filler, walkable_sides(set, settings.constraints));
   }
   GenerateSettings first_try = settings;
@@ -173,16 +193,58 @@ Generated generate(const TileSet& set, const GenerateSettings& settings) {
     if (!second.failure) result = std::move(second);
     result.fell_back = true;
   }
-  return checked(set, std::move(result), settings.constraints);
+  return result;
+}
+
+// Empty if no layout agrees with the constraints.
+std::optional<Generated> fill_layout(const TileSet& set, GenerateSettings settings) {
+  constexpr int kMostPlans = 400, kMostFills = 12;
+  const World shape{.size = settings.size};
+  const std::vector<Pin> pins = pins_in(set, settings.constraints, shape);
+  settings.effort = std::max(settings.effort / kMostFills, 0.001);
+  Random random(settings.seed);
+  for (int plans = 0, fills = 0; plans < kMostPlans && fills < kMostFills; ++plans) {
+    const auto plan = plan_layout(set, *set.rules->layout, shape.size, pins, random);
+    if (!plan) continue;
+    ++fills;
+    Generated result = fill_world(set, settings, *plan);
+    if (!result.failure) return result;
+  }
+  return std::nullopt;
+}
+
+GenerateSettings with_rules(const TileSet& set, const World& shape, GenerateSettings settings) {
+  settings.constraints = with_rules(set, shape, std::move(settings.constraints));
+  validate(set, settings);
+  return settings;
+}
+
+Generated seeded(const TileSet& set, Generated result, std::uint64_t seed) {
+  if (varies_by_seed(set)) result.world.seed = seed;
+  return result;
+}
+
+}  // namespace
+
+Generated generate(const TileSet& set, const GenerateSettings& settings) {
+  validate_size(set, settings.size, settings.wrap);
+  const GenerateSettings ruled = with_rules(set, {.size = settings.size, .wrap = settings.wrap}, settings);
+  const bool has_layout = set.rules && set.rules->layout;
+  std::optional<Generated> result;
+  if (has_layout && settings.wrap == Wrap{} && settings.size[2] == 1) result = fill_layout(set, ruled);
+  if (!result) {
+    result = fill_world(set, ruled, {});
+    result->dropped_layout = has_layout;
+  }
+  return seeded(set, checked(set, std::move(*result), settings.constraints), settings.seed);
 }
 
 Generated regenerate(const TileSet& set, const World& from, const Region& region, const GenerateSettings& settings) {
-  validate(set, settings);
   validate_world(set, from);
+  const GenerateSettings ruled = with_rules(set, from, settings);
   validate_region(set, region, from.size);
-  Generated result = redo(set, from, region, problem_of(set, from, settings), settings);
-  result.world.chunk = from.chunk;
-  return checked(set, std::move(result), settings.constraints);
+  Generated result = redo(set, from, region, problem_of(set, from, ruled), ruled);
+  return seeded(set, checked(set, std::move(result), settings.constraints), from.seed);
 }
 
 Generated generate_chunk(const TileSet& set, std::array<int, 2> chunk, const GenerateSettings& settings) {
@@ -196,7 +258,7 @@ Generated generate_chunk(const TileSet& set, std::array<int, 2> chunk, const Gen
   for (const Pin& pin : constraints.pins) {
     validate_region(set, {{0, 0, pin.region.low[2]}, {1, 1, pin.region.end[2]}}, settings.size);
   }
-  return checked(set, Chunker(set, settings).make(chunk), constraints);
+  return seeded(set, checked(set, Chunker(set, settings).make(chunk), constraints), settings.seed);
 }
 
 }  // namespace groundwork::tiles

@@ -12,6 +12,7 @@ class Editor {
   Editor(const TileSet& set, Filler& filler, const std::vector<Count>& counts, double effort);
 
   // Refills the region, and keeps the result if `accept` says so. It is told the growth of the counts' total miss.
+  // A result with more tiles that lack their company is never kept.
   bool try_refill(const Region& region, const Narrowing& narrow, const std::function<bool(std::int64_t)>& accept);
   // Also for effort that the filler does not see.
   void charge(std::uint64_t work) { charged_ += work; }
@@ -21,7 +22,9 @@ class Editor {
 
  private:
   std::int64_t miss() const;
+  std::size_t lonely_cells(const Region& region) const;
 
+  const TileSet& set_;
   Filler& filler_;
   const std::vector<Count>& counts_;
   std::vector<std::vector<bool>> counted_;
@@ -32,6 +35,7 @@ class Editor {
 
 std::optional<Failure> meet_counts(const TileSet& set, Filler& filler, Editor& editor,
                                    const std::vector<Count>& counts);
+std::optional<Failure> find_company(const TileSet& set, Filler& filler, Editor& editor);
 std::optional<Failure> connect(const TileSet& set, Filler& filler, Editor& editor, std::vector<std::uint8_t> walkable);
 
 // Pins that join the cells which can only be walkable.

@@ -41,8 +41,9 @@ void check_pairs(const TileSet& set, const World& world, Verdict& verdict) {
 
 }  // namespace
 
-Verdict verify(const TileSet& set, const World& world, const Constraints& constraints) {
+Verdict verify(const TileSet& set, const World& world, const Constraints& given) {
   validate_world(set, world);
+  const Constraints constraints = with_rules(set, world, given);
   Verdict verdict;
   check_pairs(set, world, verdict);
   const auto name_at = [&](Int3 at) { return quote(name_of(set, world[at])); };
@@ -69,6 +70,12 @@ Verdict verify(const TileSet& set, const World& world, const Constraints& constr
     for (const TileId tile : world.cells) found += counted[tile];
     if (found < count.least || found > count.most)
       broken(std::nullopt, [&] { return "the world has " + describe(set, count, found); });
+  }
+  if (set.rules && !set.rules->companies.empty()) {
+    for_each_cell({{}, world.size}, [&](Int3 at) {
+      if (const Company* company = missing_company(set, world, at))
+        broken(at, [&] { return name_at(at) + " breaks the rule " + quote(company->rule); });
+    });
   }
   if (!constraints.connected) return verdict;
   const Islands islands = find_islands(world, walkable_sides(set, constraints));

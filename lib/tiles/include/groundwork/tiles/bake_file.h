@@ -10,4 +10,7 @@ std::filesystem::path bake_path(const TileSet& set);
 // The radius of that cache; empty if it is missing, stale or damaged. Writes nothing.
 std::optional<int> baked_radius(const TileSet& set);
 
+// Whether the file starts as a cache does, however stale or damaged.
+bool is_bake_file(const std::filesystem::path& path);
+
 }  // namespace groundwork::tiles

@@ -35,9 +35,10 @@ struct Generated {
   std::optional<Failure> failure;
   std::size_t repairs = 0;  // dead ends that were erased and filled again
   bool fell_back = false;   // the first method gave up, and a slower one took over
+  bool dropped_layout = false;  // the set asks for a layout, but none agreed with the constraints
 };
 
-// The same set, settings and radius give the same world on every machine. All three throw kUsage for settings that
+// The set's own rules add to the constraints. The same set, settings and radius give the same world on every machine. All three throw kUsage for settings that
 // are out of range or contradict each other.
 Generated generate(const TileSet& set, const GenerateSettings& settings);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "groundwork/jobs/job.h"
+#include "groundwork/tiles/export.h"
 #include "groundwork/tiles/generate.h"
 #include "groundwork/tiles/import.h"
 
@@ -12,12 +13,23 @@ struct ImportTiles {
   Path source, output = "tileset.json";
   tiles::ImportSettings settings;
   BuildOptions build;
+  bool overwrite_edited = false;  // here and below: replace an output that was edited, or is not ours
+};
+
+// tileworld learn.
+struct LearnTiles {
+  Paths examples;
+  Path output = "tileset.json";
+  tiles::LearnSettings settings;
+  BuildOptions build;
+  bool overwrite_edited = false;
 };
 
 // tileworld check.
 struct CheckTiles {
   Path tileset;
   Path sheet;  // if set, gets a contact sheet, as PNG
+  bool overwrite_edited = false;
 };
 
 // tileworld bake.
@@ -27,6 +39,7 @@ struct BakeTiles {
   std::optional<std::string> show;  // a tile, whose neighbourhood is drawn to `output`
   Path output;
   BuildOptions build;
+  bool overwrite_edited = false;
 };
 
 // As text, since the names of tiles mean nothing until the set is read. TILES is such as "road@1,wall*", and CELLS is
@@ -48,7 +61,7 @@ struct GenerateWorld {
   Path from;                                // a world, of which `region` is made anew
   std::optional<std::string> region;        // CELLS
   std::optional<std::array<int, 2>> chunk;  // makes this piece of an endless world
-  Paths outputs;                            // .json, .png, .vox, .tmj or .glb; without any output, world.json
+  Paths outputs;                            // .json, .png, .vox, .tmj, .glb or .tscn; without any output, world.json
   Path collision;                           // if set, gets a mesh
   tiles::Order order = tiles::Order::kScanline;
   bool no_cache = false;      // propagate live, without baked neighbourhoods
@@ -56,6 +69,8 @@ struct GenerateWorld {
   double effort = 1;
   bool lists_all_tiles = false;  // in the report's text, and not only the commonest
   BuildOptions build;
+  tiles::ExportSettings exporting = {};
+  bool overwrite_edited = false;
 };
 
 // tileworld verify.
@@ -65,6 +80,7 @@ struct VerifyWorld {
 };
 
 Report run(const ImportTiles& request, const Context& context = {});
+Report run(const LearnTiles& request, const Context& context = {});
 Report run(const CheckTiles& request, const Context& context = {});
 Report run(const BakeTiles& request, const Context& context = {});
 Report run(const GenerateWorld& request, const Context& context = {});

@@ -1,9 +1,8 @@
-// Sockets for a modular kit: two pieces fit where their meshes leave the same outline on the face between them.
-#include "groundwork/core/error.h"
+// Sockets for blocks that stack: two pieces fit where their meshes leave the same outline on the face between them.
 #include "groundwork/core/text.h"
 #include "import/draft.h"
+#include "pieces/piece.h"
 #include "set/orientation.h"
-#include "set/piece.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -102,37 +101,35 @@ Vec3 find_origin(const Box& all, Vec3 cell) {
 
 }  // namespace
 
-void import_kit(std::vector<FolderTile>& pieces, Vec3 cell_size_m, Draft& draft) {
+bool import_blocks(std::vector<FolderTile>& pieces, Vec3 cell_size_m, Draft& draft) {
   std::vector<Mesh> meshes;
   Box all;
+  PieceReader reader;
   for (const FolderTile& piece : pieces) {
-    meshes.push_back(read_piece(piece.file).mesh);
+    meshes.push_back(reader.read(piece.file)->mesh());
     for (const Vec3 vertex : meshes.back().vertices) all.grow(vertex);
   }
   const Vec3 origin = find_origin(all, cell_size_m);
+  for (Mesh& mesh : meshes) {
+    for (Vec3& vertex : mesh.vertices) {
+      for (int axis = 0; axis < 3; ++axis) {
+        vertex[axis] = (vertex[axis] + origin[axis]) / cell_size_m[axis] - 0.5f;
+        if (std::abs(vertex[axis]) >= 0.9f) return false;
+      }
+    }
+  }
   draft.set("dimensions", "3");
   draft.set("adjacency", "\"sockets\"");
   draft.set("mesh_origin", json_list({to_text(origin.x), to_text(origin.y), to_text(origin.z)}));
   std::vector<Outline> known;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
-    const Vec3 size = bounds(meshes[i]).size();
-    for (Vec3& vertex : meshes[i].vertices) {
-      for (int axis = 0; axis < 3; ++axis) {
-        vertex[axis] = (vertex[axis] + origin[axis]) / cell_size_m[axis] - 0.5f;
-        if (std::abs(vertex[axis]) < 0.9f) continue;
-        throw Error(ErrorKind::kBadInput,
-                    "does not fit `cell_size_m`: the piece is " + to_fixed(size.x, 2) + " x " + to_fixed(size.y, 2) +
-                        " m and " + to_fixed(size.z, 2) + " m high, and must lie in the same cell as the others",
-                    pieces[i].file)
-            .about({"cell_size_m"});
-      }
-    }
     Draft::Members sockets;
     for (int side = 0; side < 6; ++side)
       sockets.emplace_back(kSideNames[side], socket_of(outline_on(meshes[i], side), side, known));
     pieces[i].members.emplace_back("mesh", draft.path_to(pieces[i].file));
     pieces[i].members.emplace_back("sockets", json_object(sockets));
   }
+  return true;
 }
 
 }  // namespace groundwork::tiles

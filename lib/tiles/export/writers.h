@@ -1,0 +1,17 @@
+#pragma once
+
+#include "groundwork/tiles/export.h"
+
+namespace groundwork::tiles {
+
+Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings);
+
+void write_grid_map(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings);
+// Those that a scene of this set refers to.
+std::vector<std::filesystem::path> textures_beside(const std::filesystem::path& scene, const TileSet& set);
+
+void write_tmj(const std::filesystem::path& path, const TileSet& set, const World& world);
+// Empty if the map refers to the set's own Tiled files.
+std::filesystem::path atlas_beside(const std::filesystem::path& map, const TileSet& set);
+
+}  // namespace groundwork::tiles

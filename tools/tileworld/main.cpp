@@ -104,8 +104,10 @@ void add_import(Program& program) {
                 "A subset of the XML, or a Wang set of the .tsx (default: the first)");
   command.value("--cell-size", "M|X,Y,HEIGHT", request.settings.cell_size_m,
                 "A cell's size in metres, for a kit of blocks that stack", cell_size_of);
-  command.number("--cell-width", "M", request.settings.cell_width_m, {0.001, 1e5}, "The width of a kit's cells (default: guessed)");
-  command.values("--include", "PATTERNS", request.settings.include, "Take only the files with these names, such as road*,base");
+  command.number("--cell-width", "M", request.settings.cell_width_m, {0.001, 1e5},
+                 "The width of a kit's cells (default: guessed)");
+  command.values("--include", "PATTERNS", request.settings.include,
+                 "Take only the files with these names, such as road*,base");
   command.values("--exclude", "PATTERNS", request.settings.exclude, "Leave out the files with these names");
   command.path("--rules", request.settings.rules, "A text file of rules, which the set then refers to");
   command.off_switch("--no-rotate", request.settings.rotate, "Keep a folder's tiles as drawn, and not in four turns");
@@ -116,21 +118,27 @@ void add_import(Program& program) {
 
 void add_learn(Program& program) {
   Command& command = program.add("learn", "Make a tileset.json from painted or built examples",
-                                 {"tileworld learn desert.tmx -o tileset.json", "tileworld learn island.png --tile-size 16 --pattern 2 -o island.json"});
+                                 {"tileworld learn desert.tmx -o tileset.json",
+                                  "tileworld learn island.png --tile-size 16 --pattern 2 -o island.json"});
   auto& request = command.request<jobs::LearnTiles>();
-  command.positionals("EXAMPLE", request.examples, "Tiled maps (.tmx, .tmj), pictures, .vox files, or glTF files of placed pieces");
+  command.positionals("EXAMPLE", request.examples,
+                      "Tiled maps (.tmx, .tmj), pictures, .vox files, or glTF files of placed pieces");
   command.path("-o,--output", request.output, "The tile set to write (default tileset.json)");
-  command.value("--tile-size", "N|WxH[xD]", request.settings.tile_size, "In pixels, which a picture needs, or in voxels (default 1)", tile_size_of);
-  command.value("--cell-size", "M|X,Y,HEIGHT", request.settings.cell_size_m, "A glTF file's cell in metres (default: guessed); with a height, it has layers", example_cell_of);
-  command.number("--pattern", "N", request.settings.pattern, {1, 3}, "1 learns pairs; 2 or 3 learns squares of that many cells a side");
+  command.value("--tile-size", "N|WxH[xD]", request.settings.tile_size,
+                "In pixels, which a picture needs, or in voxels (default 1)", tile_size_of);
+  command.value("--cell-size", "M|X,Y,HEIGHT", request.settings.cell_size_m,
+                "A glTF file's cell in metres (default: guessed); with a height, it has layers", example_cell_of);
+  command.number("--pattern", "N", request.settings.pattern, {1, 3},
+                 "1 learns pairs; 2 or 3 learns squares of that many cells a side");
   command.path("--rules", request.settings.rules, "A text file of rules, which the set then refers to");
   add_overwrite_flag(command, request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
 void add_check(Program& program) {
-  Command& command = program.add("check", "Find tiles that can never be placed, what would mend them, and seams that show",
-                                 {"tileworld check tileset.json -o sheet.png"});
+  Command& command =
+      program.add("check", "Find tiles that can never be placed, what would mend them, and seams that show",
+                  {"tileworld check tileset.json -o sheet.png"});
   auto& request = command.request<jobs::CheckTiles>();
   command.positional("TILESET", request.tileset, "A tileset.json");
   command.path("-o,--output,--sheet", request.sheet, "Also draw a contact sheet, as PNG");
@@ -167,9 +175,13 @@ void add_generate(Program& program) {
                  "A .json, .png, .vox, .tmj, .glb or Godot .tscn; may be repeated (default world.json)");
   command.path("--collision", request.collision, "Also write the merged voxel faces or the pieces' meshes");
   command.value("--collision-from", "SOURCE", request.exporting.collision,
-                "auto (a piece's collision nodes, else what is drawn), drawn, or shapes (a few boxes a piece)", collision_source_of);
-  command.value("--engine", "ENGINE", request.exporting.engine, "Give a .glb collision for godot, unreal, unity, three or supersplat; godot also gets a GridMap", parse_engine);
-  command.flag("--instancing", request.exporting.instancing, "Draw all copies of a piece at once, with EXT_mesh_gpu_instancing");
+                "auto (a piece's collision nodes, else what is drawn), drawn, or shapes (a few boxes a piece)",
+                collision_source_of);
+  command.value("--engine", "ENGINE", request.exporting.engine,
+                "Give a .glb collision for godot, unreal, unity, three or supersplat; godot also gets a GridMap",
+                parse_engine);
+  command.flag("--instancing", request.exporting.instancing,
+               "Draw all copies of a piece at once, with EXT_mesh_gpu_instancing");
   add_overwrite_flag(command, request.overwrite_edited);
   add_constraint_flags(command, request.constraints);
   command.path("--from", request.from, "A world's .json, of which --region is made anew");

@@ -34,7 +34,8 @@ std::string describe_mends(const tiles::TileSet& set, const tiles::Diagnosis& di
   std::string text;
   json = Json::array();
   for (const tiles::Mend& mend : diagnosis.mends) {
-    json.push_back({{"tile", name_of(set, mend.tile)}, {"side", tiles::kSideNames[mend.side]}, {"advice", mend.advice}});
+    json.push_back(
+        {{"tile", name_of(set, mend.tile)}, {"side", tiles::kSideNames[mend.side]}, {"advice", mend.advice}});
     text += "\n  " + quote(name_of(set, mend.tile)) + ", " + tiles::kSideNames[mend.side] + " side: " + mend.advice;
   }
   return text.empty() ? text : "\nTo mend that:" + text;
@@ -44,13 +45,20 @@ Json warn_of_seams(const tiles::TileSet& set, Log& log) {
   constexpr std::size_t kMostWarnings = 8;
   Json json = Json::array();
   for (const tiles::VisibleSeam& seam : find_visible_seams(set)) {
-    const std::string tile = name_of(set, seam.tile), other = name_of(set, seam.other), side = tiles::kSideNames[seam.side];
-    json.push_back({{"tile", tile}, {"side", side}, {"other", other}, {"difference", json_of(seam.difference)}, {"pairs", seam.pairs}});
+    const std::string tile = name_of(set, seam.tile), other = name_of(set, seam.other),
+                      side = tiles::kSideNames[seam.side];
+    json.push_back({{"tile", tile},
+                    {"side", side},
+                    {"other", other},
+                    {"difference", json_of(seam.difference)},
+                    {"pairs", seam.pairs}});
     if (json.size() > kMostWarnings) continue;
-    log.warn(quote(other) + " may lie on the " + side + " side of " + quote(tile) + ", but " + to_fixed(100 * seam.difference, 0) + " % of their seam visibly differs");
+    log.warn(quote(other) + " may lie on the " + side + " side of " + quote(tile) + ", but " +
+             to_fixed(100 * seam.difference, 0) + " % of their seam visibly differs");
   }
   if (json.size() > kMostWarnings)
-    log.warn("the seams of " + with_commas(json.size() - kMostWarnings) + " more pairs visibly differ; the JSON report lists all");
+    log.warn("the seams of " + with_commas(json.size() - kMostWarnings) +
+             " more pairs visibly differ; the JSON report lists all");
   return json;
 }
 

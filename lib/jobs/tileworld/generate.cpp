@@ -121,7 +121,8 @@ Result generate_world(GenerateWorld request, Step& step, Log& log) {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (made.failure) return report_failure(*made.failure, set, log);
   if (made.dropped_layout)
-    log.warn("the set's layout agrees with no world of this size, these tiles and these constraints, so it was not used");
+    log.warn(
+        "the set's layout agrees with no world of this size, these tiles and these constraints, so it was not used");
 
   Json result{{"size", json_of(made.world.size, set.dimensions)},
               {"cells", made.world.cells.size()},

@@ -12,12 +12,14 @@ std::string describe_pieces(const std::vector<tiles::KitPiece>& pieces, Json& js
   constexpr std::array<const char*, 3> kKeys{"tile", "prop", "left_out"}, kHeadings{"Tiles", "Props", "Left out"};
   std::array<std::map<std::string, std::vector<std::string>>, 3> sorted;
   for (const tiles::KitPiece& piece : pieces) {
-    json["pieces"].push_back({{"name", piece.name}, {"role", kKeys[static_cast<int>(piece.role)]}, {"note", piece.note}});
+    json["pieces"].push_back(
+        {{"name", piece.name}, {"role", kKeys[static_cast<int>(piece.role)]}, {"note", piece.note}});
     sorted[static_cast<int>(piece.role)][piece.note].push_back(piece.name);
   }
   std::string text;
   for (int role = 0; role < 3; ++role) {
-    if (!sorted[role].empty()) text.append("\n").append(kHeadings[role]).append(role < 2 ? ", guessed from their shapes:" : ":");
+    if (!sorted[role].empty())
+      text.append("\n").append(kHeadings[role]).append(role < 2 ? ", guessed from their shapes:" : ":");
     for (const auto& [note, names] : sorted[role]) text.append("\n  ").append(note).append(": ").append(listed(names));
   }
   return text;

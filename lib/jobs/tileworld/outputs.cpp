@@ -46,9 +46,12 @@ void claim_picture(const Path& path, bool overwrite_edited) { build::claim(path,
 
 WorldOutputs::WorldOutputs(const GenerateWorld& request, const tiles::TileSet& set, tiles::Int3 size)
     : request_(request), set_(set), named_(request.outputs) {
-  const auto any_is = [&](const std::string& extension) { return std::ranges::count(named_, extension, extension_of) > 0; };
+  const auto any_is = [&](const std::string& extension) {
+    return std::ranges::count(named_, extension, extension_of) > 0;
+  };
   const tiles::ExportSettings& settings = request.exporting;
-  if (named_.empty() && request.collision.empty()) named_ = {settings.engine || settings.instancing ? "world.glb" : "world.json"};
+  if (named_.empty() && request.collision.empty())
+    named_ = {settings.engine || settings.instancing ? "world.glb" : "world.json"};
   if (settings.instancing && !any_is(".glb")) throw misuse("`instancing` needs an `output` that ends in .glb");
   if (settings.engine && !any_is(".glb") && !any_is(".tscn") && !is_glb(request.collision))
     throw misuse("`engine` writes a .glb, so an `output` or `collision` must end in .glb");
@@ -75,7 +78,8 @@ void WorldOutputs::claim() const {
     if (auto stamp = build::Stamp::read(file)) stamps.push_back(std::move(*stamp));
   }
   for (const Path& file : files_) {
-    if (is_present(file) && std::ranges::none_of(stamps, [&](const build::Stamp& stamp) { return stamp.vouches_for(file); }))
+    if (is_present(file) &&
+        std::ranges::none_of(stamps, [&](const build::Stamp& stamp) { return stamp.vouches_for(file); }))
       add_stamps_in(std::filesystem::absolute(file).parent_path(), stamps);
     build::claim_by_stamp(file, false, stamps);
   }
@@ -90,7 +94,8 @@ void WorldOutputs::write_collision(const tiles::World& world, Log& log, Json& re
   MeshWriteSettings settings;
   settings.frame = Frame{};
   // The viewer of splats would turn a mesh as it does a scan, and a world is no scan.
-  std::optional<Engine> engine = is_glb(request_.collision) && !mesh.triangles.empty() ? request_.exporting.engine : std::nullopt;
+  std::optional<Engine> engine =
+      is_glb(request_.collision) && !mesh.triangles.empty() ? request_.exporting.engine : std::nullopt;
   if (engine == Engine::kSupersplat) engine = Engine::kThree;
   write_mesh_output(request_.collision, mesh, settings, {request_.collision, engine}, log);
   result["collision"] = {{"file", request_.collision.string()}, {"triangles", mesh.triangles.size()}};
@@ -101,9 +106,11 @@ std::string WorldOutputs::write(const tiles::World& world, Log& log, Json& resul
   std::string names;
   for (const Path& output : named_) {
     tiles::Exported exported;
-    write_stamped(output, output == files_[0], [&] { exported = export_world(output, set_, world, request_.exporting); });
+    write_stamped(output, output == files_[0],
+                  [&] { exported = export_world(output, set_, world, request_.exporting); });
     if (extension_of(output) == ".vox" && colours_of(set_, world).size() > 255) {
-      log.warn(output.string() + ": a .vox holds 255 colours, so the rarest ones became their nearest; to keep all, add " +
+      log.warn(output.string() +
+               ": a .vox holds 255 colours, so the rarest ones became their nearest; to keep all, add " +
                log.name("output") + " NAME.glb");
     }
     result["outputs"].push_back(output.string());

@@ -33,7 +33,8 @@ const std::vector<Collider>& Colliders::of(const Part& part) {
 
 bool has_collision_nodes(const TileSet& set) {
   return std::ranges::any_of(all_parts(set), [](const Part& part) {
-    return std::ranges::any_of(part.piece->nodes, [](const PieceNode& node) { return node.use != PieceNode::Use::kDrawn; });
+    return std::ranges::any_of(part.piece->nodes,
+                               [](const PieceNode& node) { return node.use != PieceNode::Use::kDrawn; });
   });
 }
 

@@ -136,9 +136,12 @@ std::vector<std::filesystem::path> check_output(const std::filesystem::path& pat
   return {path};
 }
 
-void write_world(const std::filesystem::path& path, const TileSet& set, const World& world) { export_world(path, set, world, {}); }
+void write_world(const std::filesystem::path& path, const TileSet& set, const World& world) {
+  export_world(path, set, world, {});
+}
 
-Exported export_world(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings) {
+Exported export_world(const std::filesystem::path& path, const TileSet& set, const World& world,
+                      const ExportSettings& settings) {
   validate_world(set, world);
   check_output(path, set, world.size);
   const std::string extension = extension_of(path);
@@ -182,7 +185,8 @@ Mesh export_collision(const TileSet& set, const World& world, const ExportSettin
   Colliders colliders(settings);
   for_each_dressed_cell(set, upright, false, [&](const DressedCell& cell) {
     for (const Part& part : cell.all()) {
-      for (const Collider& collider : colliders.of(part)) append(mesh, transformed(collider.mesh, cell.to_world * part.to_tile));
+      for (const Collider& collider : colliders.of(part))
+        append(mesh, transformed(collider.mesh, cell.to_world * part.to_tile));
     }
     check_triangles(set, mesh);
   });

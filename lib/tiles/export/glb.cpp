@@ -38,36 +38,44 @@ std::string matrix_of(const Transform& transform) {
   return text;
 }
 
-std::string list_of(const Nodes& nodes) { return "[" + listed(nodes, ",", [](std::size_t node) { return std::to_string(node); }) + "]"; }
+std::string list_of(const Nodes& nodes) {
+  return "[" + listed(nodes, ",", [](std::size_t node) { return std::to_string(node); }) + "]";
+}
 
 // Engines that know no name for collision would draw it.
 std::shared_ptr<const Material> invisible_material() {
-  return std::make_shared<const Material>(Material{R"({"name":"collision","alphaMode":"MASK","pbrMetallicRoughness":{"baseColorFactor":[1,1,1,0]}})"});
+  return std::make_shared<const Material>(
+      Material{R"({"name":"collision","alphaMode":"MASK","pbrMetallicRoughness":{"baseColorFactor":[1,1,1,0]}})"});
 }
 
 class GlbWorld {
  public:
-  GlbWorld(const std::filesystem::path& path, const ExportSettings& settings) : path_(path), settings_(settings), colliders_(settings) {}
+  GlbWorld(const std::filesystem::path& path, const ExportSettings& settings)
+      : path_(path), settings_(settings), colliders_(settings) {}
 
   void add(const std::string& name, const DressedCell& cell) {
     std::vector<Placed> placed;
     for (const Part& part : cell.all()) {
       const Transform to_world = cell.to_world * part.to_tile;
       add_drawn(part, to_world, placed);
-      if (settings_.engine == Engine::kGodot || settings_.engine == Engine::kUnreal) add_collision(part, to_world, placed);
+      if (settings_.engine == Engine::kGodot || settings_.engine == Engine::kUnreal)
+        add_collision(part, to_world, placed);
     }
     if (placed.size() == 1 && !settings_.engine) {
       roots_.push_back(add_node(name, placed[0].to_world, mesh_member(placed[0].mesh)));
     } else if (!placed.empty()) {
       const Transform corner = make_transform(cell.to_world.point({})), from_corner = corner.inverse();
-      const Nodes children = mapped(placed, [&](const Placed& one) { return add_node(one.name, from_corner * one.to_world, mesh_member(one.mesh)); });
+      const Nodes children = mapped(placed, [&](const Placed& one) {
+        return add_node(one.name, from_corner * one.to_world, mesh_member(one.mesh));
+      });
       roots_.push_back(add_node(name, corner, ",\"children\":" + list_of(children)));
     }
   }
 
   void add_whole_collision(const Mesh& mesh) {
     if (mesh.triangles.empty()) return;
-    const std::string file = path_.filename().string(), name = collision_name(*settings_.engine, file.substr(0, file.find('.')));
+    const std::string file = path_.filename().string(),
+                      name = collision_name(*settings_.engine, file.substr(0, file.find('.')));
     roots_.push_back(add_node(name, {}, mesh_member(assets_.add_mesh(name, {{mesh, {}, invisible_material()}}))));
   }
 
@@ -100,11 +108,13 @@ class GlbWorld {
     nodes_.append(node_count_ > 0 ? "," : "").append("{\"name\":").append(json_string(name));
     if (matrix != Transform{}) nodes_.append(",\"matrix\":").append(matrix_of(matrix));
     nodes_.append(members) += '}';
-    if (nodes_.size() > std::size_t{1} << 30) throw Error(ErrorKind::kResource, "the world has too many nodes for a .glb", path_);
+    if (nodes_.size() > std::size_t{1} << 30)
+      throw Error(ErrorKind::kResource, "the world has too many nodes for a .glb", path_);
     return node_count_++;
   }
 
-  // What a node can't do to the surfaces is done to a copy of them. Engines don't turn a mirrored instance's faces over.
+  // What a node can't do to the surfaces is done to a copy of them. Engines don't turn a mirrored instance's faces
+  // over.
   Placed place(const std::string& name, const Surfaces& surfaces, const Transform& to_world) {
     Transform baked;
     if (is_sheared(to_world)) {
@@ -125,7 +135,8 @@ class GlbWorld {
   const Whole& whole_of(const Part& part) {
     const auto [entry, is_new] = wholes_.try_emplace(part.piece);
     if (!is_new) return entry->second;
-    std::string name = settings_.engine == Engine::kUnreal ? collision_name(Engine::kUnreal, part.piece->name) : part.piece->name;
+    std::string name =
+        settings_.engine == Engine::kUnreal ? collision_name(Engine::kUnreal, part.piece->name) : part.piece->name;
     while (!names_.insert(name).second) name += 'b';
     return entry->second = {name, merged(*part.piece)};
   }
@@ -201,9 +212,11 @@ class GlbWorld {
 
 }  // namespace
 
-Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings) {
+Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world,
+                   const ExportSettings& settings) {
   GlbWorld glb(path, settings);
-  for_each_dressed_cell(set, upright_world(set, world), true, [&](const DressedCell& cell) { glb.add(name_of(set, cell.tile), cell); });
+  for_each_dressed_cell(set, upright_world(set, world), true,
+                        [&](const DressedCell& cell) { glb.add(name_of(set, cell.tile), cell); });
   if (settings.engine && settings.engine != Engine::kGodot && settings.engine != Engine::kUnreal)
     glb.add_whole_collision(export_collision(set, world, settings));
   return glb.write();

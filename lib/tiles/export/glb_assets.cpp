@@ -25,10 +25,11 @@ std::size_t GlbAssets::add_mesh(const std::string& name, const Surfaces& surface
 
 std::size_t GlbAssets::add_instance_values(const std::vector<float>& values, int components) {
   constexpr int kFloat = 5126;
-  return writer_.append("accessors", {{"bufferView", writer_.add_view(std::string(bytes_of(values)), GltfJson::object())},
-                                      {"componentType", kFloat},
-                                      {"count", values.size() / components},
-                                      {"type", "VEC" + std::to_string(components)}});
+  return writer_.append("accessors",
+                        {{"bufferView", writer_.add_view(std::string(bytes_of(values)), GltfJson::object())},
+                         {"componentType", kFloat},
+                         {"count", values.size() / components},
+                         {"type", "VEC" + std::to_string(components)}});
 }
 
 void GlbAssets::use_extension(const std::string& name) {

@@ -9,7 +9,8 @@ namespace groundwork::tiles {
 namespace {
 
 // The bits of a surface's "format". The last is the layout of Godot 4.2 and later.
-constexpr std::uint64_t kVertex = 1, kNormal = 2, kTangent = 4, kColour = 8, kUv = 16, kIndex = 1 << 12, kLayout = 1ull << 35;
+constexpr std::uint64_t kVertex = 1, kNormal = 2, kTangent = 4, kColour = 8, kUv = 16, kIndex = 1 << 12,
+                        kLayout = 1ull << 35;
 
 std::string byte_array(std::string_view bytes) {
   return "PackedByteArray(" + listed(bytes, ", ", [](unsigned char byte) { return std::to_string(byte); }) + ")";
@@ -40,7 +41,8 @@ std::vector<std::uint16_t> directions_of(const Surface& surface) {
     const auto [u, v] = octahedral(normal);
     const auto [s, half] = octahedral(t ? Vec3{t[0], t[1], t[2]} : perpendicular(normal));
     const float signed_half = 0.5f + (t && t[3] < 0 ? -0.5f : 0.5f) * std::max(half, 1 / 32767.0f);
-    for (const float share : {u, v, s, signed_half}) packed.push_back(static_cast<std::uint16_t>(std::clamp(share, 0.0f, 1.0f) * 65535));
+    for (const float share : {u, v, s, signed_half})
+      packed.push_back(static_cast<std::uint16_t>(std::clamp(share, 0.0f, 1.0f) * 65535));
   }
   return packed;
 }
@@ -48,7 +50,8 @@ std::vector<std::uint16_t> directions_of(const Surface& surface) {
 // Godot's front faces run clockwise.
 std::vector<std::uint32_t> clockwise(const Mesh& mesh) {
   std::vector<std::uint32_t> indices;
-  for (const Triangle& triangle : mesh.triangles) indices.insert(indices.end(), {triangle[0], triangle[2], triangle[1]});
+  for (const Triangle& triangle : mesh.triangles)
+    indices.insert(indices.end(), {triangle[0], triangle[2], triangle[1]});
   return indices;
 }
 
@@ -59,16 +62,19 @@ std::string surface_members(const Surface& surface) {
   for (std::size_t vertex = 0; vertex < surface.vertices.size(); ++vertex) {
     for (int channel = 0; has_colours && channel < 4; ++channel) {
       const auto& [components, values] = colours->second;
-      attributes += static_cast<char>(channel < components ? std::lround(values[vertex * components + channel] * 255) : 255);
+      attributes +=
+          static_cast<char>(channel < components ? std::lround(values[vertex * components + channel] * 255) : 255);
     }
     if (has_uvs) attributes += bytes_of(uvs->second.values).substr(vertex * 8, 8);
   }
   const std::vector<std::uint32_t> indices = clockwise(surface);
   const std::vector<std::uint16_t> narrow(indices.begin(), indices.end());
   const Box box = bounds(surface);
-  return "\"aabb\": " + godot_value("AABB", {box.min.x, box.min.y, box.min.z, box.size().x, box.size().y, box.size().z}) +
+  return "\"aabb\": " +
+         godot_value("AABB", {box.min.x, box.min.y, box.min.z, box.size().x, box.size().y, box.size().z}) +
          (attributes.empty() ? "" : ",\n\"attribute_data\": " + byte_array(attributes)) + ",\n\"format\": " +
-         std::to_string(kLayout | kIndex | kVertex | kNormal | kTangent | (has_colours ? kColour : 0) | (has_uvs ? kUv : 0)) +
+         std::to_string(kLayout | kIndex | kVertex | kNormal | kTangent | (has_colours ? kColour : 0) |
+                        (has_uvs ? kUv : 0)) +
          ",\n\"index_count\": " + std::to_string(indices.size()) +
          ",\n\"index_data\": " + byte_array(surface.vertices.size() <= 1 << 16 ? bytes_of(narrow) : bytes_of(indices)) +
          ",\n\"primitive\": 3,\n\"vertex_count\": " + std::to_string(surface.vertices.size()) + ",\n\"vertex_data\": " +
@@ -92,7 +98,11 @@ std::string godot_transform(const Transform& z_up) {
 GodotResources::GodotResources(const std::vector<std::pair<const Picture*, std::string>>& textures) {
   for (const auto& [picture, path] : textures) {
     const std::string id = json_string(std::to_string(++count_));
-    text_.append("\n[ext_resource type=\"Texture2D\" path=").append(json_string(path)).append(" id=").append(id).append("]\n");
+    text_.append("\n[ext_resource type=\"Texture2D\" path=")
+        .append(json_string(path))
+        .append(" id=")
+        .append(id)
+        .append("]\n");
     textures_[picture] = "ExtResource(" + id + ")";
   }
 }
@@ -115,8 +125,12 @@ std::string GodotResources::material_of(const Surface& surface) {
   };
   const auto factor = [&](const char* pointer) { return at(pointer).is_number() ? at(pointer).get<float>() : 1.0f; };
   const Vec3 colour = material.colour;
-  std::string text = "albedo_color = " + godot_value("Color", {colour.x, colour.y, colour.z, factor("/pbrMetallicRoughness/baseColorFactor/3")}) + "\n";
-  const auto set = [&](const char* key, const std::string& value) { text.append(key).append(" = ").append(value) += '\n'; };
+  std::string text =
+      "albedo_color = " +
+      godot_value("Color", {colour.x, colour.y, colour.z, factor("/pbrMetallicRoughness/baseColorFactor/3")}) + "\n";
+  const auto set = [&](const char* key, const std::string& value) {
+    text.append(key).append(" = ").append(value) += '\n';
+  };
   if (at("/name").is_string()) set("resource_name", json_string(at("/name").get<std::string>()));
   if (material.base) set("albedo_texture", textures_.at(material.base.get()));
   set("uv1_scale", godot_value("Vector3", {material.scale[0], material.scale[1], 1}));
@@ -136,7 +150,9 @@ std::string GodotResources::material_of(const Surface& surface) {
 std::string GodotResources::add_mesh(const Surfaces& surfaces) {
   Surfaces y_up;
   merge_into(y_up, surfaces, to_y_up_metres({}));
-  const auto text_of = [&](const Surface& surface) { return "{\n" + surface_members(surface) + ",\n\"material\": " + material_of(surface) + "\n}"; };
+  const auto text_of = [&](const Surface& surface) {
+    return "{\n" + surface_members(surface) + ",\n\"material\": " + material_of(surface) + "\n}";
+  };
   return add("ArrayMesh", "_surfaces = [" + listed(y_up, ", ", text_of) + "]\n");
 }
 

@@ -22,7 +22,8 @@ class GodotResources {
   std::string text_;
   int count_ = 0;
   std::map<const Picture*, std::string> textures_;
-  std::map<std::pair<std::shared_ptr<const Material>, bool>, std::string> materials_;  // and whether vertices have colours
+  std::map<std::pair<std::shared_ptr<const Material>, bool>, std::string>
+      materials_;  // and whether vertices have colours
 };
 
 // Such as Vector3(1, 2, 3).

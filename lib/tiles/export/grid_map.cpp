@@ -2,6 +2,7 @@
 #include "export/godot_resources.h"
 #include "export/looks.h"
 #include "export/writers.h"
+#include "groundwork/containers/json.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/lists.h"
 #include "groundwork/core/names.h"
@@ -22,7 +23,8 @@ Textures textures_of(const std::filesystem::path& scene, const TileSet& set) {
       for (const Surface& surface : *node.surfaces) {
         const Picture* picture = surface.material->base.get();
         if (!picture || std::ranges::count(textures, picture, &Textures::value_type::first) > 0) continue;
-        textures.emplace_back(picture, scene.stem().string() + ".texture" + std::to_string(textures.size() + 1) + (is_png(picture->bytes) ? ".png" : ".jpg"));
+        textures.emplace_back(picture, scene.stem().string() + ".texture" + std::to_string(textures.size() + 1) +
+                                           (is_png(picture->bytes) ? ".png" : ".jpg"));
       }
     }
   }
@@ -58,9 +60,11 @@ class GridMap {
     const Vec3 size = set_.cell_size_m;
     const std::string library = resources_.add("MeshLibrary", library_);
     return "[gd_scene format=3]\n" + resources_.text() + "\n[node name=\"" + node_name(name) + "\" type=\"Node3D\"]\n" +
-           "\n[node name=\"GridMap\" type=\"GridMap\" parent=\".\"]\ntransform = " + godot_transform(make_transform(corner_of(set_, world_, {}))) +
-           "\nmesh_library = " + library + "\ncell_size = " + godot_value("Vector3", {size.x, size.z, size.y}) +
-           "\ncell_center_y = false\ndata = {\n\"cells\": PackedInt32Array(" + listed(cells_, ", ", [](int number) { return std::to_string(number); }) +
+           "\n[node name=\"GridMap\" type=\"GridMap\" parent=\".\"]\ntransform = " +
+           godot_transform(make_transform(corner_of(set_, world_, {}))) + "\nmesh_library = " + library +
+           "\ncell_size = " + godot_value("Vector3", {size.x, size.z, size.y}) +
+           "\ncell_center_y = false\ndata = {\n\"cells\": PackedInt32Array(" +
+           listed(cells_, ", ", [](int number) { return std::to_string(number); }) +
            ")\n}\n\n[node name=\"Props\" type=\"Node3D\" parent=\".\"]\n" + props_;
   }
 
@@ -73,7 +77,8 @@ class GridMap {
   Body add_body(const Parts& parts, const Transform& transform) {
     Body body{resources_.add_mesh(merged(parts, transform)), {}};
     for (const Part& part : parts) {
-      for (const Collider& collider : colliders_.of(part)) body.shapes.push_back(resources_.add_shape(collider, transform * part.to_tile));
+      for (const Collider& collider : colliders_.of(part))
+        body.shapes.push_back(resources_.add_shape(collider, transform * part.to_tile));
     }
     return body;
   }
@@ -85,24 +90,33 @@ class GridMap {
     if (cell.variant > 0) name += " " + std::to_string(cell.variant + 1);
     const Body body = add_body(cell.parts, to_item);
     const std::string item = "item/" + std::to_string(number), identity = godot_transform({});
-    library_ += item + "/name = " + json_string(name) + "\n" + item + "/mesh = " + body.mesh + "\n" + item + "/shapes = [" +
+    library_ += item + "/name = " + json_string(name) + "\n" + item + "/mesh = " + body.mesh + "\n" + item +
+                "/shapes = [" +
                 listed(body.shapes, ", ", [&](const std::string& shape) { return shape + ", " + identity; }) + "]\n";
   }
 
   void add_prop(const Part& prop, const Transform& to_world) {
     // A body may be neither mirrored nor scaled, so it takes the prop as that stands, but for its turn.
     const Vec3 x = to_world.vector({1, 0, 0});
-    const Transform placed = make_transform(to_world.point({})) * turn_by(std::atan2(x.y, x.x) * 180 / std::numbers::pi);
+    const Transform placed =
+        make_transform(to_world.point({})) * turn_by(std::atan2(x.y, x.x) * 180 / std::numbers::pi);
     const Transform rest = placed.inverse() * to_world;
-    const auto rounded = [&](int axis) { return static_cast<int>(std::lround(std::clamp(rest.rows[axis][axis], -1e5, 1e5) * 1000)); };
+    const auto rounded = [&](int axis) {
+      return static_cast<int>(std::lround(std::clamp(rest.rows[axis][axis], -1e5, 1e5) * 1000));
+    };
     const auto [entry, is_new] = bodies_.try_emplace({prop.piece, {rounded(0), rounded(1), rounded(2)}});
     if (is_new) entry->second = add_body({{prop.piece}}, rest);
-    const std::string name = node_name(prop.piece->name) + "_" + std::to_string(++prop_count_), parent = "\" parent=\"Props/" + name + "\"]\n";
-    props_ += "\n[node name=\"" + name + "\" type=\"StaticBody3D\" parent=\"Props\"]\ntransform = " + godot_transform(placed) +
+    const std::string name = node_name(prop.piece->name) + "_" + std::to_string(++prop_count_),
+                      parent = "\" parent=\"Props/" + name + "\"]\n";
+    props_ += "\n[node name=\"" + name +
+              "\" type=\"StaticBody3D\" parent=\"Props\"]\ntransform = " + godot_transform(placed) +
               "\n\n[node name=\"Mesh\" type=\"MeshInstance3D" + parent + "mesh = " + entry->second.mesh + "\n";
     int count = 0;
     for (const std::string& shape : entry->second.shapes) {
-      props_.append("\n[node name=\"Shape").append(std::to_string(++count)).append("\" type=\"CollisionShape3D").append(parent);
+      props_.append("\n[node name=\"Shape")
+          .append(std::to_string(++count))
+          .append("\" type=\"CollisionShape3D")
+          .append(parent);
       props_.append("shape = ").append(shape) += '\n';
     }
   }
@@ -124,7 +138,8 @@ std::vector<std::filesystem::path> textures_beside(const std::filesystem::path& 
   return mapped(textures_of(scene, set), [&](const auto& texture) { return scene.parent_path() / texture.second; });
 }
 
-void write_grid_map(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings) {
+void write_grid_map(const std::filesystem::path& path, const TileSet& set, const World& world,
+                    const ExportSettings& settings) {
   const Textures textures = textures_of(path, set);
   const World upright = upright_world(set, world);
   GridMap map(set, upright, textures, settings);

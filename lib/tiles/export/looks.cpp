@@ -113,7 +113,8 @@ Looks looks_of(const TileSet& set) {
 }
 
 bool is_drawn_by_meshes(const TileSet& set) {
-  return volume(set.tile_size) == 0 && std::ranges::any_of(set.tiles, [](const Tile& tile) { return !tile.mesh_file.empty(); });
+  return volume(set.tile_size) == 0 &&
+         std::ranges::any_of(set.tiles, [](const Tile& tile) { return !tile.mesh_file.empty(); });
 }
 
 Looks upright_looks(const TileSet& set) {

@@ -104,23 +104,31 @@ std::vector<Entry> entries_of(const TileSet& set, const Diagnosis& diagnosis, in
     is_shown[set.oriented[id].tile] = true;
     if (has_meshes && !is_first && !is_dead) continue;
     const std::string faults = faults_of(set, id, is_dead);
-    entries.push_back({thumbnail(set, looks, id, side), name_of(set, id), faults.empty() && set.oriented[id].weight == 0 ? "weight 0" : faults, id, is_dead});
-    for (std::size_t variant = 1; has_meshes && is_first && tile.dressing && variant < tile.dressing->variants.size(); ++variant) {
+    entries.push_back({thumbnail(set, looks, id, side), name_of(set, id),
+                       faults.empty() && set.oriented[id].weight == 0 ? "weight 0" : faults, id, is_dead});
+    for (std::size_t variant = 1; has_meshes && is_first && tile.dressing && variant < tile.dressing->variants.size();
+         ++variant) {
       const std::string& name = tile.dressing->variants[variant].name;
       entries.push_back({draw_tile(set, id, variant, side), name.empty() ? tile.name : name, "variant"});
     }
   }
-  for (const auto& prop : set.props) entries.push_back({fitted(draw_parts({prop->part}, side), side), prop->name, "prop " + prop->kind});
+  for (const auto& prop : set.props)
+    entries.push_back({fitted(draw_parts({prop->part}, side), side), prop->name, "prop " + prop->kind});
   return entries;
 }
 
 // Equal sockets have one colour, which is a bar along that side of a picture that is seen from above.
-void draw_sockets(Image& sheet, const TileSet& set, std::size_t tile, draw::Point corner, int side, std::map<std::string, Vec3>& colours) {
+void draw_sockets(Image& sheet, const TileSet& set, std::size_t tile, draw::Point corner, int side,
+                  std::map<std::string, Vec3>& colours) {
   const int left = static_cast<int>(corner.x), top = static_cast<int>(corner.y);
   for (int face = 0; face < 2 * set.dimensions; ++face) {
     const std::string& socket = set.oriented[tile].sockets[face];
     const float hue = 2.4f * colours.size() + 4.2f;
-    const Vec3 colour = colours.try_emplace(socket, Vec3{0.4f, 0.4f, 0.4f} + Vec3{std::cos(hue), std::cos(hue - 2.1f), std::cos(hue + 2.1f)} * 0.35f).first->second;
+    const Vec3 colour =
+        colours
+            .try_emplace(socket, Vec3{0.4f, 0.4f, 0.4f} +
+                                     Vec3{std::cos(hue), std::cos(hue - 2.1f), std::cos(hue + 2.1f)} * 0.35f)
+            .first->second;
     caption(sheet, left - 10, top + side + 36 + 13 * face, side + 20, kSideNames[face] + (" " + socket), colour);
     if (face >= 4 || (set.dimensions == 3 && !is_drawn_by_meshes(set))) continue;
     const int offset = (face % 2 == 0) != (set.dimensions == 3 && face >= 2) ? -5 : side + 1;
@@ -135,7 +143,8 @@ Image draw_contact_sheet(const TileSet& set, const Diagnosis& diagnosis) {
   const int side = set.oriented.size() > 600 ? 48 : is_drawn_by_meshes(set) ? 160 : 96, gap = 24;
   const std::vector<Entry> entries = entries_of(set, diagnosis, side);
   const int count = static_cast<int>(entries.size());
-  const int socket_lines = set.adjacency == Adjacency::kSockets ? 2 * set.dimensions : 0, pitch = side + gap + 24 + 13 * socket_lines;
+  const int socket_lines = set.adjacency == Adjacency::kSockets ? 2 * set.dimensions : 0,
+            pitch = side + gap + 24 + 13 * socket_lines;
   const int columns = std::min(count, std::max(8, static_cast<int>(std::sqrt(1.5 * count))));
   Image sheet(columns * (side + gap), (count + columns - 1) / columns * pitch + 8, draw::to_rgba(kPaper));
   std::map<std::string, Vec3> colours;
@@ -147,7 +156,8 @@ Image draw_contact_sheet(const TileSet& set, const Diagnosis& diagnosis) {
     caption(sheet, left - 10, top + side + 21, side + 20, entry.name, kInk);
     const int lines = entry.tile ? socket_lines : 0;
     if (lines > 0) draw_sockets(sheet, set, *entry.tile, {1.0f * left, 1.0f * top}, side, colours);
-    if (!entry.remark.empty()) caption(sheet, left - 10, top + side + 36 + 13 * lines, side + 20, entry.remark, entry.is_dead ? kRed : kInk);
+    if (!entry.remark.empty())
+      caption(sheet, left - 10, top + side + 36 + 13 * lines, side + 20, entry.remark, entry.is_dead ? kRed : kInk);
   }
   return sheet;
 }

@@ -51,7 +51,8 @@ std::string data_of(const World& world, const std::vector<std::string>& values) 
 std::string members_but(const JsonValue& owner, std::initializer_list<std::string_view> others) {
   std::string text;
   for (const std::string& key : owner.keys()) {
-    if (std::ranges::count(others, key) == 0 && owner.has(key)) text.append(json_string(key)).append(": ").append(owner[key].text()) += ", ";
+    if (std::ranges::count(others, key) == 0 && owner.has(key))
+      text.append(json_string(key)).append(": ").append(owner[key].text()) += ", ";
   }
   return text;
 }
@@ -62,16 +63,25 @@ std::string styled_map(const std::filesystem::path& path, const TileSet& set, co
   const TiledGrid grid = set.tiled_style->grid_of(set, world);
   const std::string size = member("width", world.size[0]) + member("height", world.size[1]);
   const std::vector<JsonValue> layers = map["layers"].items();
-  std::string text = R"({"type": "map", "version": "1.10", "infinite": false, "nextobjectid": 1, )" + size + member("nextlayerid", layers.size() + 1) +
-                     members_but(map, {"type", "version", "infinite", "nextobjectid", "nextlayerid", "width", "height", "staggerindex", "tilesets", "layers"});
+  std::string text = R"({"type": "map", "version": "1.10", "infinite": false, "nextobjectid": 1, )" + size +
+                     member("nextlayerid", layers.size() + 1) +
+                     members_but(map, {"type", "version", "infinite", "nextobjectid", "nextlayerid", "width", "height",
+                                       "staggerindex", "tilesets", "layers"});
   if (grid.stagger_axis) text += grid.shifts_first ? R"("staggerindex": "even", )" : R"("staggerindex": "odd", )";
   const auto moved = [&](const JsonValue& entry) { return moved_tileset(entry, entry["firstgid"].whole(), path); };
   text += "\n \"tilesets\": [" + listed(map["tilesets"].items(), ",\n  ", moved) + "],\n \"layers\": [";
   for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-    const auto value_of = [&](const OrientedTile& tile) { return std::to_string(set.tiles[tile.tile].tiled_layers[layer]); };
-    text.append(layer > 0 ? ",\n " : "").append(R"({"type": "tilelayer", "x": 0, "y": 0, )").append(member("id", layer + 1)).append(size);
-    text.append(layers[layer].has("opacity") ? "" : R"("opacity": 1, )").append(layers[layer].has("visible") ? "" : R"("visible": true, )");
-    text.append(members_but(layers[layer], {"type", "x", "y", "id", "width", "height", "data", "encoding", "compression"}));
+    const auto value_of = [&](const OrientedTile& tile) {
+      return std::to_string(set.tiles[tile.tile].tiled_layers[layer]);
+    };
+    text.append(layer > 0 ? ",\n " : "")
+        .append(R"({"type": "tilelayer", "x": 0, "y": 0, )")
+        .append(member("id", layer + 1))
+        .append(size);
+    text.append(layers[layer].has("opacity") ? "" : R"("opacity": 1, )")
+        .append(layers[layer].has("visible") ? "" : R"("visible": true, )");
+    text.append(
+        members_but(layers[layer], {"type", "x", "y", "id", "width", "height", "data", "encoding", "compression"}));
     text.append(data_of(world, mapped(set.oriented, value_of))) += '}';
   }
   return text + "]}\n";

@@ -4,9 +4,11 @@
 
 namespace groundwork::tiles {
 
-Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings);
+Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world,
+                   const ExportSettings& settings);
 
-void write_grid_map(const std::filesystem::path& path, const TileSet& set, const World& world, const ExportSettings& settings);
+void write_grid_map(const std::filesystem::path& path, const TileSet& set, const World& world,
+                    const ExportSettings& settings);
 // Those that a scene of this set refers to.
 std::vector<std::filesystem::path> textures_beside(const std::filesystem::path& scene, const TileSet& set);
 

@@ -13,7 +13,8 @@ namespace {
 template <typename Entries>
 auto& value_at(Entries& entries, const std::string& key) {
   const auto found = std::ranges::find(entries, key, &Entries::value_type::first);
-  return (found == entries.end() ? entries.emplace_back(key, typename Entries::value_type::second_type{}) : *found).second;
+  return (found == entries.end() ? entries.emplace_back(key, typename Entries::value_type::second_type{}) : *found)
+      .second;
 }
 
 }  // namespace
@@ -34,7 +35,10 @@ std::string json_of(const Region& region, int dimensions) {
 }
 
 void refuse_subset(const std::string& subset, const std::vector<std::string>& names, const fs::path& file) {
-  throw Error(ErrorKind::kUsage, "`subset` " + quote(subset) + " is unknown; it has " + (names.empty() ? "none" : listed(names, ", ", quote)), file)
+  throw Error(
+      ErrorKind::kUsage,
+      "`subset` " + quote(subset) + " is unknown; it has " + (names.empty() ? "none" : listed(names, ", ", quote)),
+      file)
       .about({"subset"});
 }
 

@@ -51,7 +51,8 @@ std::string json_of(Vec3 metres);
 std::string json_of(const Region& region, int dimensions);
 
 // The error for a `subset` that is none of `names`.
-[[noreturn]] void refuse_subset(const std::string& subset, const std::vector<std::string>& names, const std::filesystem::path& file);
+[[noreturn]] void refuse_subset(const std::string& subset, const std::vector<std::string>& names,
+                                const std::filesystem::path& file);
 
 void import_wfc(const XmlFile& xml, const ImportSettings& settings, Draft& draft);
 void import_tiled(const JsonValue& tileset, const ImportSettings& settings, Draft& draft);

@@ -80,7 +80,8 @@ Int3 add_looks(std::vector<FolderTile>& tiles, bool voxels, Draft& draft) {
 }
 
 // Applies `include` and `exclude`, and reports what they leave out.
-void choose(std::vector<FolderTile>& tiles, const ImportSettings& settings, const fs::path& folder, std::vector<KitPiece>& left_out) {
+void choose(std::vector<FolderTile>& tiles, const ImportSettings& settings, const fs::path& folder,
+            std::vector<KitPiece>& left_out) {
   const auto holds = [](const std::vector<std::string>& lists, const FolderTile& tile) {
     return std::ranges::any_of(lists, [&](const std::string& list) {
       return list_holds(list, tile.name) || list_holds(list, tile.file.filename().string());
@@ -89,7 +90,8 @@ void choose(std::vector<FolderTile>& tiles, const ImportSettings& settings, cons
   for (const auto& [setting, lists] : {std::pair{"include", &settings.include}, {"exclude", &settings.exclude}}) {
     for (const std::string& list : *lists) {
       if (std::ranges::any_of(tiles, [&](const FolderTile& tile) { return holds({list}, tile); })) continue;
-      throw Error(ErrorKind::kUsage, std::string("`") + setting + "` " + quote(list) + " matches no file", folder).about({setting});
+      throw Error(ErrorKind::kUsage, std::string("`") + setting + "` " + quote(list) + " matches no file", folder)
+          .about({setting});
     }
   }
   std::erase_if(tiles, [&](const FolderTile& tile) {
@@ -97,7 +99,8 @@ void choose(std::vector<FolderTile>& tiles, const ImportSettings& settings, cons
     if (goes) left_out.push_back({tile.name, KitPiece::Role::kLeftOut, "was not asked for"});
     return goes;
   });
-  if (tiles.empty()) throw Error(ErrorKind::kUsage, "`include` and `exclude` leave no file", folder).about({"include", "exclude"});
+  if (tiles.empty())
+    throw Error(ErrorKind::kUsage, "`include` and `exclude` leave no file", folder).about({"include", "exclude"});
 }
 
 // A download keeps its models some folders down, beside its previews and other formats.
@@ -105,7 +108,9 @@ std::vector<FolderTile> most_models_under(const fs::path& folder, int depth) {
   std::error_code ignored;
   std::vector<FolderTile> most;
   for (const fs::path& entry : entries_of(folder, ignored)) {
-    if (depth == 0 || is_hidden(entry) || !is_folder(entry) || fs::is_symlink(entry, ignored) || entries_of(entry, ignored).empty()) continue;
+    if (depth == 0 || is_hidden(entry) || !is_folder(entry) || fs::is_symlink(entry, ignored) ||
+        entries_of(entry, ignored).empty())
+      continue;
     for (const auto& found : {files_in(entry, {".glb", ".gltf"}), most_models_under(entry, depth - 1)}) {
       if (found.size() > most.size()) most = found;
     }
@@ -140,7 +145,8 @@ void import_folder(const fs::path& folder, const ImportSettings& settings, Draft
     square = settings.cell_size_m->x == settings.cell_size_m->y;
     draft.notes.emplace_back("Every piece is a block that stacks, since a cell's size was given and all fit it");
   } else if (settings.cell_size_m && settings.cell_size_m->x != settings.cell_size_m->y) {
-    throw Error(ErrorKind::kBadInput, "its pieces do not all lie in one cell of `cell_size_m`", folder).about({"cell_size_m"});
+    throw Error(ErrorKind::kBadInput, "its pieces do not all lie in one cell of `cell_size_m`", folder)
+        .about({"cell_size_m"});
   } else {
     import_kit(std::exchange(tiles, {}), settings, draft);
   }
@@ -152,7 +158,8 @@ void import_folder(const fs::path& folder, const ImportSettings& settings, Draft
 
 void import_file(const fs::path& source, const ImportSettings& settings, Draft& draft) {
   if (!settings.include.empty() || !settings.exclude.empty())
-    throw Error(ErrorKind::kUsage, "`include` and `exclude` choose among a folder's files", source).about({"include", "exclude"});
+    throw Error(ErrorKind::kUsage, "`include` and `exclude` choose among a folder's files", source)
+        .about({"include", "exclude"});
   if (!is_tiled_json(source)) {
     const XmlFile xml(source);
     const std::string_view kind = xml.root().name();
@@ -169,7 +176,8 @@ void import_file(const fs::path& source, const ImportSettings& settings, Draft& 
 Imported import_tiles(const fs::path& source, const fs::path& output, const ImportSettings& settings) {
   Draft draft(output);
   if (settings.cell_size_m && settings.cell_width_m)
-    throw Error(ErrorKind::kUsage, "give only one of `cell_size_m` and `cell_width_m`").about({"cell_size_m", "cell_width_m"});
+    throw Error(ErrorKind::kUsage, "give only one of `cell_size_m` and `cell_width_m`")
+        .about({"cell_size_m", "cell_width_m"});
   if (const auto size = settings.cell_width_m ? Vec3{1, 1, 1} * *settings.cell_width_m : settings.cell_size_m) {
     if (!(std::min({size->x, size->y, size->z}) > 0)) throw Error(ErrorKind::kUsage, "the cell size must be above 0");
     draft.set("cell_size", json_list({to_text(size->x), to_text(size->y), to_text(size->z)}));

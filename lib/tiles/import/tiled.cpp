@@ -56,7 +56,8 @@ WangSet read_terrains(const JsonValue& root) {
     const std::vector<double> corners = tile["terrain"].numbers(4);
     WangId id{};
     for (int corner = 0; corner < 4; ++corner) {
-      if (corners[corner] < -1 || corners[corner] >= terrains) tile["terrain"].fail("names a terrain that the set lacks");
+      if (corners[corner] < -1 || corners[corner] >= terrains)
+        tile["terrain"].fail("names a terrain that the set lacks");
       id[std::array{7, 1, 5, 3}[corner]] = static_cast<std::size_t>(corners[corner] + 1);
     }
     set.tiles.emplace_back(tile["id"].whole(1'000'000), id);
@@ -112,11 +113,12 @@ void add_image(const TiledTileset::Source& source, Draft& draft, Draft::Members&
 
 void set_isometric_map(const JsonValue& root, Draft& draft) {
   draft.version = 2;
-  draft.set("tiled_map", json_object({{"orientation", "\"isometric\""},
-                                      {"tilewidth", root["grid"]["width"].text()},
-                                      {"tileheight", root["grid"]["height"].text()},
-                                      {"tilesets", R"([{"firstgid": 1, "source": )" + draft.path_to(root.file()) + "}]"},
-                                      {"layers", R"([{"name": "world"}])"}}));
+  draft.set("tiled_map",
+            json_object({{"orientation", "\"isometric\""},
+                         {"tilewidth", root["grid"]["width"].text()},
+                         {"tileheight", root["grid"]["height"].text()},
+                         {"tilesets", R"([{"firstgid": 1, "source": )" + draft.path_to(root.file()) + "}]"},
+                         {"layers", R"([{"name": "world"}])"}}));
   if (!further_orientations(root).empty())
     draft.warnings.emplace_back("the tiles of an isometric set are used as drawn, and not flipped or turned");
 }

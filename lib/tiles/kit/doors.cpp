@@ -17,7 +17,8 @@ std::optional<Draft::Members> find_doorway(const Surveyed& wall, int axis, float
         const Vec3 p = mesh.vertices[triangle[i]];
         return Vec3{(p - wall.centre)[axis] / width_m + 0.5f, (p.z - sill_m) / (0.42f * height_m), 0} * kSamples;
       };
-      for_each_pixel(corner(0), corner(1), corner(2), kSamples, kSamples, [&](int, int, float, Vec3) { is_blocked = true; });
+      for_each_pixel(corner(0), corner(1), corner(2), kSamples, kSamples,
+                     [&](int, int, float, Vec3) { is_blocked = true; });
     }
     return !is_blocked;
   };
@@ -28,7 +29,8 @@ std::optional<Draft::Members> find_doorway(const Surveyed& wall, int axis, float
     Piece frame = *wall.piece, swung = frame;
     std::erase_if(frame.nodes, is_leaf);
     const Box box = frame.box();
-    if (box.size()[axis] < 0.97f * wall.box.size()[axis] || box.max.z < top_m - 0.1f * height_m || !is_open(frame)) continue;
+    if (box.size()[axis] < 0.97f * wall.box.size()[axis] || box.max.z < top_m - 0.1f * height_m || !is_open(frame))
+      continue;
     for (PieceNode& node : swung.nodes) {
       if (is_leaf(node)) swing(node, 90);
     }

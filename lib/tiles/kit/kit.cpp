@@ -1,3 +1,4 @@
+#include "groundwork/core/error.h"
 #include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
 #include "kit/proposal.h"
@@ -19,9 +20,12 @@ void import_kit(const std::vector<FolderTile>& files, const ImportSettings& sett
   std::optional<float> width_m = settings.cell_size_m ? settings.cell_size_m->x : settings.cell_width_m;
   const bool is_guess = !width_m;
   if (is_guess) width_m = find_cell_width(mapped(kit.pieces, &Surveyed::surfaces));
-  if (!width_m) throw Error(ErrorKind::kUsage, "no piece is square or a wall, so give `cell_width_m`", folder).about({"cell_width_m"});
+  if (!width_m)
+    throw Error(ErrorKind::kUsage, "no piece is square or a wall, so give `cell_width_m`", folder)
+        .about({"cell_width_m"});
   kit.cell_m = *width_m;
-  draft.notes.push_back("A cell is " + to_text(kit.cell_m) + " m wide" + (is_guess ? ", guessed from the pieces' sizes" : ""));
+  draft.notes.push_back("A cell is " + to_text(kit.cell_m) + " m wide" +
+                        (is_guess ? ", guessed from the pieces' sizes" : ""));
   draft.set("dimensions", "2");
   draft.set("adjacency", "\"sockets\"");
   draft.set("cell_size", to_text(kit.cell_m));
@@ -35,7 +39,9 @@ void import_kit(const std::vector<FolderTile>& files, const ImportSettings& sett
     propose_town(proposal);
   } else {
     throw Error(ErrorKind::kBadInput,
-                "no piece is ground or a wall for a cell of " + to_text(kit.cell_m) + " m; if its cells have another width, give `cell_width_m`", folder)
+                "no piece is ground or a wall for a cell of " + to_text(kit.cell_m) +
+                    " m; if its cells have another width, give `cell_width_m`",
+                folder)
         .about({"cell_width_m"});
   }
   draft.pieces = mapped(kit.pieces, &Surveyed::account);

@@ -16,7 +16,8 @@ std::string Proposal::part(const Surveyed& piece, Vec3 shift, Draft::Members mor
 }
 
 void Proposal::add_prop(Surveyed& piece, const std::string& kind, Vec3 foot, double turn_degrees) {
-  Draft::Members members{{"name", json_string(piece.name())}, {"kind", json_string(kind)}, {"mesh", draft.path_to(piece.source.file)}};
+  Draft::Members members{
+      {"name", json_string(piece.name())}, {"kind", json_string(kind)}, {"mesh", draft.path_to(piece.source.file)}};
   if (length(foot) > 1e-3f * kit.cell_m) members.emplace_back("at", json_of(turn_by(turn_degrees).point(-foot)));
   if (turn_degrees != 0) members.emplace_back("turn", to_text(turn_degrees));
   draft.add_to("props", json_object(members));
@@ -29,14 +30,16 @@ void Proposal::scatter(std::vector<std::string>& scatters, const std::string& ki
   std::vector<std::string_view> present = entries_in(kinds);
   std::erase_if(present, [&](std::string_view kind) { return !prop_kinds_.contains(std::string(kind)); });
   if (present.empty()) return;
-  Draft::Members members{{"props", json_string(listed(present, ","))}, {"chance", to_text(chance)}, {"at", json_of(at)}};
+  Draft::Members members{
+      {"props", json_string(listed(present, ","))}, {"chance", to_text(chance)}, {"at", json_of(at)}};
   if (area != Vec3{}) members.emplace_back("area", json_list({json_of(area.x), json_of(area.y)}));
   if (!turns_degrees.empty())
     members.emplace_back("turns", json_list(mapped(turns_degrees, [](int turn) { return std::to_string(turn); })));
   scatters.push_back(json_object(members));
 }
 
-void Proposal::add_tile(const std::string& name, const std::string& group, Draft::Members members, const Surveyed* piece) {
+void Proposal::add_tile(const std::string& name, const std::string& group, Draft::Members members,
+                        const Surveyed* piece) {
   for (const auto& given : piece ? piece->source.members : Draft::Members{}) {
     std::erase_if(members, [&](const auto& member) { return member.first == given.first; });
     members.push_back(given);

@@ -21,7 +21,8 @@ class Proposal {
   void scatter(std::vector<std::string>& scatters, const std::string& kinds, double chance, Vec3 at, Vec3 area = {},
                const std::vector<int>& turns_degrees = {}) const;
   // `members` stand behind any that the file's name gives.
-  void add_tile(const std::string& name, const std::string& group, Draft::Members members, const Surveyed* piece = nullptr);
+  void add_tile(const std::string& name, const std::string& group, Draft::Members members,
+                const Surveyed* piece = nullptr);
   // `wanted`, with a number if a piece or an earlier result has that name.
   std::string new_name(const std::string& wanted);
   void add_rule(const std::string& rule) { draft.add_to("rules", json_string(rule)); }

@@ -40,7 +40,8 @@ struct Flooring {
 
 class Rooms {
  public:
-  explicit Rooms(Proposal& proposal) : proposal_(proposal), kit_(proposal.kit), cell_m_(kit_.cell_m), walls_(walls_of(kit_)) {}
+  explicit Rooms(Proposal& proposal)
+      : proposal_(proposal), kit_(proposal.kit), cell_m_(kit_.cell_m), walls_(walls_of(kit_)) {}
 
   void propose() {
     sort_floors();
@@ -48,7 +49,8 @@ class Rooms {
     add_props();
     for (const Flooring& flooring : floorings_) add_floor(flooring);
     if (floorings_.empty()) {
-      proposal_.add_tile(proposal_.new_name("empty"), "floors", {{"sockets", sockets_of(0, "floor")}, {"walkable", "true"}});
+      proposal_.add_tile(proposal_.new_name("empty"), "floors",
+                         {{"sockets", sockets_of(0, "floor")}, {"walkable", "true"}});
       proposal_.draft.warnings.emplace_back("the kit has no floor of its walls' length, so the rooms have none");
     }
     for (const Wall& wall : walls_) add_wall(wall);
@@ -62,7 +64,8 @@ class Rooms {
  private:
   static std::string sockets_of(unsigned arms, const std::string& floor) {
     Draft::Members members;
-    for (int side = 0; side < 4; ++side) members.emplace_back(kSideNames[side], json_string(arms >> side & 1 ? "wall" : floor));
+    for (int side = 0; side < 4; ++side)
+      members.emplace_back(kSideNames[side], json_string(arms >> side & 1 ? "wall" : floor));
     return json_object(members);
   }
 
@@ -70,7 +73,8 @@ class Rooms {
     for (Surveyed* piece : kit_.of_shape(Shape::kGround)) {
       std::vector<Layer> rim;
       for (int side = 0; side < 4; ++side) {
-        for (const Spot& spot : piece->relief.seam(side).rows[2]) rim.push_back(spot.top);
+        const Seam seam = piece->relief.seam(side);
+        for (const Spot& spot : seam.rows[2]) rim.push_back(spot.top);
       }
       const Layer look = usual_of(rim);
       const auto is_off = [&](const Spot& spot) { return !(std::abs(spot.top.height - look.height) < 0.1f); };
@@ -79,14 +83,17 @@ class Rooms {
         continue;
       }
       const auto is_like = [&](const Layer& other) {
-        return std::abs(other.height - look.height) < kLevelTolerance && look_alike({0, other.colour}, {0, look.colour});
+        return std::abs(other.height - look.height) < kLevelTolerance &&
+               look_alike({0, other.colour}, {0, look.colour});
       };
       auto found = std::ranges::find_if(floorings_, is_like, &Flooring::look);
       if (found == floorings_.end()) found = floorings_.insert(found, {look, {}});
       found->floors.emplace_back(piece->relief.share([&](const Spot& spot) { return !is_like(spot.top); }), piece);
     }
-    for (Flooring& flooring : floorings_) std::ranges::stable_sort(flooring.floors, {}, [](const auto& floor) { return floor.first; });
-    std::ranges::stable_sort(floorings_, std::greater{}, [](const Flooring& flooring) { return flooring.floors.size(); });
+    for (Flooring& flooring : floorings_)
+      std::ranges::stable_sort(flooring.floors, {}, [](const auto& floor) { return floor.first; });
+    std::ranges::stable_sort(floorings_, std::greater{},
+                             [](const Flooring& flooring) { return flooring.floors.size(); });
     if (!floorings_.empty()) floor_m_ = floorings_[0].look.height * cell_m_;
   }
 
@@ -95,9 +102,13 @@ class Rooms {
     const auto ends_as = [](const Wall& wall, const WallEnd& end) {
       return std::ranges::all_of(wall.ends, [&](const WallEnd& own) { return look_alike(own, end); });
     };
-    const WallEnd usual = std::ranges::max(walls_, {}, [&](const Wall& wall) {
-      return is_straight(wall.arms) ? std::ranges::count_if(walls_, [&](const Wall& other) { return ends_as(other, wall.ends[0]); }) + ends_as(wall, wall.ends[0]) : 0;
-    }).ends[0];
+    const WallEnd usual =
+        std::ranges::max(walls_, {}, [&](const Wall& wall) {
+          return is_straight(wall.arms)
+                     ? std::ranges::count_if(walls_, [&](const Wall& other) { return ends_as(other, wall.ends[0]); }) +
+                           ends_as(wall, wall.ends[0])
+                     : 0;
+        }).ends[0];
     std::erase_if(walls_, [&](const Wall& wall) {
       if (!ends_as(wall, usual)) wall.piece->take_as(Role::kLeftOut, "is a wall that ends otherwise than most");
       return !ends_as(wall, usual);
@@ -126,7 +137,9 @@ class Rooms {
       // What is not drawn standing on its origin is meant to hang.
       const bool hangs = box.min.z < -0.2f * box.size().z && std::max(size.z, longer) > 0.2f && size.y < 0.2f;
       if (box.size().z > 0.8f * wall_m) {
-        proposal_.add_prop(*piece, is_centred && longer < 0.45f && longer < 1.1f * std::min(size.x, size.y) ? "column" : "other", foot_of(*piece));
+        proposal_.add_prop(
+            *piece, is_centred && longer < 0.45f && longer < 1.1f * std::min(size.x, size.y) ? "column" : "other",
+            foot_of(*piece));
       } else if (hangs) {
         proposal_.add_prop(*piece, "hanging", {box.centre().x, box.max.y, box.centre().z});
       } else if (!is_centred || longer > 0.6f || box.min.z > 0.05f * cell_m_) {
@@ -148,8 +161,13 @@ class Rooms {
     for (const auto& [rough_share, piece] : flooring.floors) {
       const bool is_plain = piece == &first || rough_share < flooring.floors[0].first + 0.08f;
       std::vector<std::string> scatters;
-      if (is_plain) proposal_.scatter(scatters, "furniture,large,column", 0.18, middle, Vec3{0.55f, 0.55f, 0} * cell_m_, {0, 90, 180, 270});
-      Draft::Members members{{"name", json_string(piece->name())}, {"weight", piece == &first ? "12" : is_plain ? "3" : "1"},
+      if (is_plain)
+        proposal_.scatter(scatters, "furniture,large,column", 0.18, middle, Vec3{0.55f, 0.55f, 0} * cell_m_,
+                          {0, 90, 180, 270});
+      Draft::Members members{{"name", json_string(piece->name())},
+                             {"weight", piece == &first ? "12"
+                                        : is_plain      ? "3"
+                                                        : "1"},
                              {"parts", json_list({proposal_.part(*piece, lift)})}};
       if (!scatters.empty()) members.emplace_back("scatter", json_list(scatters));
       variants.push_back(json_object(members));
@@ -157,11 +175,15 @@ class Rooms {
     }
     const std::string socket = proposal_.new_name("floor-" + colour_name(flooring.look.colour));
     proposal_.add_tile(first.name(), "floors",
-                       {{"variants", json_list(variants)}, {"sockets", sockets_of(0, socket)}, {"walkable", "true"},
-                        {"weight", &flooring == floorings_.data() ? "3" : "1"}}, &first);
+                       {{"variants", json_list(variants)},
+                        {"sockets", sockets_of(0, socket)},
+                        {"walkable", "true"},
+                        {"weight", &flooring == floorings_.data() ? "3" : "1"}},
+                       &first);
   }
 
-  void add_tile(const std::string& name, unsigned arms, bool is_door, std::vector<std::string> parts, Draft::Members more, const Surveyed* piece) {
+  void add_tile(const std::string& name, unsigned arms, bool is_door, std::vector<std::string> parts,
+                Draft::Members more, const Surveyed* piece) {
     if (!floorings_.empty()) parts.insert(parts.begin(), proposal_.part(*floorings_[0].floors[0].second));
     more.insert(more.begin(), {{"parts", json_list(parts)}, {"sockets", sockets_of(arms, "floor*")}});
     if (is_door) more.emplace_back("walkable", sides_in(arms ^ 0b1111));
@@ -174,13 +196,16 @@ class Rooms {
     float face_m = 0;
     for (const Surface& surface : wall.piece->surfaces) {
       for (const Vec3 vertex : surface.vertices) {
-        if (std::abs(vertex.z - top_m_ / 2) < 0.2f * top_m_) face_m = std::max(face_m, std::abs((vertex - wall.piece->centre)[1 - wall.axis()]));
+        if (std::abs(vertex.z - top_m_ / 2) < 0.2f * top_m_)
+          face_m = std::max(face_m, std::abs((vertex - wall.piece->centre)[1 - wall.axis()]));
       }
     }
     if (face_m == 0) face_m = half_thickness_m_;
     const float room_m = cell_m_ / 2 - half_thickness_m_;
     for (const int turn : {90 * wall.axis(), 90 * wall.axis() + 180}) {
-      const auto at = [&](float along_m, float out_m, float z_m) { return turn_by(turn).point({along_m, -out_m, z_m}); };
+      const auto at = [&](float along_m, float out_m, float z_m) {
+        return turn_by(turn).point({along_m, -out_m, z_m});
+      };
       const Vec3 strip = wall.axis() == 0 ? Vec3{0.6f * cell_m_, 0, 0} : Vec3{0, 0.6f * cell_m_, 0};
       proposal_.scatter(scatters, "hanging", 0.3, at(0, face_m, floor_m_ + 0.6f * (top_m_ - floor_m_)), {}, {turn});
       proposal_.scatter(scatters, "furniture", 0.22, at(0, half_thickness_m_ + room_m / 2, floor_m_), strip, {turn});
@@ -191,10 +216,12 @@ class Rooms {
 
   // Of the joints of one shape, the simplest is the usual one.
   double weight_of(const Wall& wall) const {
-    if (is_straight(wall.arms) && !wall.doorway) return &wall == plain_ ? 1 : 0.4 / std::ranges::count_if(walls_, is_straight, &Wall::arms);
+    if (is_straight(wall.arms) && !wall.doorway)
+      return &wall == plain_ ? 1 : 0.4 / std::ranges::count_if(walls_, is_straight, &Wall::arms);
     const auto is_better = [&](const Wall& other) {
       if (wall.doorway) return other.doorway && other.doorway->size() > wall.doorway->size();
-      return shape_of_arms(other.arms) == shape_of_arms(wall.arms) && other.piece->triangles() < wall.piece->triangles();
+      return shape_of_arms(other.arms) == shape_of_arms(wall.arms) &&
+             other.piece->triangles() < wall.piece->triangles();
     };
     return std::ranges::any_of(walls_, is_better) ? 0.1 : 1;
   }
@@ -202,9 +229,13 @@ class Rooms {
   void add_wall(const Wall& wall) {
     Draft::Members more{{"weight", json_of(static_cast<float>(weight_of(wall)))}};
     if (&wall == plain_) more.emplace_back("scatter", json_list(scatters_along(wall)));
-    add_tile(wall.piece->name(), wall.arms, wall.doorway.has_value(), {proposal_.part(*wall.piece, {}, wall.doorway.value_or(Draft::Members{}))}, more, wall.piece);
-    const std::string leaf = !wall.doorway || wall.doorway->empty() ? "" : wall.doorway->front().first == "swing" ? ", swung open" : ", without its leaf";
-    wall.piece->take_as(Role::kTile, (wall.doorway ? "door" + leaf : "wall " + shape_of_arms(wall.arms)) + (floorings_.empty() ? "" : ", on a floor"));
+    add_tile(wall.piece->name(), wall.arms, wall.doorway.has_value(),
+             {proposal_.part(*wall.piece, {}, wall.doorway.value_or(Draft::Members{}))}, more, wall.piece);
+    const std::string leaf = !wall.doorway || wall.doorway->empty()   ? ""
+                             : wall.doorway->front().first == "swing" ? ", swung open"
+                                                                      : ", without its leaf";
+    wall.piece->take_as(Role::kTile, (wall.doorway ? "door" + leaf : "wall " + shape_of_arms(wall.arms)) +
+                                         (floorings_.empty() ? "" : ", on a floor"));
   }
 
   // The plain wall, shortened to `length_m`, and running inward from that side.
@@ -213,26 +244,31 @@ class Rooms {
     const int turn = side / 2 == plain_->axis() ? 0 : 90;
     Vec3 scale{1, 1, 1};
     scale[plain_->axis()] = length_m / cell_m_;
-    const Vec3 centre = plain_->piece->centre, middle = Vec3{1.0f * out[0], -1.0f * out[1], 0} * ((cell_m_ - length_m) / 2);
+    const Vec3 centre = plain_->piece->centre,
+               middle = Vec3{1.0f * out[0], -1.0f * out[1], 0} * ((cell_m_ - length_m) / 2);
     const Vec3 moved = (turn_by(turn) * make_transform({}, {}, scale)).point(centre);
-    return proposal_.part(*plain_->piece, middle + centre - moved, {{"turn", std::to_string(turn)}, {"scale", json_of(scale)}});
+    return proposal_.part(*plain_->piece, middle + centre - moved,
+                          {{"turn", std::to_string(turn)}, {"scale", json_of(scale)}});
   }
 
   void add_missing_joint(unsigned arms) {
     const std::string shape = shape_of_arms(arms);
-    if (!plain_ || std::ranges::any_of(walls_, [&](const Wall& wall) { return shape_of_arms(wall.arms) == shape; })) return;
+    if (!plain_ || std::ranges::any_of(walls_, [&](const Wall& wall) { return shape_of_arms(wall.arms) == shape; }))
+      return;
     const bool is_bend = count_of_arms(arms) == 2;
     std::vector<std::string> parts{stub(0, is_bend ? cell_m_ / 2 + half_thickness_m_ : cell_m_), stub(2, cell_m_ / 2)};
     if (arms >> 3 & 1) parts.push_back(stub(3, cell_m_ / 2));
     const std::string name = proposal_.new_name("wall-" + shape);
     add_tile(name, arms, false, parts, {}, nullptr);
-    proposal_.draft.notes.push_back("The kit has no " + shape + " of walls, so " + name + " is made of shortened copies of " + plain_->piece->name());
+    proposal_.draft.notes.push_back("The kit has no " + shape + " of walls, so " + name +
+                                    " is made of shortened copies of " + plain_->piece->name());
   }
 
   void add_gap() {
     const std::string name = proposal_.new_name("wall-gap");
     add_tile(name, 0b0011, true, {stub(0, cell_m_ / 4), stub(1, cell_m_ / 4)}, {}, nullptr);
-    proposal_.draft.notes.push_back("The kit has no wall with a doorway, so " + name + " is a gap between two shortened walls");
+    proposal_.draft.notes.push_back("The kit has no wall with a doorway, so " + name +
+                                    " is a gap between two shortened walls");
   }
 
   Proposal& proposal_;
@@ -247,7 +283,8 @@ class Rooms {
 }  // namespace
 
 bool has_straight_walls(Kit& kit) {
-  return std::ranges::any_of(walls_of(kit), [](const Wall& wall) { return is_straight(wall.arms) && look_alike(wall.ends[0], wall.ends[1]); });
+  return std::ranges::any_of(
+      walls_of(kit), [](const Wall& wall) { return is_straight(wall.arms) && look_alike(wall.ends[0], wall.ends[1]); });
 }
 
 void propose_rooms(Proposal& proposal) { Rooms(proposal).propose(); }

@@ -50,7 +50,8 @@ class Surveyor {
  public:
   explicit Surveyor(const Kit& kit) : kit_(kit), cell_m_(kit.cell_m) {
     for (const Surveyed& piece : kit.pieces) {
-      if (piece.box.empty() || !is_about(piece.box.size().x, cell_m_) || !is_about(piece.box.size().y, cell_m_)) continue;
+      if (piece.box.empty() || !is_about(piece.box.size().x, cell_m_) || !is_about(piece.box.size().y, cell_m_))
+        continue;
       for (int axis = 0; axis < 2; ++axis) usual_centre_[axis] = snapped(piece.box.centre()[axis]);
       break;
     }
@@ -116,7 +117,8 @@ class Surveyor {
     }
     return std::ranges::any_of(centres, [&](Vec3 centre) {
       look_from(piece, centre);
-      return std::ranges::any_of(std::array{0, 1, 2, 3}, [&](int side) { return piece.relief.seam(side).wall().has_value(); });
+      return std::ranges::any_of(std::array{0, 1, 2, 3},
+                                 [&](int side) { return piece.relief.seam(side).wall().has_value(); });
     });
   }
 
@@ -148,7 +150,8 @@ std::optional<float> find_cell_width(const std::vector<Surfaces>& pieces) {
   std::erase_if(widths, [&](float size) { return !is_about(size, width); });
   std::ranges::sort(widths);
   const float unit = std::pow(10.0f, std::floor(std::log10(width)) - 3);
-  return static_cast<float>(parse_number(to_fixed(std::round(widths[widths.size() / 2] / unit) * unit, 6)).value_or(width));
+  return static_cast<float>(
+      parse_number(to_fixed(std::round(widths[widths.size() / 2] / unit) * unit, 6)).value_or(width));
 }
 
 std::size_t Surveyed::triangles() const {

@@ -1,4 +1,4 @@
-#include "groundwork/core/lists.h"
+#include "groundwork/core/text.h"
 #include "kit/proposal.h"
 #include "kit/sockets.h"
 
@@ -14,7 +14,8 @@ constexpr unsigned kAllSides = 0b1111;
 bool is_regular(const Sides& sides) { return (sides.road | sides.plain) == kAllSides; }
 
 bool has_road_shape(const GroundSockets& sockets, const std::string& shape) {
-  return std::ranges::any_of(sockets.of_ground, [&](const Sides& sides) { return is_regular(sides) && shape_of_arms(sides.road) == shape; });
+  return std::ranges::any_of(
+      sockets.of_ground, [&](const Sides& sides) { return is_regular(sides) && shape_of_arms(sides.road) == shape; });
 }
 
 // Empty if the roads can neither branch nor turn.
@@ -40,7 +41,12 @@ int front_of(const Surveyed& piece, float cell_m) {
 class Town {
  public:
   explicit Town(Proposal& proposal)
-      : proposal_(proposal), kit_(proposal.kit), cell_m_(kit_.cell_m), grounds_(kit_.of_shape(Shape::kGround)), sockets_(grounds_), layout_(layout_for(sockets_)) {}
+      : proposal_(proposal),
+        kit_(proposal.kit),
+        cell_m_(kit_.cell_m),
+        grounds_(kit_.of_shape(Shape::kGround)),
+        sockets_(grounds_),
+        layout_(layout_for(sockets_)) {}
 
   void propose() {
     add_props();
@@ -50,7 +56,8 @@ class Town {
     } else if (!layout_.empty() && !proposal_.has_group("grounds")) {
       const std::string any = "\"ground*\"";
       proposal_.add_tile(proposal_.new_name("empty"), "grounds", {{"sockets", sockets_of({any, any, any, any})}});
-      proposal_.draft.warnings.emplace_back("the kit has no plain ground, so the cells between the roads are left empty");
+      proposal_.draft.warnings.emplace_back(
+          "the kit has no plain ground, so the cells between the roads are left empty");
     }
     if (sockets_.plain_names.size() > 1) proposal_.add_rule("socket ground* fits ground*");
     if (!layout_.empty()) {
@@ -59,7 +66,8 @@ class Town {
       proposal_.add_rule("connected");
     }
     if (proposal_.has_group("buildings"))
-      proposal_.draft.notes.emplace_back("Each building's \"front\" is a guess, from glTF's +Z and from where its detail is");
+      proposal_.draft.notes.emplace_back(
+          "Each building's \"front\" is a guess, from glTF's +Z and from where its detail is");
     proposal_.finish("has no place among grounds and roads");
   }
 
@@ -69,13 +77,15 @@ class Town {
   }
 
   float height_m(const Surveyed& piece, float x, float y) const {
-    const Layer layer = piece.relief.at(static_cast<int>((0.5f + x) * kReliefSide), static_cast<int>((0.5f - y) * kReliefSide)).floor;
+    const Layer layer =
+        piece.relief.at(static_cast<int>((0.5f + x) * kReliefSide), static_cast<int>((0.5f - y) * kReliefSide)).floor;
     return layer.is_empty() ? 0 : layer.height * cell_m_;
   }
 
   // Nothing stands on it.
   static bool is_bare(const Surveyed& piece) {
-    return piece.relief.share([](const Spot& spot) { return !(spot.top.height - spot.floor.height < kLevelTolerance); }) < 0.002f;
+    return piece.relief.share(
+               [](const Spot& spot) { return !(spot.top.height - spot.floor.height < kLevelTolerance); }) < 0.002f;
   }
 
   // A lamp or a signal. One with an arm is turned so that this points along -y.
@@ -89,7 +99,11 @@ class Town {
     const Vec3 arm = piece.box.centre() - base.centre();
     const int turn = std::abs(arm.x) > std::abs(arm.y) ? (arm.x < 0 ? 90 : 270) : arm.y > 0 ? 180 : 0;
     const bool is_light = std::max(base.size().x, base.size().y) < 0.09f * cell_m_;
-    proposal_.add_prop(piece, !is_light ? "other" : is_lamp ? "lamp" : "signal", {base.centre().x, base.centre().y, base.min.z}, turn);
+    proposal_.add_prop(piece,
+                       !is_light ? "other"
+                       : is_lamp ? "lamp"
+                                 : "signal",
+                       {base.centre().x, base.centre().y, base.min.z}, turn);
   }
 
   void add_props() {
@@ -119,7 +133,8 @@ class Town {
       const int back = sign > 0 ? 180 : 0;
       if (sides.road == 0) {
         for (const float y : {-0.24f, 0.24f})
-          proposal_.scatter(scatters, "furniture", 0.3, place(0.24f * sign, y), Vec3{0.4f, 0.4f, 0} * cell_m_, {0, 90, 180, 270});
+          proposal_.scatter(scatters, "furniture", 0.3, place(0.24f * sign, y), Vec3{0.4f, 0.4f, 0} * cell_m_,
+                            {0, 90, 180, 270});
       } else if (is_straight(sides.road)) {
         // Traffic keeps to the right. `turn` is that of the road, from running along x.
         const int turn = sides.road == 0b0011 ? 0 : 90;
@@ -138,13 +153,16 @@ class Town {
   double weight_of_road(const Surveyed& piece, const Sides& sides) const {
     for (std::size_t i = 0; i < grounds_.size(); ++i) {
       const Sides& other = sockets_.of_ground[i];
-      if (is_regular(other) && is_straight(sides.road) && is_straight(other.road) && grounds_[i]->triangles() < piece.triangles())
+      if (is_regular(other) && is_straight(sides.road) && is_straight(other.road) &&
+          grounds_[i]->triangles() < piece.triangles())
         return is_overhung(piece) ? 0.02 : 0.15;
     }
     return 1;
   }
 
-  bool is_overhung(const Surveyed& piece) const { return std::max(piece.box.size().x, piece.box.size().y) > 1.2f * cell_m_; }
+  bool is_overhung(const Surveyed& piece) const {
+    return std::max(piece.box.size().x, piece.box.size().y) > 1.2f * cell_m_;
+  }
 
   void add_ground(Surveyed& piece, const Sides& sides) {
     Draft::Members members{{"parts", json_list({proposal_.part(piece)})}, {"sockets", sockets_of(sides.json)}};
@@ -175,12 +193,13 @@ class Town {
   }
 
   void add_bare_building(Surveyed& piece) {
-    proposal_.add_tile(piece.name(), "buildings",
-                       {{"parts", json_list({proposal_.part(*plainest_), proposal_.part(piece, {0, 0, height_m(*plainest_, 0, 0)})})},
-                        {"sockets", sockets_of(plainest_sides_.json)},
-                        {"front", json_string(kSideNames[front_of(piece, cell_m_)])},
-                        {"weight", to_text(kBuildingWeight)}},
-                       &piece);
+    proposal_.add_tile(
+        piece.name(), "buildings",
+        {{"parts", json_list({proposal_.part(*plainest_), proposal_.part(piece, {0, 0, height_m(*plainest_, 0, 0)})})},
+         {"sockets", sockets_of(plainest_sides_.json)},
+         {"front", json_string(kSideNames[front_of(piece, cell_m_)])},
+         {"weight", to_text(kBuildingWeight)}},
+        &piece);
     piece.take_as(KitPiece::Role::kTile, "building, on " + plainest_->name());
   }
 

@@ -53,11 +53,13 @@ class MapReader {
     for (const auto& [stack, index] : stacks_) {
       std::vector<std::uint32_t> values = stack;
       values.resize(layers_.size());
-      lesson_.tiles[index] = {stack.empty() ? "empty" : listed(stack, "+", name_of_value),
-                              {{"tiled_layers", json_list(mapped(values, [](std::uint32_t value) { return std::to_string(value); }))}}};
+      lesson_.tiles[index] = {
+          stack.empty() ? "empty" : listed(stack, "+", name_of_value),
+          {{"tiled_layers", json_list(mapped(values, [](std::uint32_t value) { return std::to_string(value); }))}}};
     }
     Draft::Members members;
-    for (const char* key : {"orientation", "renderorder", "tilewidth", "tileheight", "staggeraxis", "staggerindex", "hexsidelength", "backgroundcolor", "properties"}) {
+    for (const char* key : {"orientation", "renderorder", "tilewidth", "tileheight", "staggeraxis", "staggerindex",
+                            "hexsidelength", "backgroundcolor", "properties"}) {
       if (first_->has(key)) members.emplace_back(key, (*first_)[key].text());
     }
     members.emplace_back("tilesets", json_list(tilesets_));
@@ -79,7 +81,9 @@ class MapReader {
   }
 
   static std::string text_of_layer(const MapLayer& layer) {
-    Draft::Members members{{"name", json_string(layer.name)}, {"visible", layer.is_visible ? "true" : "false"}, {"opacity", to_text(layer.opacity)}};
+    Draft::Members members{{"name", json_string(layer.name)},
+                           {"visible", layer.is_visible ? "true" : "false"},
+                           {"opacity", to_text(layer.opacity)}};
     for (int axis = 0; axis < 2; ++axis) {
       if (layer.offset[axis] != 0) members.emplace_back(axis == 0 ? "offsetx" : "offsety", to_text(layer.offset[axis]));
     }
@@ -92,16 +96,19 @@ class MapReader {
   void flatten(const JsonValue& owner, const MapLayer& parent, std::vector<MapLayer>& layers) {
     for (const JsonValue& json : owner.items_of("layers")) {
       const auto offset = [&](const char* key) { return std::clamp(number_or(json, key, 0), -1e6, 1e6); };
-      const MapLayer layer{text_or(json, "name", ""), parent.is_visible && (!json.has("visible") || json["visible"].boolean()),
+      const MapLayer layer{text_or(json, "name", ""),
+                           parent.is_visible && (!json.has("visible") || json["visible"].boolean()),
                            parent.opacity * std::clamp(number_or(json, "opacity", 1), 0.0, 1.0),
-                           {parent.offset[0] + offset("offsetx"), parent.offset[1] + offset("offsety")}, json};
+                           {parent.offset[0] + offset("offsetx"), parent.offset[1] + offset("offsety")},
+                           json};
       const std::string type = text_or(json, "type", "tilelayer");
       if (type == "group") {
         flatten(json, layer, layers);
       } else if (type == "tilelayer") {
         layers.push_back(layer);
       } else {
-        draft_.warnings.push_back(json.file().string() + ": the layer " + quote(layer.name) + " holds no grid of tiles, and is left out");
+        draft_.warnings.push_back(json.file().string() + ": the layer " + quote(layer.name) +
+                                  " holds no grid of tiles, and is left out");
       }
     }
   }
@@ -111,7 +118,8 @@ class MapReader {
       Patch patch{{{}, {0, 0, 1}}, {}};
       for (int axis = 0; axis < 2; ++axis) {
         patch.region.low[axis] = static_cast<int>(std::clamp(number_or(json, axis == 0 ? "x" : "y", 0), -1e8, 1e8));
-        patch.region.end[axis] = patch.region.low[axis] + static_cast<int>(json[axis == 0 ? "width" : "height"].whole(1 << 20));
+        patch.region.end[axis] =
+            patch.region.low[axis] + static_cast<int>(json[axis == 0 ? "width" : "height"].whole(1 << 20));
       }
       const std::size_t count = volume(patch.region.size());
       if (count > room) json.fail("the map has over " + with_commas(kMostValues) + " cells in its layers");
@@ -127,7 +135,8 @@ class MapReader {
     Numbering numbering;
     for (const JsonValue& entry : map.items_of("tilesets")) {
       const auto own = static_cast<std::uint32_t>(entry["firstgid"].whole(~kTiledFlips));
-      const auto [known, is_new] = first_gids_.emplace(moved_tileset(entry, 0, draft_.output()), lesson_.examples.empty() ? own : next_gid_);
+      const auto [known, is_new] =
+          first_gids_.emplace(moved_tileset(entry, 0, draft_.output()), lesson_.examples.empty() ? own : next_gid_);
       numbering[own] = known->second;
       if (!is_new) continue;
       tilesets_.push_back(moved_tileset(entry, known->second, draft_.output()));
@@ -158,7 +167,8 @@ class MapReader {
     }
     if (extent.low[0] == INT_MAX) map.fail("has no cells");
     if (const auto axis = TiledGrid(map).stagger_axis) extent.low[*axis] &= ~1;
-    if (1.0 * extent.size()[0] * extent.size()[1] * layers.size() > kMostValues) map.fail("spans over " + with_commas(kMostValues) + " cells in its layers");
+    if (1.0 * extent.size()[0] * extent.size()[1] * layers.size() > kMostValues)
+      map.fail("spans over " + with_commas(kMostValues) + " cells in its layers");
     return extent;
   }
 
@@ -173,7 +183,8 @@ class MapReader {
           if (gid == 0) return;
           const auto owner = numbering.lower_bound(gid);
           if (owner == numbering.end()) map.fail("no tile set holds tile " + std::to_string(gid));
-          values[index_of(difference(at, extent.low), extent.size()) * layers.size() + layer] = value - owner->first + owner->second;
+          values[index_of(difference(at, extent.low), extent.size()) * layers.size() + layer] =
+              value - owner->first + owner->second;
         });
       }
     }

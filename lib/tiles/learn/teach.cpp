@@ -25,7 +25,8 @@ class Teacher {
     // A staggered cell also touches one that is diagonal in the grid, so a window holds its cell's follower too.
     if (lesson.stagger_axis && !overlaps_) size_[1 - *lesson.stagger_axis] = 2;
     for (const Example& example : lesson.examples) read(example);
-    if (windows_.empty()) throw Error(ErrorKind::kUsage, "the examples are smaller than a `pattern`").about({"pattern"});
+    if (windows_.empty())
+      throw Error(ErrorKind::kUsage, "the examples are smaller than a `pattern`").about({"pattern"});
   }
 
   void write(Draft& draft) {
@@ -57,11 +58,14 @@ class Teacher {
     std::vector<int> found;
     for_each_cell(places, [&](Int3 at) {
       Window window{{}, lesson_.stagger_axis ? at[*lesson_.stagger_axis] % 2 : 0};
-      for_each_cell({at, sum(at, size_)}, [&](Int3 cell) { window.cells.push_back(example.cells[index_of(cell, example.size)]); });
+      for_each_cell({at, sum(at, size_)},
+                    [&](Int3 cell) { window.cells.push_back(example.cells[index_of(cell, example.size)]); });
       const auto [entry, is_new] = ids_.emplace(window, windows_.size());
       if (is_new) windows_.push_back(window);
       if (windows_.size() > kMostOrientedTiles) {
-        throw Error(ErrorKind::kUsage, "the examples have over " + with_commas(kMostOrientedTiles) + " different tiles or patterns; check `tile_size`, or give a smaller `pattern`")
+        throw Error(ErrorKind::kUsage,
+                    "the examples have over " + with_commas(kMostOrientedTiles) +
+                        " different tiles or patterns; check `tile_size`, or give a smaller `pattern`")
             .about({"tile_size", "pattern"});
       }
       const int id = found.emplace_back(entry->second);
@@ -87,7 +91,8 @@ class Teacher {
     const Window& window = windows_[id];
     Draft::Members members = lesson_.tiles[window.cells[0]].members, sockets;
     members.emplace_back("weight", std::to_string(counts_[id]));
-    if (window.parity == 1) members.emplace_back("not_at", json_list({json_string(kSideNames[2 * *lesson_.stagger_axis])}));
+    if (window.parity == 1)
+      members.emplace_back("not_at", json_list({json_string(kSideNames[2 * *lesson_.stagger_axis])}));
     if (!on_ground_.contains(id)) members.emplace_back("not_at", "[\"-z\"]");
     for (int side = 0; overlaps_ && side < 2 * lesson_.dimensions; ++side)
       sockets.emplace_back(kSideNames[side], side < 4 ? socket_of(window, side) : side == 4 ? "\"under\"" : "\"over\"");
@@ -106,7 +111,8 @@ class Teacher {
           Int3 next = beside(at, onward);
           next[1 - axis] += behind - !is_shifted(at[axis]);
           if (Region{{}, example.size}.contains(next))
-            seen.insert({example.cells[index_of(at, example.size)], behind, example.cells[index_of(next, example.size)]});
+            seen.insert(
+                {example.cells[index_of(at, example.size)], behind, example.cells[index_of(next, example.size)]});
         }
       });
     }

@@ -12,7 +12,8 @@ namespace {
 
 Part part_of(const std::string& name, Surface surface) {
   Piece piece{name, {}};
-  if (!surface.triangles.empty()) piece.nodes.push_back({name, std::make_shared<const Surfaces>(1, std::move(surface))});
+  if (!surface.triangles.empty())
+    piece.nodes.push_back({name, std::make_shared<const Surfaces>(1, std::move(surface))});
   return {std::make_shared<const Piece>(std::move(piece))};
 }
 
@@ -140,7 +141,8 @@ Parts all_parts(const TileSet& set) {
   for (const Tile& tile : set.tiles) {
     if (!tile.dressing) continue;
     all.insert(all.end(), tile.dressing->parts.begin(), tile.dressing->parts.end());
-    for (const Variant& variant : tile.dressing->variants) all.insert(all.end(), variant.parts.begin(), variant.parts.end());
+    for (const Variant& variant : tile.dressing->variants)
+      all.insert(all.end(), variant.parts.begin(), variant.parts.end());
   }
   for (const auto& prop : set.props) all.push_back(prop->part);
   return all;
@@ -162,7 +164,8 @@ void for_each_dressed_cell(const TileSet& set, const World& world, bool with_vox
     const Tile& tile = set.tiles[set.oriented[id].tile];
     const bool has_mesh = !tile.mesh_file.empty();
     if (has_mesh ? !starts_mesh(set, id) : !with_voxels) return;
-    DressedCell dressed{cell, id, 0, has_mesh ? placement(set, world, cell) : make_transform(corner_of(set, world, cell))};
+    DressedCell dressed{cell, id, 0,
+                        has_mesh ? placement(set, world, cell) : make_transform(corner_of(set, world, cell))};
     if (tile.dressing) {
       Random random = random_at(world, cell);
       dressed.variant = pick_variant(tile.dressing->variants, random);
@@ -172,7 +175,8 @@ void for_each_dressed_cell(const TileSet& set, const World& world, bool with_vox
         scatter_props(tile.dressing->variants[dressed.variant].scatters, random, dressed.props);
     } else {
       Part& part = made[has_mesh ? set.oriented[id].tile : ~id];
-      if (!part.piece) part = has_mesh ? part_of(tile.name, {tile.mesh, {}, plain_material()}) : voxel_part(set, looks, id);
+      if (!part.piece)
+        part = has_mesh ? part_of(tile.name, {tile.mesh, {}, plain_material()}) : voxel_part(set, looks, id);
       dressed.parts = {part};
     }
     for (Parts* parts : {&dressed.parts, &dressed.props})

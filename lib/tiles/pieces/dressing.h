@@ -25,7 +25,7 @@ using Props = std::vector<std::shared_ptr<const Prop>>;
 struct Scatter {
   Props props;
   double chance = 1;
-  Vec3 at, area;                       // the middle and the size of the ground that it stays on, if it fits
+  Vec3 at, area;                        // the middle and the size of the ground that it stays on, if it fits
   std::vector<double> turns_degrees{};  // to choose from; if empty, any
 };
 

@@ -53,7 +53,8 @@ std::optional<Texture> PieceReader::read_texture(GltfFile& gltf, const JsonValue
       if (!is_png(picture.bytes) && !picture.bytes.starts_with("\xff\xd8")) picture.bytes = encode_png(picture.image());
       pictures_[hash] = std::make_shared<const Picture>(std::move(picture));
     }
-    return Texture{pictures_[hash], json.has("sampler") ? gltf.json()["samplers"].at(json["sampler"].whole()).text() : ""};
+    return Texture{pictures_[hash],
+                   json.has("sampler") ? gltf.json()["samplers"].at(json["sampler"].whole()).text() : ""};
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::kBadInput) throw;
     const std::string warning = std::string("a texture is left out, and its pieces are plain: ") + error.what();

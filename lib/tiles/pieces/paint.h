@@ -26,7 +26,9 @@ void for_each_pixel(Vec3 a, Vec3 b, Vec3 c, int width, int height, const Visit& 
   const float area = cross(b - a, c - a).z;
   if (!std::isnormal(area)) return;
   const Vec3 low = min(a, min(b, c)), high = max(a, max(b, c));
-  const auto first = [](float at, int count) { return static_cast<int>(std::clamp<float>(std::ceil(at - 0.5f), 0, count)); };
+  const auto first = [](float at, int count) {
+    return static_cast<int>(std::clamp<float>(std::ceil(at - 0.5f), 0, count));
+  };
   for (int y = first(low.y, height), bottom = first(high.y + 1e-3f, height); y < bottom; ++y) {
     for (int x = first(low.x, width), right = first(high.x + 1e-3f, width); x < right; ++x) {
       const Vec3 p{x + 0.5f, y + 0.5f, 0};

@@ -13,7 +13,8 @@ bool has_same_attributes(const Surface& a, const Surface& b) {
 }
 
 // Normals and tangents stay of unit length, as glTF asks.
-void turn_directions(const std::string& name, std::vector<float>& values, std::size_t first, const Transform& transform) {
+void turn_directions(const std::string& name, std::vector<float>& values, std::size_t first,
+                     const Transform& transform) {
   const bool is_tangent = name == "TANGENT";
   if (!is_tangent && name != "NORMAL") return;
   const float hand = transform.determinant() < 0 ? -1 : 1;
@@ -46,8 +47,9 @@ Mesh Piece::mesh() const {
 
 void merge_into(Surfaces& to, const Surfaces& from, const Transform& transform) {
   for (const Surface& surface : from) {
-    const auto found = std::ranges::find_if(
-        to, [&](const Surface& other) { return other.material == surface.material && has_same_attributes(other, surface); });
+    const auto found = std::ranges::find_if(to, [&](const Surface& other) {
+      return other.material == surface.material && has_same_attributes(other, surface);
+    });
     Surface& target = found == to.end() ? to.emplace_back() : *found;
     target.material = surface.material;
     append(target, transformed(surface, transform));

@@ -117,8 +117,8 @@ Piece PieceReader::read_gltf(std::string_view bytes, const std::filesystem::path
   for (const GltfNode& placed : gltf.placed_nodes()) {
     const JsonValue node = gltf.json()["nodes"].at(placed.index);
     if (!node.has("mesh")) continue;
-    const std::string name = node.has("name") && node["name"].is_string() ? node["name"].string()
-                                                                          : "node " + std::to_string(placed.index);
+    const std::string name =
+        node.has("name") && node["name"].is_string() ? node["name"].string() : "node " + std::to_string(placed.index);
     // A skinned mesh ignores its node.
     for (const Transform& copy : copies_of(gltf, node))
       add(name, node["mesh"].whole(), node.has("skin") ? Transform{} : placed.to_world * copy);
@@ -128,7 +128,8 @@ Piece PieceReader::read_gltf(std::string_view bytes, const std::filesystem::path
     for (PieceNode& node : piece.nodes) node.use = PieceNode::Use::kDrawn;
   }
   const Box box = piece.box();
-  if (!box.empty() && !(std::max(length(box.min), length(box.max)) < 1e7f)) gltf.json().fail("its coordinates are too large");
+  if (!box.empty() && !(std::max(length(box.min), length(box.max)) < 1e7f))
+    gltf.json().fail("its coordinates are too large");
   files.insert(files.end(), gltf.buffer_files().begin(), gltf.buffer_files().end());
   return piece;
 }

@@ -93,7 +93,8 @@ Seam Relief::seam(int side) const {
   Seam seam;
   for (int row = 0; row < 3; ++row) {
     const int inward = side % 2 == 0 ? row : kReliefSide - 1 - row;
-    for (int along = 0; along < kReliefSide; ++along) seam.rows[row][along] = side < 2 ? at(inward, along) : at(along, inward);
+    for (int along = 0; along < kReliefSide; ++along)
+      seam.rows[row][along] = side < 2 ? at(inward, along) : at(along, inward);
   }
   return seam;
 }
@@ -110,9 +111,11 @@ Relief relief_of(const Surfaces& surfaces, Vec3 centre, float width_m, float dep
           const Vec3 p = surface.vertices[triangle[i]] - centre;
           return Vec3{(0.5f + p.x / width_m) * kReliefSide, (0.5f - p.y / depth_m) * kReliefSide, p.z / width_m};
         };
-        for_each_pixel(corner(0), corner(1), corner(2), kReliefSide, kReliefSide, [&](int x, int y, float z, Vec3 weights) {
-          if (const auto colour = paint.at(triangle, weights)) visit(y * kReliefSide + x, Layer{z, *colour});
-        });
+        for_each_pixel(corner(0), corner(1), corner(2), kReliefSide, kReliefSide,
+                       [&](int x, int y, float z, Vec3 weights) {
+                         if (const auto colour = paint.at(triangle, weights))
+                           visit(y * kReliefSide + x, Layer{z, *colour});
+                       });
       }
     }
   };

@@ -36,7 +36,8 @@ TileSeams::TileSeams(const TileSet& set) {
       const Seam seam = relief.seam(set.dimensions == 3 && side >= 2 ? side ^ 1 : side);
       const auto [entry, is_new] = known.emplace(Hasher().add(bytes_of(std::vector{seam})).hex(), seams_.size());
       numbers[side] = entry->second;
-      if (is_new) seams_.push_back({seam, seam.wall(), seam.is_plain() ? std::optional(seam.middle().height) : std::nullopt});
+      if (is_new)
+        seams_.push_back({seam, seam.wall(), seam.is_plain() ? std::optional(seam.middle().height) : std::nullopt});
     }
   }
 }
@@ -45,7 +46,8 @@ float TileSeams::break_between(std::size_t tile, int side, std::size_t other) co
   const Known &a = seams_[number_of(tile, side)], &b = seams_[number_of(other, side ^ 1)];
   if (a.wall && b.wall) return look_alike(*a.wall, *b.wall) ? 0 : 1;
   if (a.wall || b.wall) return 1;
-  const bool is_level = a.plain_height && b.plain_height && std::abs(*a.plain_height - *b.plain_height) <= kLevelTolerance;
+  const bool is_level =
+      a.plain_height && b.plain_height && std::abs(*a.plain_height - *b.plain_height) <= kLevelTolerance;
   return is_level ? 0 : difference(a.seam, b.seam);
 }
 
@@ -59,7 +61,8 @@ std::vector<VisibleSeam> find_visible_seams(const TileSet& set) {
     for (const int side : {1, 3}) {
       if (set.oriented[tile].inner_sides >> side & 1) continue;
       for (const TileId other : tiles_in(set, set.neighbours(tile, side))) {
-        const auto [entry, is_new] = breaks.try_emplace({seams.number_of(tile, side), seams.number_of(other, side ^ 1)});
+        const auto [entry, is_new] =
+            breaks.try_emplace({seams.number_of(tile, side), seams.number_of(other, side ^ 1)});
         if (is_new) entry->second = seams.break_between(tile, side, other);
         if (entry->second < kVisibleShare) continue;
         const VisibleSeam seam{static_cast<TileId>(tile), other, side, entry->second, 0};

@@ -34,8 +34,8 @@ struct PairRule {
 struct Definition {
   std::vector<TileDefinition> tiles;
   std::vector<PairRule> allowed, forbidden;
-  bool has_wildcards = false;  // a star in a socket stands for any text
-  bool shares_weights = false;  // a tile's weight is for all its orientations together
+  bool has_wildcards = false;                               // a star in a socket stands for any text
+  bool shares_weights = false;                              // a tile's weight is for all its orientations together
   std::vector<std::array<std::string, 2>> fitting_sockets;  // lists of patterns
 };
 

@@ -180,8 +180,8 @@ class Expander {
   }
 
   void match_faces() {
-    const bool is_loose = set_.adjacency == Adjacency::kSockets &&
-                          (definition_.has_wildcards || !definition_.fitting_sockets.empty());
+    const bool is_loose =
+        set_.adjacency == Adjacency::kSockets && (definition_.has_wildcards || !definition_.fitting_sockets.empty());
     for (int side = 1; side < 2 * set_.dimensions; side += 2) {
       std::map<Face, std::vector<std::size_t>> ending_with, starting_with;
       for (std::size_t id = 0; id < faces_.size(); ++id) {

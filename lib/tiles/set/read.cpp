@@ -72,7 +72,8 @@ class Reader {
  private:
   void read_settings() {
     root_.allow_only({"$schema", "version", "dimensions", "adjacency", "shared_border", "rotate", "mirror", "cell_size",
-                      "mesh_origin", "tiled_tileset", "tiles", "allowed", "forbidden", "tiled_map", "share_weights", "props", "groups", "rules", "rules_file"});
+                      "mesh_origin", "tiled_tileset", "tiles", "allowed", "forbidden", "tiled_map", "share_weights",
+                      "props", "groups", "rules", "rules_file"});
     version_ = root_["version"].whole();
     if (version_ != 1 && version_ != 2) root_["version"].fail("only versions 1 and 2 are read");
     definition_.shares_weights = flag_or(root_, "share_weights", false);
@@ -83,7 +84,8 @@ class Reader {
       return std::any_of(tiles.begin(), tiles.end(), [&](const JsonValue& tile) { return tile.has(key); });
     };
     const bool is_solid = any_has("voxels") || any_has("mesh") || any_has("parts") || any_has("variants");
-    const std::uint64_t dimensions = root_.whole_or("dimensions", is_solid && !any_has("image") && !any_has("images") ? 3 : 2);
+    const std::uint64_t dimensions =
+        root_.whole_or("dimensions", is_solid && !any_has("image") && !any_has("images") ? 3 : 2);
     if (dimensions != 2 && dimensions != 3) root_["dimensions"].fail("must be 2 or 3");
     set_.dimensions = static_cast<int>(dimensions);
     set_.adjacency = any_has("sockets") ? Adjacency::kSockets : Adjacency::kColours;
@@ -239,8 +241,10 @@ class Reader {
   }
 
   void read_tile(const JsonValue& json) {
-    json.allow_only({"name", "image", "rect", "images", "voxels", "mesh", "weight", "rotate", "mirror", "orientations",
-                     "symmetry", "cells", "sockets", "walkable", "tiled_id", "tiled_layers", "box", "colour_key", "parts", "variants", "scatter", "front", "not_at"});
+    json.allow_only({"name",    "image",    "rect",     "images",       "voxels",   "mesh",
+                     "weight",  "rotate",   "mirror",   "orientations", "symmetry", "cells",
+                     "sockets", "walkable", "tiled_id", "tiled_layers", "box",      "colour_key",
+                     "parts",   "variants", "scatter",  "front",        "not_at"});
     Tile tile;
     TileDefinition definition{json};
     tile.name = json["name"].string();
@@ -257,8 +261,11 @@ class Reader {
     }
     if (const auto id = json.find("tiled_id")) tile.tiled_id = id->whole((1 << 28) - 2);
     if (set_.tiled_style) tile.tiled_layers = set_.tiled_style->layers_of(json);
-    definition.front = json.has("front") ? side_named(json["front"].string(), json["front"]) : set_.dimensions == 2 ? 3 : 2;
-    for (const JsonValue& side : json.items_of("not_at")) definition.barred_edges |= 1 << side_named(side.string(), side);
+    definition.front = json.has("front")      ? side_named(json["front"].string(), json["front"])
+                       : set_.dimensions == 2 ? 3
+                                              : 2;
+    for (const JsonValue& side : json.items_of("not_at"))
+      definition.barred_edges |= 1 << side_named(side.string(), side);
     read_orientations(json, definition);
     read_looks(json, tile, definition);
     if (set_.adjacency == Adjacency::kSockets) {

@@ -52,7 +52,8 @@ Part DressingReader::read_part(const JsonValue& json, Vec3 origin) {
     if (index->whole() >= part.piece->nodes.size()) index->fail("the file has fewer nodes with meshes");
     const PieceNode node = part.piece->nodes[index->whole()];
     auto& alone = derived_[{node.surfaces.get(), ""}];
-    if (!alone) alone = std::make_shared<const Piece>(Piece{node.name, {{node.name, node.surfaces}}, part.piece->from_file});
+    if (!alone)
+      alone = std::make_shared<const Piece>(Piece{node.name, {{node.name, node.surfaces}}, part.piece->from_file});
     return {alone, part.to_tile * node.to_piece};
   }
   if (json.has("without") || json.has("swing")) {

@@ -107,10 +107,11 @@ std::optional<Rule> parse_rule(std::string_view line) {
   if (rule.text.empty()) return std::nullopt;
   rule.subject = rule.text;
   if (read_relation(rule) || read_statement(rule)) return rule;
-  throw Error(ErrorKind::kUsage, quote(rule.text) +
-                                     " is no rule. A rule says `next to`, `never next to`, `only next to`, `may be next "
-                                     "to` or `faces`, or starts with group, weight, socket, scatter, never scatter, "
-                                     "count, border, connected or layout");
+  throw Error(ErrorKind::kUsage,
+              quote(rule.text) +
+                  " is no rule. A rule says `next to`, `never next to`, `only next to`, `may be next "
+                  "to` or `faces`, or starts with group, weight, socket, scatter, never scatter, "
+                  "count, border, connected or layout");
 }
 
 }  // namespace groundwork::tiles

@@ -37,7 +37,8 @@ std::optional<Failure> find_company(const TileSet& set, Filler& filler, Editor& 
       // The first tries keep the tile, so that the rule doesn't just make it rare.
       const auto next = neighbour_in(world, at, static_cast<int>(random.below(4)));
       const bool keeps = next && (round < 4 || random.below(2) == 0);
-      const std::vector<Word> own = mask_where(set, company->needs, keeps), other = mask_where(set, company->gives, true);
+      const std::vector<Word> own = mask_where(set, company->needs, keeps),
+                              other = mask_where(set, company->gives, true);
       const auto narrow = [&](std::size_t index) {
         return index == cell ? own.data() : keeps && index == index_of(*next, world.size) ? other.data() : nullptr;
       };

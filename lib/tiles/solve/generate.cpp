@@ -155,8 +155,8 @@ class Chunker {
   World base_;
 };
 
-// Some tiles only go in pairs, or at an edge, so the last few of a great many can't be edited away. A world that has far
-// too many therefore starts again with none of them, and gets those that it needs.
+// Some tiles only go in pairs, or at an edge, so the last few of a great many can't be edited away. A world that has
+// far too many therefore starts again with none of them, and gets those that it needs.
 void start_scarce(const TileSet& set, const Problem& problem, const GenerateSettings& settings, Filler& filler) {
   if (settings.constraints.counts.empty()) return;
   const Editor tally(set, filler, settings.constraints.counts, settings.effort);

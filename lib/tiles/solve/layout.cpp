@@ -52,7 +52,9 @@ class Planner {
   using Borders = std::map<std::pair<int, int>, std::vector<Int3>>;
 
   bool has_rooms() const { return layout_.kind == Layout::Kind::kRooms; }
-  int area_at(Int3 corner) const { return Region{{}, corners_}.contains(corner) ? areas_[index_of(corner, corners_)] : -1; }
+  int area_at(Int3 corner) const {
+    return Region{{}, corners_}.contains(corner) ? areas_[index_of(corner, corners_)] : -1;
+  }
 
   bool closes_edge(const std::vector<Pin>& given) const {
     return std::ranges::any_of(given, [&](const Pin& pin) {
@@ -117,7 +119,8 @@ class Planner {
     for_each_cell({{}, size_}, [&](Int3 at) {
       const int arms = arms_at(at), across = arms == kAlongX ? 2 : 0;
       const auto is_open = [&](Int3 cell) { return !Region{{}, size_}.contains(cell) || arms_at(cell) == 0; };
-      if ((arms != kAlongX && arms != kAlongY) || !is_open(beside(at, across)) || !is_open(beside(at, across + 1))) return;
+      if ((arms != kAlongX && arms != kAlongY) || !is_open(beside(at, across)) || !is_open(beside(at, across + 1)))
+        return;
       const int a = area_at(at), b = area_at(sum(at, {1, 1, 0}));
       found[{std::min(a, b), std::max(a, b)}].push_back(at);
     });
@@ -195,7 +198,8 @@ class Planner {
       for (const TileId tile : pin.tiles) has_arms[layout_.arms[tile]] = true;
       const std::vector<Word> mask = mask_of(set_, pin.tiles);
       for (int need = 0; need < 2 * kDoor; ++need)
-        has_usual[need] = std::ranges::any_of(tiles_for_[need], [&](TileId tile) { return has_bit(mask.data(), tile); });
+        has_usual[need] =
+            std::ranges::any_of(tiles_for_[need], [&](TileId tile) { return has_bit(mask.data(), tile); });
       for_each_cell(pin.region, [&](Int3 at) {
         const int need = needs_[index_of(at, size_)];
         agrees &= has_arms[need % kDoor];

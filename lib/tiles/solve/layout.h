@@ -8,7 +8,8 @@
 
 namespace groundwork::tiles {
 
-// Pins for every cell of a world of one layer. Empty if this try needs a tile that the set lacks, or contradicts `given`.
+// Pins for every cell of a world of one layer. Empty if this try needs a tile that the set lacks, or contradicts
+// `given`.
 std::optional<std::vector<Pin>> plan_layout(const TileSet& set, const Layout& layout, Int3 size,
                                             const std::vector<Pin>& given, Random& random);
 

@@ -16,24 +16,37 @@ namespace {
 using Json = nlohmann::json;
 
 const std::set<std::string_view> kTexts{"name", "source", "version", "tiledversion", "type", "class", "color", "value"};
-const std::set<std::string_view> kFlags{"visible", "infinite", "locked", "hflip", "vflip", "rotate", "preferuntransformed"};
+const std::set<std::string_view> kFlags{"visible", "infinite",           "locked", "hflip", "vflip",
+                                        "rotate",  "preferuntransformed"};
 // The JSON list that each kind of element goes into.
-const std::map<std::string_view, const char*> kLists{
-    {"tileset", "tilesets"}, {"tile", "tiles"},          {"wangset", "wangsets"},         {"wangtile", "wangtiles"},
-    {"wangcolor", "colors"}, {"terrain", "terrains"},    {"wangedgecolor", "edgecolors"}, {"wangcornercolor", "cornercolors"},
-    {"object", "objects"},   {"property", "properties"}, {"frame", "animation"},          {"layer", "layers"},
-    {"group", "layers"},     {"imagelayer", "layers"},   {"objectgroup", "layers"}};
+const std::map<std::string_view, const char*> kLists{{"tileset", "tilesets"},
+                                                     {"tile", "tiles"},
+                                                     {"wangset", "wangsets"},
+                                                     {"wangtile", "wangtiles"},
+                                                     {"wangcolor", "colors"},
+                                                     {"terrain", "terrains"},
+                                                     {"wangedgecolor", "edgecolors"},
+                                                     {"wangcornercolor", "cornercolors"},
+                                                     {"object", "objects"},
+                                                     {"property", "properties"},
+                                                     {"frame", "animation"},
+                                                     {"layer", "layers"},
+                                                     {"group", "layers"},
+                                                     {"imagelayer", "layers"},
+                                                     {"objectgroup", "layers"}};
 
 Json number_or_text(std::string_view text) {
   const auto number = parse_number(text);
   if (!number) return text;
-  return *number == std::floor(*number) && std::abs(*number) < 1e15 ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
+  return *number == std::floor(*number) && std::abs(*number) < 1e15 ? Json(static_cast<std::int64_t>(*number))
+                                                                    : Json(*number);
 }
 
 // A place that is left empty holds `blank`.
 Json numbers_in(std::string_view text, const Json& blank) {
   Json numbers = Json::array();
-  for (const std::string_view entry : entries_in(text)) numbers.push_back(entry.empty() ? blank : number_or_text(entry));
+  for (const std::string_view entry : entries_in(text))
+    numbers.push_back(entry.empty() ? blank : number_or_text(entry));
   return numbers;
 }
 
@@ -43,7 +56,8 @@ Json value_of(std::string_view key, std::string_view text) {
   if (key != "wangid") return kTexts.contains(key) ? Json(text) : number_or_text(text);
   std::uint32_t nibbles = 0;
   const char* end = text.data() + text.size();
-  if (!text.starts_with("0x") || std::from_chars(text.data() + 2, end, nibbles, 16).ptr != end) return numbers_in(text, "");
+  if (!text.starts_with("0x") || std::from_chars(text.data() + 2, end, nibbles, 16).ptr != end)
+    return numbers_in(text, "");
   Json places;
   for (int place = 0; place < 8; ++place) places.push_back(nibbles >> 4 * place & 15);
   return places;
@@ -61,7 +75,8 @@ Json data_of(pugi::xml_node node, std::string_view encoding) {
   if (encoding == "csv") return numbers_in(text.substr(0, text.size() - text.ends_with(',')), "");
   if (!encoding.empty()) return text;
   Json values = Json::array();
-  for (const pugi::xml_node tile : node.children("tile")) values.push_back(number_or_text(tile.attribute("gid").as_string("0")));
+  for (const pugi::xml_node tile : node.children("tile"))
+    values.push_back(number_or_text(tile.attribute("gid").as_string("0")));
   return values;
 }
 
@@ -198,7 +213,8 @@ TiledTileset::Source TiledTileset::source_of(std::uint64_t id) const {
   if (columns_ <= 0) json_.fail("its image has no room for a tile");
   const auto index = static_cast<std::int64_t>(id);
   return {json_["image"],
-          region(margin + index % columns_ * (width + spacing), margin + index / columns_ * (height + spacing), width, height),
+          region(margin + index % columns_ * (width + spacing), margin + index / columns_ * (height + spacing), width,
+                 height),
           json_.find("transparentcolor")};
 }
 

@@ -40,7 +40,8 @@ std::vector<std::uint32_t> read_layer_data(const JsonValue& layer, const JsonVal
   const std::string wrong = "is damaged, or does not hold " + with_commas(count) + " cells";
   if (data.is_array()) {
     if (data.size() != count) data.fail(wrong);
-    return mapped(data.items(), [](const JsonValue& value) { return static_cast<std::uint32_t>(value.whole(UINT32_MAX)); });
+    return mapped(data.items(),
+                  [](const JsonValue& value) { return static_cast<std::uint32_t>(value.whole(UINT32_MAX)); });
   }
   if (text_or(layer, "encoding", "base64") != "base64") layer["encoding"].fail("expected csv or base64");
   const std::string packed = base64_decoded(data), compression = text_or(layer, "compression", "");

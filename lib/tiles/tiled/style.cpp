@@ -35,7 +35,9 @@ void draw_over(Image& image, const Raster& sprite, std::int64_t left, std::int64
     if (x < 0 || y < 0 || x >= image.width || y >= image.height || share == 0) return;
     Rgba& pixel = image.at(x, y);
     const float rest = pixel.a / 255.0f * (1 - share);
-    const auto mix = [&](int a, int b) { return static_cast<std::uint8_t>((a * share + b * rest) / (share + rest) + 0.5f); };
+    const auto mix = [&](int a, int b) {
+      return static_cast<std::uint8_t>((a * share + b * rest) / (share + rest) + 0.5f);
+    };
     pixel = {mix(over.r, pixel.r), mix(over.g, pixel.g), mix(over.b, pixel.b),
              static_cast<std::uint8_t>(255 * (share + rest) + 0.5f)};
   });
@@ -52,7 +54,8 @@ TiledGrid::TiledGrid(const JsonValue& map)
     map["orientation"].fail("expected orthogonal, isometric, staggered or hexagonal, not " + quote(orientation));
   stagger_axis = text_or(map, "staggeraxis", "y") == "x" ? 0 : 1;
   shifts_first = text_or(map, "staggerindex", "odd") == "even";
-  if (orientation == "hexagonal" && map.has("hexsidelength")) hex_side = static_cast<int>(map["hexsidelength"].whole(4096));
+  if (orientation == "hexagonal" && map.has("hexsidelength"))
+    hex_side = static_cast<int>(map["hexsidelength"].whole(4096));
 }
 
 std::array<std::int64_t, 2> TiledGrid::corner_of(Int3 at, Int3 size) const {
@@ -70,13 +73,15 @@ std::array<std::int64_t, 2> TiledGrid::pixels_in(Int3 size) const {
   std::array<std::int64_t, 2> most{};
   for (const int x : {std::max(size[0] - 2, 0), size[0] - 1}) {
     for (const int y : {0, std::max(size[1] - 2, 0), size[1] - 1}) {
-      for (int axis = 0; axis < 2; ++axis) most[axis] = std::max(most[axis], corner_of({x, y, 0}, size)[axis] + cell[axis]);
+      for (int axis = 0; axis < 2; ++axis)
+        most[axis] = std::max(most[axis], corner_of({x, y, 0}, size)[axis] + cell[axis]);
     }
   }
   return most;
 }
 
-TiledStyle::TiledStyle(const JsonValue& map, const std::vector<JsonValue>& tiles, std::vector<std::filesystem::path>& files)
+TiledStyle::TiledStyle(const JsonValue& map, const std::vector<JsonValue>& tiles,
+                       std::vector<std::filesystem::path>& files)
     : json(map), grid(map), look_size{grid.cell[0], grid.cell[1], 1} {
   for (const JsonValue& layer : map["layers"].items()) {
     const bool is_hidden = layer.has("visible") && !layer["visible"].boolean();
@@ -97,7 +102,8 @@ TiledStyle::TiledStyle(const JsonValue& map, const std::vector<JsonValue>& tiles
       const std::uint64_t id = (value & ~kTiledFlips) - owner->first;
       const TiledTileset::Source source = owner->second.source_of(id);
       Raster& sheet = sheets[path_in(source.image)];
-      if (sheet.colours.empty()) sheet = blaming(source.image, [&] { return read_picture(files.emplace_back(path_in(source.image))); });
+      if (sheet.colours.empty())
+        sheet = blaming(source.image, [&] { return read_picture(files.emplace_back(path_in(source.image))); });
       if (source.part && (source.part->end[0] > sheet.size[0] || source.part->end[1] > sheet.size[1]))
         source.image.fail("tile " + std::to_string(id) + " lies outside the image of " + text_of(sheet.size, 2, " x "));
       Sprite& sprite = sprites[value];
@@ -111,7 +117,8 @@ TiledStyle::TiledStyle(const JsonValue& map, const std::vector<JsonValue>& tiles
 }
 
 std::vector<std::uint32_t> TiledStyle::layers_of(const JsonValue& tile) const {
-  if (tile["tiled_layers"].size() != layers.size()) tile["tiled_layers"].fail("needs a value for each layer of the map");
+  if (tile["tiled_layers"].size() != layers.size())
+    tile["tiled_layers"].fail("needs a value for each layer of the map");
   return read_layer_data(tile, tile["tiled_layers"], layers.size());
 }
 

@@ -33,13 +33,13 @@ struct Failure {
 struct Generated {
   World world;  // has passed verify(); without cells after a failure
   std::optional<Failure> failure;
-  std::size_t repairs = 0;  // dead ends that were erased and filled again
-  bool fell_back = false;   // the first method gave up, and a slower one took over
+  std::size_t repairs = 0;      // dead ends that were erased and filled again
+  bool fell_back = false;       // the first method gave up, and a slower one took over
   bool dropped_layout = false;  // the set asks for a layout, but none agreed with the constraints
 };
 
-// The set's own rules add to the constraints. The same set, settings and radius give the same world on every machine. All three throw kUsage for settings that
-// are out of range or contradict each other.
+// The set's own rules add to the constraints. The same set, settings and radius give the same world on every machine.
+// All three throw kUsage for settings that are out of range or contradict each other.
 Generated generate(const TileSet& set, const GenerateSettings& settings);
 
 // Fills the region anew and keeps the other cells. The size comes from `from`, and so does wrap-around.

@@ -22,9 +22,9 @@ struct ImportSettings {
 };
 
 struct LearnSettings {
-  std::optional<Int3> tile_size;  // in pixels or voxels; a picture needs it
+  std::optional<Int3> tile_size;    // in pixels or voxels; a picture needs it
   std::optional<Vec3> cell_size_m;  // of a .glb, in place of a guess; with a height of 0 it has one layer
-  int pattern = 1;                // 1 learns pairs, and 2 or 3 the overlapping squares of that many cells a side
+  int pattern = 1;                  // 1 learns pairs, and 2 or 3 the overlapping squares of that many cells a side
   std::filesystem::path rules;
 };
 

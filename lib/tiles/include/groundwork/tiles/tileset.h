@@ -48,7 +48,7 @@ struct OrientedTile {
   Raster look;                      // of TileSet::tile_size; without voxels if the set has no images or models
   std::uint8_t walkable_sides = 0;  // a bit for each side
   std::uint8_t inner_sides = 0;     // where another part of the same tile must follow
-  std::uint8_t barred_edges = 0;  // the sides of a world at which it may not lie
+  std::uint8_t barred_edges = 0;    // the sides of a world at which it may not lie
   std::array<std::string, 6> sockets = {};  // to be shown; a list has bars between its names
 };
 
@@ -92,7 +92,8 @@ std::size_t count_pairs(const TileSet& set, int axis);
 std::string name_of(const TileSet& set, std::size_t tile);
 
 // The oriented tiles that a list such as "grass,road@1,wall*,!wall_end" stands for, in rising order. A bare name or a
-// group is every orientation, `*` is any text, and `!` takes tiles out again. Throws kUsage for an entry that matches nothing.
+// group is every orientation, `*` is any text, and `!` takes tiles out again. Throws kUsage for an entry that matches
+// nothing.
 std::vector<TileId> select_tiles(const TileSet& set, std::string_view list);
 
 }  // namespace groundwork::tiles

@@ -19,7 +19,7 @@ struct World {
   Wrap wrap{};                                // the axes on which the last cell also fits the first
   std::optional<std::array<int, 2>> chunk{};  // set for a piece of an endless world
   std::vector<TileId> cells{};                // by index_of
-  std::uint64_t seed = 0;  // picks the variants and props; 0 for a set that has none
+  std::uint64_t seed = 0;                     // picks the variants and props; 0 for a set that has none
 
   TileId operator[](Int3 at) const { return cells[index_of(at, size)]; }
   friend bool operator==(const World&, const World&) = default;

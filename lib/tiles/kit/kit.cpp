@@ -44,6 +44,14 @@ void import_kit(const std::vector<FolderTile>& files, const ImportSettings& sett
                 folder)
         .about({"cell_width_m"});
   }
+  const auto count_of = [&](KitPiece::Role role) {
+    return std::ranges::count(kit.pieces, role, [](const Surveyed& piece) { return piece.account.role; });
+  };
+  if (count_of(KitPiece::Role::kLeftOut) > 2 * count_of(KitPiece::Role::kTile)) {
+    draft.warnings.emplace_back(
+        "far more pieces are left out than became tiles: the cell's width may be wrong, the kit may lack ground, or it "
+        "may be one of blocks that stack");
+  }
   draft.pieces = mapped(kit.pieces, &Surveyed::account);
 }
 

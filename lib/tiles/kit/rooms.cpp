@@ -82,13 +82,15 @@ class Rooms {
         piece->take_as(Role::kLeftOut, "is too uneven for a floor");
         continue;
       }
-      const auto is_like = [&](const Layer& other) {
+      const auto is_like = [&](const Layer& other, float tolerance) {
         return std::abs(other.height - look.height) < kLevelTolerance &&
-               look_alike({0, other.colour}, {0, look.colour});
+               look_alike({0, other.colour}, {0, look.colour}, tolerance);
       };
-      auto found = std::ranges::find_if(floorings_, is_like, &Flooring::look);
+      auto found = std::ranges::find_if(
+          floorings_, [&](const Flooring& other) { return is_like(other.look, 0.7f * kColourTolerance); });
       if (found == floorings_.end()) found = floorings_.insert(found, {look, {}});
-      found->floors.emplace_back(piece->relief.share([&](const Spot& spot) { return !is_like(spot.top); }), piece);
+      found->floors.emplace_back(
+          piece->relief.share([&](const Spot& spot) { return !is_like(spot.top, kGrainTolerance); }), piece);
     }
     for (Flooring& flooring : floorings_)
       std::ranges::stable_sort(flooring.floors, {}, [](const auto& floor) { return floor.first; });
@@ -122,9 +124,16 @@ class Rooms {
     }
   }
 
-  // The thinnest and simplest comes first.
-  std::pair<int, std::size_t> plainness(const Wall& wall) const {
-    return {static_cast<int>(wall.piece->box.size()[1 - wall.axis()] / cell_m_ * 20 + 0.5f), wall.piece->triangles()};
+  // One without openings comes first, and then the thinnest and simplest.
+  std::tuple<bool, int, std::size_t> plainness(const Wall& wall) const {
+    const int across = 1 - wall.axis();
+    float face_m2 = 0;
+    for (const Surface& surface : wall.piece->surfaces) {
+      for (const Triangle& triangle : surface.triangles)
+        face_m2 += std::max(area_normal(surface, triangle)[across], 0.0f) / 2;
+    }
+    return {face_m2 < 0.97f * cell_m_ * wall.piece->box.size().z,
+            std::lround(wall.piece->box.size()[across] / cell_m_ * 20), wall.piece->triangles()};
   }
 
   void add_props() {

@@ -37,8 +37,9 @@ class Kinds {
     const auto is_level = [&](const Layer& layer) {
       return !ground || std::abs(layer.height - ground->seam.middle().height) <= kLevelTolerance;
     };
-    const Kind* road = commonest(
-        [&](const Kind& kind) { return !kind.is_plain && kind.is_symmetric && is_level(kind.seam.corner(0)); });
+    const Kind* road = commonest([&](const Kind& kind) {
+      return !kind.is_plain && kind.is_symmetric && (is_level(kind.seam.corner(0)) || is_level(kind.seam.middle()));
+    });
     std::map<std::string, int> taken;
     for (Kind& kind : all) {
       const Layer middle = kind.seam.middle();

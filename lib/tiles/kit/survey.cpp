@@ -66,9 +66,10 @@ class Surveyor {
     if (is_ground(piece)) return Shape::kGround;
     if (is_wall(piece)) return Shape::kWall;
     const Vec3 size = piece.box.size() / cell_m_;
-    if (std::max(size.x, size.y) > 1.1f) return unfit("is larger than a cell");
     look_from(piece, {piece.box.centre().x, piece.box.centre().y, piece.box.min.z});
-    if (std::min(size.x, size.y) > 0.55f && kit_.is_building(piece)) return Shape::kBuilding;
+    if (std::min(size.x, size.y) > 0.55f && std::max(size.x, size.y) < 2 && kit_.is_building(piece))
+      return Shape::kBuilding;
+    if (std::max(size.x, size.y) > 1.1f) return unfit("is larger than a cell");
     if (std::min(size.x, size.y) > 0.9f) return unfit("spans a cell, but is neither ground nor wall");
     const bool is_half = is_about(std::min(size.x, size.y), 0.5f) && size.z < 0.15f;
     return is_half ? unfit("is ground for a part of a cell") : Shape::kProp;
@@ -102,7 +103,12 @@ class Surveyor {
       return false;
     }
     look_from(piece, centre);
-    return piece.relief.share(is_covered) > 0.7f;
+    // A building without ground of its own has no slab that shows beside it, or even under it.
+    const float slab = (piece.box.min.z / cell_m_) + 0.3f;
+    const bool is_low =
+        piece.relief.share([&](const Spot& spot) { return is_covered(spot) && spot.top.height < slab; }) > 0.1f;
+    return piece.relief.share(is_covered) > 0.7f &&
+           (is_low || (is_about(low.size().x, cell_m_) && is_about(low.size().y, cell_m_)));
   }
 
   bool is_wall(Surveyed& piece) const {

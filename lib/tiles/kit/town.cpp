@@ -21,7 +21,7 @@ bool has_road_shape(const GroundSockets& sockets, const std::string& shape) {
 // Empty if the roads can neither branch nor turn.
 std::string layout_for(const GroundSockets& sockets) {
   if (!has_road_shape(sockets, "straight")) return "";
-  if (has_road_shape(sockets, "junction")) return "layout streets 2..4 along road";
+  if (has_road_shape(sockets, "junction")) return "layout streets 2..5 along road";
   return has_road_shape(sockets, "bend") ? "layout circuit 2..5 along road" : "";
 }
 
@@ -172,6 +172,11 @@ class Town {
       group = "others";
       weight = layout_.empty() ? 1 : 0;
       note = layout_.empty() ? "ground with sides of its own" : "weight 0, since the layout has no place for its sides";
+    } else if (sides.road != 0 &&
+               piece.relief.share([](const Spot& spot) { return spot.top.height > spot.floor.height + 0.2f; }) > 0.5f) {
+      group = "others";
+      weight = 0;
+      note = "weight 0, since it carries a road above another";
     } else if (sides.road != 0) {
       group = "roads";
       note = "road " + shape_of_arms(sides.road);
@@ -192,15 +197,20 @@ class Town {
     piece.take_as(KitPiece::Role::kTile, note);
   }
 
+  // Buildings are often sold apart from their roads, and at another scale.
   void add_bare_building(Surveyed& piece) {
-    proposal_.add_tile(
-        piece.name(), "buildings",
-        {{"parts", json_list({proposal_.part(*plainest_), proposal_.part(piece, {0, 0, height_m(*plainest_, 0, 0)})})},
-         {"sockets", sockets_of(plainest_sides_.json)},
-         {"front", json_string(kSideNames[front_of(piece, cell_m_)])},
-         {"weight", to_text(kBuildingWeight)}},
-        &piece);
-    piece.take_as(KitPiece::Role::kTile, "building, on " + plainest_->name());
+    const float scale = std::min(0.94f * cell_m_ / std::max(piece.box.size().x, piece.box.size().y), 1.0f);
+    Draft::Members more;
+    if (scale < 1) more.emplace_back("scale", json_of(Vec3{scale, scale, scale}));
+    const Vec3 shift = piece.centre * (1 - scale) + Vec3{0, 0, height_m(*plainest_, 0, 0)};
+    proposal_.add_tile(piece.name(), "buildings",
+                       {{"parts", json_list({proposal_.part(*plainest_), proposal_.part(piece, shift, more)})},
+                        {"sockets", sockets_of(plainest_sides_.json)},
+                        {"front", json_string(kSideNames[front_of(piece, cell_m_)])},
+                        {"weight", to_text(kBuildingWeight)}},
+                       &piece);
+    piece.take_as(KitPiece::Role::kTile,
+                  (scale < 1 ? "building, shrunk to fit on " : "building, on ") + plainest_->name());
   }
 
   // A building has one turn in four that faces a given road.

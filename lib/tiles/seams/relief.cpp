@@ -1,18 +1,19 @@
 #include "seams/relief.h"
 
+#include <span>
+
 #include "pieces/paint.h"
 #include "set/rasters.h"
 
 namespace groundwork::tiles {
 namespace {
 
-constexpr float kColourTolerance = 0.1f;    // as a distance in sRGB; kits shade one paint by about half of it
 constexpr float kHeightTolerance = 0.012f;  // less than a kerb
 constexpr float kPaintHeight = 0.025f;      // markings and kerbs lie at most this far above the slab
 constexpr float kLowestWall = 0.3f;
 
 bool has_like_near(const Layer& layer, const Seam& seam, int at) {
-  for (const auto& row : seam.rows) {
+  for (const auto& row : std::span(seam.rows).first(3)) {
     for (int near = std::max(at - 1, 0); near <= std::min(at + 1, kReliefSide - 1); ++near) {
       if (look_alike(layer, row[near].floor)) return true;
     }
@@ -20,11 +21,18 @@ bool has_like_near(const Layer& layer, const Seam& seam, int at) {
   return false;
 }
 
+// Paint that only runs along the edge, such as a stop line, needs nothing to continue it.
+bool is_continued(const Seam& seam, int at, const Seam& other) {
+  const Layer &own = seam.rows[1][at].floor, &behind = seam.rows[3][at].floor;
+  return has_like_near(own, other, at) ||
+         (std::abs(own.height - behind.height) < kHeightTolerance / 2 && has_like_near(behind, other, at));
+}
+
 }  // namespace
 
-bool look_alike(const Layer& a, const Layer& b) {
+bool look_alike(const Layer& a, const Layer& b, float colour_tolerance) {
   if (a.is_empty() || b.is_empty()) return a.is_empty() == b.is_empty();
-  return std::abs(a.height - b.height) <= kHeightTolerance && length(a.colour - b.colour) <= kColourTolerance;
+  return std::abs(a.height - b.height) <= kHeightTolerance && length(a.colour - b.colour) <= colour_tolerance;
 }
 
 bool look_alike(const WallEnd& a, const WallEnd& b) {
@@ -54,9 +62,10 @@ Layer Seam::middle() const {
 bool Seam::is_plain() const {
   const Layer usual = middle();
   int unlike = 0;
-  for (int at = 1; at < kReliefSide - 1; ++at) unlike += !look_alike(usual, rows[1][at].floor);
+  for (int at = 1; at < kReliefSide - 1; ++at) unlike += !look_alike(usual, rows[1][at].floor, kGrainTolerance);
   // A road that is nearly as wide as its tile shows only in the kerbs at both corners.
-  const bool has_kerbs = !look_alike(usual, corner(0)) && !look_alike(usual, corner(1)) && unlike >= 4;
+  const bool has_kerbs =
+      !look_alike(usual, corner(0), kGrainTolerance) && !look_alike(usual, corner(1), kGrainTolerance) && unlike >= 4;
   return unlike <= kReliefSide / 4 && !has_kerbs;
 }
 
@@ -83,16 +92,16 @@ std::optional<WallEnd> Seam::wall() const {
 float difference(const Seam& a, const Seam& b) {
   std::array<int, 2> misses{};
   for (int at = 1; at < kReliefSide - 1; ++at) {
-    misses[0] += !has_like_near(a.rows[1][at].floor, b, at);
-    misses[1] += !has_like_near(b.rows[1][at].floor, a, at);
+    misses[0] += !is_continued(a, at, b);
+    misses[1] += !is_continued(b, at, a);
   }
   return std::max(misses[0], misses[1]) / (kReliefSide - 2.0f);
 }
 
 Seam Relief::seam(int side) const {
   Seam seam;
-  for (int row = 0; row < 3; ++row) {
-    const int inward = side % 2 == 0 ? row : kReliefSide - 1 - row;
+  for (int row = 0; row < 4; ++row) {
+    const int depth = std::array{0, 1, 2, 5}[row], inward = side % 2 == 0 ? depth : kReliefSide - 1 - depth;
     for (int along = 0; along < kReliefSide; ++along)
       seam.rows[row][along] = side < 2 ? at(inward, along) : at(along, inward);
   }

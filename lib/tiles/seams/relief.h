@@ -22,7 +22,10 @@ struct Spot {
   Layer top;
 };
 
-bool look_alike(const Layer& a, const Layer& b);
+// Distances in sRGB. Kits shade one paint by about half of the first, and planks or paving vary by up to the second.
+inline constexpr float kColourTolerance = 0.1f, kGrainTolerance = 0.18f;
+
+bool look_alike(const Layer& a, const Layer& b, float colour_tolerance = kColourTolerance);
 // The one that looks like most of the others.
 Layer usual_of(const std::vector<Layer>& layers);
 
@@ -34,9 +37,9 @@ struct WallEnd {
 bool look_alike(const WallEnd& a, const WallEnd& b);
 
 // The spots along one side, from west to east or from north to south. The first row is at the very edge, on any
-// bevel; the second is the one that counts; and the third lies behind any trim.
+// bevel; the second is the one that counts; the third lies behind any trim; and the last lies behind a stop line.
 struct Seam {
-  std::array<std::array<Spot, kReliefSide>, 3> rows;
+  std::array<std::array<Spot, kReliefSide>, 4> rows;
 
   Seam reversed() const;
   // The ground in its middle, and at its first or last corner.

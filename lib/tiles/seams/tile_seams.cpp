@@ -25,6 +25,13 @@ Relief relief_of_tile(const TileSet& set, const OrientedTile& oriented) {
                    {(cell[0] + 0.5f) * size.x, (cell[1] + 0.5f) * size.y, cell[2] * size.z}, size.x, size.y);
 }
 
+// The grain of planks or paving evens out.
+Layer mean_of(const Seam& seam) {
+  Layer mean{seam.middle().height, {}};
+  for (const Spot& spot : seam.rows[1]) mean.colour += spot.floor.colour / kReliefSide;
+  return mean;
+}
+
 }  // namespace
 
 TileSeams::TileSeams(const TileSet& set) {
@@ -36,8 +43,7 @@ TileSeams::TileSeams(const TileSet& set) {
       const Seam seam = relief.seam(set.dimensions == 3 && side >= 2 ? side ^ 1 : side);
       const auto [entry, is_new] = known.emplace(Hasher().add(bytes_of(std::vector{seam})).hex(), seams_.size());
       numbers[side] = entry->second;
-      if (is_new)
-        seams_.push_back({seam, seam.wall(), seam.is_plain() ? std::optional(seam.middle().height) : std::nullopt});
+      if (is_new) seams_.push_back({seam, seam.wall(), seam.is_plain() ? std::optional(mean_of(seam)) : std::nullopt});
     }
   }
 }
@@ -46,9 +52,16 @@ float TileSeams::break_between(std::size_t tile, int side, std::size_t other) co
   const Known &a = seams_[number_of(tile, side)], &b = seams_[number_of(other, side ^ 1)];
   if (a.wall && b.wall) return look_alike(*a.wall, *b.wall) ? 0 : 1;
   if (a.wall || b.wall) return 1;
-  const bool is_level =
-      a.plain_height && b.plain_height && std::abs(*a.plain_height - *b.plain_height) <= kLevelTolerance;
-  return is_level ? 0 : difference(a.seam, b.seam);
+  if (a.plain && b.plain)
+    return look_alike({0, a.plain->colour}, {0, b.plain->colour}, kGrainTolerance) && are_level(tile, side, other)
+               ? 0
+               : difference(a.seam, b.seam);
+  return difference(a.seam, b.seam);
+}
+
+bool TileSeams::are_level(std::size_t tile, int side, std::size_t other) const {
+  const Known &a = seams_[number_of(tile, side)], &b = seams_[number_of(other, side ^ 1)];
+  return a.plain && b.plain && !a.wall && !b.wall && std::abs(a.plain->height - b.plain->height) <= kLevelTolerance;
 }
 
 std::vector<VisibleSeam> find_visible_seams(const TileSet& set) {
@@ -64,7 +77,9 @@ std::vector<VisibleSeam> find_visible_seams(const TileSet& set) {
         const auto [entry, is_new] =
             breaks.try_emplace({seams.number_of(tile, side), seams.number_of(other, side ^ 1)});
         if (is_new) entry->second = seams.break_between(tile, side, other);
-        if (entry->second < kVisibleShare) continue;
+        const bool is_meant = set.oriented[tile].sockets[side] != set.oriented[other].sockets[side ^ 1] &&
+                              seams.are_level(tile, side, other);
+        if (entry->second < kVisibleShare || is_meant) continue;
         const VisibleSeam seam{static_cast<TileId>(tile), other, side, entry->second, 0};
         ++found.try_emplace(std::minmax(set.oriented[tile].tile, set.oriented[other].tile), seam).first->second.pairs;
       }

@@ -14,12 +14,14 @@ class TileSeams {
   int number_of(std::size_t tile, int side) const { return numbers_[tile][side]; }
   // The share of the seam at which a person would see a break, if `other` lay on that side of `tile`.
   float break_between(std::size_t tile, int side, std::size_t other) const;
+  // Whether both have plain ground there, at one level.
+  bool are_level(std::size_t tile, int side, std::size_t other) const;
 
  private:
   struct Known {
     Seam seam;
     std::optional<WallEnd> wall;
-    std::optional<float> plain_height;
+    std::optional<Layer> plain;
   };
   std::vector<Known> seams_;
   std::vector<std::array<int, 4>> numbers_;

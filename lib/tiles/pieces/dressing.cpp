@@ -6,6 +6,7 @@
 #include "groundwork/core/names.h"
 #include "groundwork/core/random.h"
 #include "set/lists.h"
+#include "set/world_rules.h"
 
 namespace groundwork::tiles {
 namespace {
@@ -72,6 +73,17 @@ void scatter_props(const std::vector<Scatter>& scatters, Random& random, Parts& 
       at[axis] += random.uniform(-0.5f, 0.5f) * std::max(scatter.area[axis] - turned.size()[axis], 0.0f);
     props.push_back({prop.part.piece, make_transform(at) * turn * prop.part.to_tile});
   }
+}
+
+// The outer wall of a layout of rooms runs through the middles of the outermost cells.
+bool is_outdoors(const TileSet& set, const World& world, Vec3 point) {
+  if (!set.rules || !set.rules->layout || set.rules->layout->kind != Layout::Kind::kRooms || world.chunk ||
+      world.wrap != Wrap{})
+    return false;
+  const auto is_beyond = [&](int axis) {
+    return std::abs(point[axis] / set.cell_size_m[axis] - world.size[axis] / 2.0f) > world.size[axis] / 2.0f - 0.499f;
+  };
+  return is_beyond(0) || is_beyond(1);
 }
 
 }  // namespace
@@ -173,6 +185,9 @@ void for_each_dressed_cell(const TileSet& set, const World& world, bool with_vox
       scatter_props(tile.dressing->scatters, random, dressed.props);
       if (!tile.dressing->variants.empty())
         scatter_props(tile.dressing->variants[dressed.variant].scatters, random, dressed.props);
+      std::erase_if(dressed.props, [&](const Part& prop) {
+        return is_outdoors(set, world, (dressed.to_world * prop.to_tile).point({}));
+      });
     } else {
       Part& part = made[has_mesh ? set.oriented[id].tile : ~id];
       if (!part.piece)

@@ -130,8 +130,12 @@ std::optional<Failure> meet_counts(const TileSet& set, Filler& filler, Editor& e
           return cell == target || (hold && has_bit(wanted.data(), world.cells[cell])) ? wanted.data() : nullptr;
         };
         const int radius = 1 + static_cast<int>(random.below(2 + std::min(round, 10)));
-        editor.try_refill(grown(one_cell(place_of(target, world.size)), radius, world), narrow,
-                          [](std::int64_t growth) { return growth <= 0; });
+        // Tiles that come in pairs drift apart, and then can't be taken back. So every cell is tried before too many
+        // are.
+        const auto accept = [&](std::int64_t growth) {
+          return growth < 0 || (growth == 0 && !(round == 0 && too_few && editor.found(i) > counts[i].most));
+        };
+        editor.try_refill(grown(one_cell(place_of(target, world.size)), radius, world), narrow, accept);
       }
     }
     if (all_met) return std::nullopt;

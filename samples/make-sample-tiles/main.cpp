@@ -4,6 +4,7 @@
 #include "groundwork/core/error.h"
 #include "groundwork/image/png.h"
 #include "harbour.h"
+#include "kits.h"
 
 namespace {
 
@@ -44,6 +45,8 @@ int main(int argc, char** argv) {
       write_png(folder / "roads" / (std::string(name) + ".png"), draw_road(sides));
     }
     samples::write_harbour(folder / "harbour");
+    samples::write_village(folder / "village");
+    samples::write_keep(folder / "keep");
     return 0;
   } catch (const Error& error) {
     std::fprintf(stderr, "error: %s\n", error.what());

@@ -18,6 +18,9 @@ const std::map<std::string, Samples (*)()>& targets() {
                                                         {"splat-scenes", splat_scene_samples},
                                                         {"stl", stl_samples},
                                                         {"tile-sets", tile_set_samples},
+                                                        {"tile-rules", tile_rule_samples},
+                                                        {"tiled", tiled_samples},
+                                                        {"kits", kit_samples},
                                                         {"vox", vox_samples},
                                                         {"worlds", world_samples}};
   return all;

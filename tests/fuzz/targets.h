@@ -34,6 +34,9 @@ Samples lci_samples();
 Samples document_samples();
 Samples physics_samples();
 Samples tile_set_samples();
+Samples tile_rule_samples();
+Samples tiled_samples();
+Samples kit_samples();
 Samples vox_samples();
 Samples world_samples();
 

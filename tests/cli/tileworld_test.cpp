@@ -1,3 +1,5 @@
+#include "groundwork/containers/json.h"
+#include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
 #include "groundwork/mesh/io.h"
 #include "support/support.h"
@@ -75,6 +77,80 @@ TEST_F(Tileworld, RenderedWorldsPassTheIndependentChecker) {
     ASSERT_EQ(on_set("generate", {"--size", size, "-o", dir_ / file}).exit_code, 0);
     EXPECT_TRUE(says(run(shared_dir() / "tools/check-tiles", {source, dir_ / file}), 0, "\"unknown_cells\": 0"));
   }
+}
+
+TEST_F(Tileworld, IsCachedOnlyIfTheWorkWasSkipped) {
+  const auto is_cached = [&](const std::string& seed) {
+    return JsonValue::parse(on_set("generate", {"--size", "8x8", "--seed", seed, "-o", world_, "--json"}).out,
+                            {})["cached"]
+        .boolean();
+  };
+  EXPECT_FALSE(is_cached("1"));
+  EXPECT_FALSE(is_cached("2"));
+  EXPECT_TRUE(is_cached("2"));
+}
+
+TEST_F(Tileworld, KeepsWhatIsForeignOrEdited) {
+  const std::string roads = source_dir() / "samples/tiles/roads";
+  const auto keeps = [&](const std::string& name, std::vector<std::string> command) {
+    const std::filesystem::path file = dir_ / name;
+    for (const std::string bytes : {"a designer's work", "and more of it"}) {
+      write_file(file, bytes);
+      EXPECT_TRUE(says(run("tileworld", command), 1, "--overwrite-edited")) << name;
+      EXPECT_EQ(read_bytes(file), bytes);
+      command.emplace_back("--overwrite-edited");
+      EXPECT_EQ(run("tileworld", command).exit_code, 0) << name;
+      command.back() = "--force";
+      EXPECT_EQ(run("tileworld", command).exit_code, 0) << name;
+      command.pop_back();
+    }
+  };
+  keeps("a.json", {"import", roads, "-o", dir_ / "a.json"});
+  keeps("b.json", {"learn", roads + "/bend.png", "--tile-size", "1", "-o", dir_ / "b.json"});
+  keeps("sheet.png", {"check", set_, "-o", dir_ / "sheet.png"});
+  keeps("around.png", {"bake", set_, "--show", "grass", "-o", dir_ / "around.png"});
+  keeps("my set/tileset.json.baked", {"bake", set_});
+  keeps("w.png", {"generate", set_, "--size", "4x4", "-o", world_, "-o", dir_ / "w.png"});
+  keeps("m.tiles.png", {"generate", set_, "--size", "4x4", "-o", dir_ / "m.tmj"});
+  keeps("c.ply", {"generate", set_, "--size", "4x4", "--collision", dir_ / "c.ply"});
+
+  write_file(set_ + ".baked", "notes");
+  EXPECT_TRUE(says(on_set("generate", {"--size", "5x5", "-o", world_}), 0, "baked in memory"));
+  EXPECT_EQ(read_bytes(set_ + ".baked"), "notes");
+}
+
+TEST_F(Tileworld, OutputsStayOursInAnyCompany) {
+  const std::string picture = dir_ / "pictures/w.png";
+  EXPECT_EQ(on_set("generate", {"--size", "4x4", "-o", world_, "-o", picture}).exit_code, 0);
+  EXPECT_EQ(on_set("generate", {"--size", "5x5", "-o", world_}).exit_code, 0);
+  EXPECT_EQ(read_png(picture).width, 64);
+  EXPECT_EQ(on_set("generate", {"--size", "6x6", "-o", picture}).exit_code, 0);
+  EXPECT_EQ(read_png(picture).width, 96);
+}
+
+// From the middle of the room in one corner to that in the opposite one, with either kind of collision.
+void expect_walkable_dungeon(const std::filesystem::path& kit) {
+  const TempDir dir;
+  const std::string set = dir / "set.json", mesh = dir / "level.ply";
+  ASSERT_EQ(run("tileworld", {"import", kit, "-o", set}).exit_code, 0);
+  for (const char* source : {"auto", "shapes"}) {
+    ASSERT_EQ(run("tileworld", {"generate", set, "--size", "24x24", "--collision", mesh, "--collision-from", source})
+                  .exit_code,
+              0);
+    const Outcome walked =
+        run("gscollide", {"walk", mesh, "--route", "8,8,0,88,88,0", "--route", "8,88,0,88,8,0", "--json"});
+    EXPECT_EQ(walked.exit_code, 0) << walked.out;
+    const JsonValue report = JsonValue::parse(walked.out, {});
+    EXPECT_GT(report["walked_m"].number(), 220) << source;
+    EXPECT_GT(report["largest_island_m2"].number(), 0.75 * 92 * 92) << source;
+  }
+}
+
+TEST(TileworldKits, OurKeepIsWalkedFromEndToEnd) { expect_walkable_dungeon(source_dir() / "samples/tiles/keep"); }
+
+TEST(TileworldKits, ARealDungeonIsWalkedFromEndToEnd) {
+  SKIP_WITHOUT_SHARED_DATA();
+  expect_walkable_dungeon(shared_dir() / "data/kits/kaykit-dungeon");
 }
 
 }  // namespace

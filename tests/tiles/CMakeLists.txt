@@ -1,1 +1,1 @@
-groundwork_tests(tiles Groundwork::containers Groundwork::tiles)
+groundwork_tests(tiles Groundwork::containers Groundwork::tiles PkgConfig::TILED_CODECS)

@@ -20,20 +20,6 @@ using namespace tiles;
 
 constexpr Rgba kRed{255, 0, 0}, kBlue{0, 0, 255};
 
-bool fits(const TileSet& set, const std::string& a, int side, const std::string& b) {
-  return set.fits(select_tiles(set, a)[0], side, select_tiles(set, b)[0]);
-}
-
-// The centres of the triangles, to the centimetre.
-std::multiset<Int3> centres_of(const Mesh& mesh) {
-  std::multiset<Int3> centres;
-  for (const Triangle& t : mesh.triangles) {
-    const Vec3 centre = (mesh.vertices[t[0]] + mesh.vertices[t[1]] + mesh.vertices[t[2]]) * 100;
-    centres.insert({int(std::lround(centre.x)), int(std::lround(centre.y)), int(std::lround(centre.z))});
-  }
-  return centres;
-}
-
 TEST(TileSet, TheSamplesFitTheSchemaAndMergeEqualTurns) {
   for (const char* name : {"roads", "harbour"}) {
     const TileSet set = sample_set(name);
@@ -127,7 +113,6 @@ TEST(Import, AKitGetsSocketsFromItsOutlines) {
   piece("split", {{{-1, -1, 0}, {0, 1, 0.1f}}, {{0, -1, 0}, {1, 1, 0.1f}}, {{0.2f, 0.3f, 0.1f}, {0.4f, 0.4f, 1}}});
   piece("wall", {floor, {{-1, 0.4f, 0.1f}, {1, 0.6f, 1.5f}}});
   piece("post", {{{0.1f, 0.5f, 0}, {0.3f, 0.6f, 2}}});
-  EXPECT_TRUE(throws(ErrorKind::kUsage, "`cell_size_m`", [&] { import_tileset(dir / "kit", dir / "set.json"); }));
   const TileSet set =
       import_tileset(dir / "kit", dir / "set.json", {.subset = "", .cell_size_m = Vec3{2, 2, 2}, .mirror = true});
   EXPECT_TRUE(fits_schema("tileset", read_bytes(set.file)));

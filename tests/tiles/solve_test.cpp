@@ -308,5 +308,19 @@ TEST(Verify, FindsEachKindOfFault) {
   EXPECT_EQ(verify(set, world).bad_pairs, 2);
 }
 
+// A junction has an odd number of arms, so a single one needs a road to the edge.
+TEST(Counts, OneOfATileThatComesInPairsIsFoundInALargeWorld) {
+  const TileSet set = sample_set("roads");
+  for (const std::size_t wanted : {1, 7}) {
+    GenerateSettings settings = settings_of({400, 400, 1}, wanted);
+    settings.constraints.counts = {{select_tiles(set, "junction"), wanted, wanted}};
+    const Generated made = generate(set, settings);
+    ASSERT_FALSE(made.failure) << made.failure->cause;
+    std::size_t found = 0;
+    for (const TileId tile : select_tiles(set, "junction")) found += count_tiles(set, made.world)[tile];
+    EXPECT_EQ(found, wanted);
+  }
+}
+
 }  // namespace
 }  // namespace groundwork::test

@@ -133,7 +133,7 @@ std::optional<Failure> meet_counts(const TileSet& set, Filler& filler, Editor& e
         // Tiles that come in pairs drift apart, and then can't be taken back. So every cell is tried before too many
         // are.
         const auto accept = [&](std::int64_t growth) {
-          return growth < 0 || (growth == 0 && !(round == 0 && too_few && editor.found(i) > counts[i].most));
+          return growth <= 0 && !(round == 0 && too_few && editor.found(i) > counts[i].most);
         };
         editor.try_refill(grown(one_cell(place_of(target, world.size)), radius, world), narrow, accept);
       }

@@ -169,6 +169,19 @@ TEST(Kit, OneWallAndOneFloorAreEnoughWhereverTheirOriginsLie) {
   EXPECT_LT(length(bounds(collision_mesh(set, world_of(set, {12, 12, 1}))).max - Vec3{36, 36, 2.5f}), 1e-3);
 }
 
+TEST(Kit, BlocksThatFillACellAreWalls) {
+  const TempDir dir;
+  MeshWriteSettings settings;
+  settings.frame = Frame{};
+  write_mesh(dir / "kit/a.glb", surface_of(BoxVolume{{0, 0, -0.05f}, {2, 2, 0.1f}, {}}), settings);
+  write_mesh(dir / "kit/b.glb", surface_of(BoxVolume{{0, 0, 1.1f}, {2, 2, 2.2f}, {}}), settings);
+  const TileSet set = import_tileset(dir / "kit", dir / "set.json");
+  const World world = world_of(set, {16, 16, 1});
+  for (const TileId tile : world.cells)
+    EXPECT_EQ(bounds(set.tiles[set.oriented[tile].tile].mesh).max.z > 2, is_in(set, "walls", tile));
+  EXPECT_GT(std::ranges::count_if(world.cells, [&](TileId tile) { return is_in(set, "doors", tile); }), 4);
+}
+
 TEST(Dressing, VariantsFollowTheirWeightsAndPropsTheirChances) {
   const TempDir dir;
   fs::copy(sample_kit("keep"), dir.path());

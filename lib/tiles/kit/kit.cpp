@@ -33,7 +33,7 @@ void import_kit(const std::vector<FolderTile>& files, const ImportSettings& sett
   survey(kit);
 
   Proposal proposal(kit, draft);
-  if (!has_roads(kit) && has_straight_walls(kit)) {
+  if (!has_roads(kit) && has_walls(kit)) {
     propose_rooms(proposal);
   } else if (!kit.of_shape(Surveyed::Shape::kGround).empty()) {
     propose_town(proposal);

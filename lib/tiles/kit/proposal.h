@@ -55,7 +55,8 @@ bool has_roads(Kit& kit);
 // Tiles of one ground each, with any roads, buildings and street furniture.
 void propose_town(Proposal& proposal);
 
-bool has_straight_walls(Kit& kit);
+// Whether it has straight walls, or floors and blocks that fill a cell.
+bool has_walls(Kit& kit);
 // Tiles of a floor and a wall each, with doors and furniture.
 void propose_rooms(Proposal& proposal);
 

@@ -32,6 +32,12 @@ std::vector<Wall> walls_of(Kit& kit) {
   });
 }
 
+bool is_even_straight(const Wall& wall) { return is_straight(wall.arms) && look_alike(wall.ends[0], wall.ends[1]); }
+
+bool is_block(const Surveyed* piece) {
+  return piece->relief.share([](const Spot& spot) { return spot.top.height > 0.45f; }) > 0.85f;
+}
+
 // Floors of one colour, of which the first is the plainest.
 struct Flooring {
   Layer look;
@@ -99,18 +105,17 @@ class Rooms {
     if (!floorings_.empty()) floor_m_ = floorings_[0].look.height * cell_m_;
   }
 
-  // Keeps those that end as most straight ones do, and finds the doors and the plainest wall among them.
-  void sort_walls() {
+  // Keeps those that end as most straight ones do.
+  void keep_usual_walls() {
     const auto ends_as = [](const Wall& wall, const WallEnd& end) {
       return std::ranges::all_of(wall.ends, [&](const WallEnd& own) { return look_alike(own, end); });
     };
-    const WallEnd usual =
-        std::ranges::max(walls_, {}, [&](const Wall& wall) {
-          return is_straight(wall.arms)
-                     ? std::ranges::count_if(walls_, [&](const Wall& other) { return ends_as(other, wall.ends[0]); }) +
-                           ends_as(wall, wall.ends[0])
-                     : 0;
-        }).ends[0];
+    const auto likes_of = [&](const Wall& wall) {
+      return is_even_straight(wall)
+                 ? std::ranges::count_if(walls_, [&](const Wall& other) { return ends_as(other, wall.ends[0]); })
+                 : 0;
+    };
+    const WallEnd usual = std::ranges::max(walls_, {}, likes_of).ends[0];
     std::erase_if(walls_, [&](const Wall& wall) {
       if (!ends_as(wall, usual)) wall.piece->take_as(Role::kLeftOut, "is a wall that ends otherwise than most");
       return !ends_as(wall, usual);
@@ -118,9 +123,29 @@ class Rooms {
     top_m_ = usual.top.height * cell_m_;
     half_thickness_m_ = (usual.to - usual.from + 1) * cell_m_ / (2 * kReliefSide);
     for (Wall& wall : walls_) {
-      if (!is_straight(wall.arms)) continue;
-      wall.doorway = find_doorway(*wall.piece, wall.axis(), floor_m_, top_m_);
-      if (!wall.doorway && (!plain_ || plainness(wall) < plainness(*plain_))) plain_ = &wall;
+      if (is_straight(wall.arms)) wall.doorway = find_doorway(*wall.piece, wall.axis(), floor_m_, top_m_);
+    }
+  }
+
+  void add_blocks() {
+    for (Surveyed* piece : kit_.of_shape(Shape::kGround)) {
+      if (!is_block(piece)) continue;
+      has_blocks_ = true;
+      top_m_ = std::max(top_m_, piece->box.max.z);
+      half_thickness_m_ = cell_m_ / 2;
+      Wall wall{piece, 0b1100, {}, find_doorway(*piece, 1, floor_m_, piece->box.max.z)};
+      if (!wall.doorway) wall = {piece, 0b0011, {}, find_doorway(*piece, 0, floor_m_, piece->box.max.z)};
+      walls_.push_back(wall);
+    }
+  }
+
+  void sort_walls() {
+    const auto is_solid = [](const Wall& wall) { return is_straight(wall.arms) && !wall.doorway; };
+    if (std::ranges::none_of(walls_, is_even_straight)) walls_.clear();
+    if (!walls_.empty()) keep_usual_walls();
+    if (std::ranges::none_of(walls_, is_solid)) add_blocks();
+    for (const Wall& wall : walls_) {
+      if (is_solid(wall) && (!plain_ || plainness(wall) < plainness(*plain_))) plain_ = &wall;
     }
   }
 
@@ -217,6 +242,7 @@ class Rooms {
       };
       const Vec3 strip = wall.axis() == 0 ? Vec3{0.6f * cell_m_, 0, 0} : Vec3{0, 0.6f * cell_m_, 0};
       proposal_.scatter(scatters, "hanging", 0.3, at(0, face_m, floor_m_ + 0.6f * (top_m_ - floor_m_)), {}, {turn});
+      if (has_blocks_) continue;
       proposal_.scatter(scatters, "furniture", 0.22, at(0, half_thickness_m_ + room_m / 2, floor_m_), strip, {turn});
       proposal_.scatter(scatters, "clutter", 0.08, at(0.4f * cell_m_, half_thickness_m_ + room_m / 3, floor_m_));
     }
@@ -268,16 +294,18 @@ class Rooms {
     std::vector<std::string> parts{stub(0, is_bend ? cell_m_ / 2 + half_thickness_m_ : cell_m_), stub(2, cell_m_ / 2)};
     if (arms >> 3 & 1) parts.push_back(stub(3, cell_m_ / 2));
     const std::string name = proposal_.new_name("wall-" + shape);
-    add_tile(name, arms, false, parts, {}, nullptr);
+    add_tile(name, arms, false, has_blocks_ ? std::vector{proposal_.part(*plain_->piece)} : parts, {}, nullptr);
+    if (has_blocks_) return;
     proposal_.draft.notes.push_back("The kit has no " + shape + " of walls, so " + name +
                                     " is made of shortened copies of " + plain_->piece->name());
   }
 
   void add_gap() {
     const std::string name = proposal_.new_name("wall-gap");
-    add_tile(name, 0b0011, true, {stub(0, cell_m_ / 4), stub(1, cell_m_ / 4)}, {}, nullptr);
-    proposal_.draft.notes.push_back("The kit has no wall with a doorway, so " + name +
-                                    " is a gap between two shortened walls");
+    add_tile(name, 0b0011, true,
+             has_blocks_ ? std::vector<std::string>{} : std::vector{stub(0, cell_m_ / 4), stub(1, cell_m_ / 4)}, {},
+             nullptr);
+    proposal_.draft.notes.push_back("The kit has no wall with a doorway, so " + name + " is a gap in the wall");
   }
 
   Proposal& proposal_;
@@ -286,14 +314,19 @@ class Rooms {
   std::vector<Wall> walls_;
   std::vector<Flooring> floorings_;  // the first lies under the walls
   const Wall* plain_ = nullptr;
+  bool has_blocks_ = false;  // its walls fill their cells
   float floor_m_ = 0, top_m_ = 0, half_thickness_m_ = 0;
 };
 
 }  // namespace
 
-bool has_straight_walls(Kit& kit) {
-  return std::ranges::any_of(
-      walls_of(kit), [](const Wall& wall) { return is_straight(wall.arms) && look_alike(wall.ends[0], wall.ends[1]); });
+bool has_walls(Kit& kit) {
+  const auto is_floor = [](const Surveyed* piece) {
+    return piece->relief.share([](const Spot& spot) { return std::abs(spot.top.height) < 0.15f; }) > 0.9f;
+  };
+  const std::vector<Surveyed*> grounds = kit.of_shape(Shape::kGround);
+  return std::ranges::any_of(walls_of(kit), is_even_straight) ||
+         (std::ranges::any_of(grounds, is_block) && std::ranges::any_of(grounds, is_floor));
 }
 
 void propose_rooms(Proposal& proposal) { Rooms(proposal).propose(); }

@@ -18,7 +18,7 @@ bool is_slab(const Surfaces& surfaces, const Box& box) {
   const Relief relief = relief_of(surfaces, {box.centre().x, box.centre().y, box.min.z}, size.x, size.y);
   for (int side = 0; side < 4; ++side) {
     const Seam seam = relief.seam(side);
-    if (seam.corner(0).is_empty() || seam.middle().height > 0.15f) return false;
+    if (seam.corner(0).is_empty() || seam.middle().height > 0.26f) return false;
   }
   return relief.share(is_covered) > 0.9f;
 }

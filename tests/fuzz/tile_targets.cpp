@@ -133,7 +133,7 @@ Samples tile_rule_samples() {
 {"name":"c","walkable":true,"sockets":{"-x":"r","+x":"r","-y":"r","+y":"g"}}]})";
   const auto read = [](const Path& folder) { use(read_tileset(folder / "set.json")); };
   return {{{{"rules.txt",
-             "# A town\ngroup ways = b, c\nweight a 2.5\nsocket g fits h\nscatter p on a 20%\na faces ways\nlayout "
+             "group ways = b, c # all\nweight a 2.5\nsocket g fits h\nscatter p on a 20%\na faces ways\nlayout "
              "streets 1..2 along r\nconnected\n"}},
            read,
            fixed},

@@ -54,7 +54,8 @@ TEST_F(Engines, InstancesDrawTheSameWithEachTextureOnce) {
     load(sample_kit(kit), 10);
     for (const bool instancing : {false, true}) {
       const JsonValue json = write(instancing);
-      EXPECT_EQ(json["images"].size() + json["materials"].size(), 2);
+      EXPECT_EQ(json["images"].size(), 1);
+      EXPECT_EQ(json["materials"].size(), has_collision_nodes(set_) && !instancing ? 2 : 1);
       EXPECT_TRUE(json["images"].at(0).has("bufferView"));
       EXPECT_EQ(draw_calls_ < 30, instancing);
       EXPECT_EQ(json["nodes"].size() == draw_calls_ && json.has("extensionsUsed"), instancing);

@@ -44,8 +44,9 @@ std::string list_of(const Nodes& nodes) {
 
 // Engines that know no name for collision would draw it.
 std::shared_ptr<const Material> invisible_material() {
-  return std::make_shared<const Material>(
+  static const auto material = std::make_shared<const Material>(
       Material{R"({"name":"collision","alphaMode":"MASK","pbrMetallicRoughness":{"baseColorFactor":[1,1,1,0]}})"});
+  return material;
 }
 
 class GlbWorld {
@@ -61,14 +62,13 @@ class GlbWorld {
       if (settings_.engine == Engine::kGodot || settings_.engine == Engine::kUnreal)
         add_collision(part, to_world, placed);
     }
-    if (placed.size() == 1 && !settings_.engine) {
+    if (placed.size() == 1 && placed[0].name == name) {
       roots_.push_back(add_node(name, placed[0].to_world, mesh_member(placed[0].mesh)));
     } else if (!placed.empty()) {
-      const Transform corner = make_transform(cell.to_world.point({})), from_corner = corner.inverse();
-      const Nodes children = mapped(placed, [&](const Placed& one) {
-        return add_node(one.name, from_corner * one.to_world, mesh_member(one.mesh));
-      });
-      roots_.push_back(add_node(name, corner, ",\"children\":" + list_of(children)));
+      const Transform to_cell = cell.to_world.inverse();
+      const Nodes children = mapped(
+          placed, [&](const Placed& one) { return add_node(one.name, to_cell * one.to_world, mesh_member(one.mesh)); });
+      roots_.push_back(add_node(name, cell.to_world, ",\"children\":" + list_of(children)));
     }
   }
 
@@ -141,13 +141,23 @@ class GlbWorld {
     return entry->second = {name, merged(*part.piece)};
   }
 
+  // A piece's own collision keeps its name, for an importer that knows it.
+  const Surfaces& hidden(const PieceNode& node) {
+    Surfaces& surfaces = collision_surfaces_.try_emplace(node.surfaces.get(), *node.surfaces).first->second;
+    for (Surface& surface : surfaces) surface.material = invisible_material();
+    return surfaces;
+  }
+
   void add_drawn(const Part& part, const Transform& to_world, std::vector<Placed>& placed) {
     if (!settings_.instancing && settings_.engine != Engine::kUnreal) {
       kept_.insert(part.piece);
       for (const PieceNode& node : part.piece->nodes) {
-        if (node.use != PieceNode::Use::kDrawn) continue;
-        placed.push_back(place(node.name, *node.surfaces, to_world * node.to_piece));
-        draw_calls_ += node.surfaces->size();
+        if (node.use == PieceNode::Use::kDrawn) {
+          placed.push_back(place(node.name, *node.surfaces, to_world * node.to_piece));
+          draw_calls_ += node.surfaces->size();
+        } else if (!settings_.engine && settings_.collision == CollisionSource::kAuto) {
+          placed.push_back(place(node.name, hidden(node), to_world * node.to_piece));
+        }
       }
       return;
     }
@@ -202,8 +212,8 @@ class GlbWorld {
   std::set<std::shared_ptr<const Piece>> kept_;  // so that the addresses of their surfaces stay theirs
   std::map<std::pair<const Surfaces*, std::string>, std::size_t> meshes_;
   std::map<std::shared_ptr<const Piece>, Whole> wholes_;
-  std::map<const Collider*, Surfaces> collision_surfaces_;
-  std::map<std::size_t, Batch> batches_;  // by mesh
+  std::map<const void*, Surfaces> collision_surfaces_;  // by what they were made from
+  std::map<std::size_t, Batch> batches_;                // by mesh
   std::set<std::string> names_;
   std::string nodes_;
   Nodes roots_;

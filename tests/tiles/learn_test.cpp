@@ -129,7 +129,7 @@ class Learn : public testing::Test {
   }
 
   TileSet learn(const std::vector<fs::path>& examples, int pattern = 1, std::optional<Int3> tile_size = {}) const {
-    const TileSet set = learn_tiles(examples, dir_ / "set.json", {tile_size, {}, pattern, {}}).set;
+    TileSet set = learn_tiles(examples, dir_ / "set.json", {tile_size, {}, pattern, {}}).set;
     EXPECT_TRUE(fits_schema("tileset", read_bytes(set.file)));
     return set;
   }

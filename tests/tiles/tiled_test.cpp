@@ -27,7 +27,7 @@ class Tiled : public testing::Test {
 
   TileSet import(const std::string& name, const std::string& text) const {
     write_file(dir_ / name, text);
-    const TileSet set = import_tileset(dir_ / name, dir_ / "set.json");
+    TileSet set = import_tileset(dir_ / name, dir_ / "set.json");
     EXPECT_TRUE(fits_schema("tileset", read_bytes(set.file)));
     return set;
   }

@@ -120,9 +120,11 @@ Result generate_world(GenerateWorld request, Step& step, Log& log) {
                       : generate(set, settings);
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (made.failure) return report_failure(*made.failure, set, log);
-  if (made.dropped_layout)
+  if (made.dropped_layout) {
     log.warn(
-        "the set's layout agrees with no world of this size, these tiles and these constraints, so it was not used");
+        "the set's layout was not used: it is for a whole world that does not wrap, and must agree with the size, the "
+        "tiles and the constraints");
+  }
 
   Json result{{"size", json_of(made.world.size, set.dimensions)},
               {"cells", made.world.cells.size()},

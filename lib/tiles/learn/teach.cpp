@@ -16,7 +16,9 @@ struct Window {
   std::vector<int> cells;
   int parity = 0;  // of its row or column, on a staggered map
 
-  friend auto operator<=>(const Window&, const Window&) = default;
+  friend bool operator<(const Window& a, const Window& b) {
+    return std::tie(a.cells, a.parity) < std::tie(b.cells, b.parity);
+  }
 };
 
 class Teacher {

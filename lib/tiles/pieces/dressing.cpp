@@ -11,10 +11,9 @@
 namespace groundwork::tiles {
 namespace {
 
-Part part_of(const std::string& name, Surface surface) {
+Part part_of(const std::string& name, const Surface& surface) {
   Piece piece{name, {}};
-  if (!surface.triangles.empty())
-    piece.nodes.push_back({name, std::make_shared<const Surfaces>(1, std::move(surface))});
+  if (!surface.triangles.empty()) piece.nodes.push_back({name, std::make_shared<const Surfaces>(1, surface)});
   return {std::make_shared<const Piece>(std::move(piece))};
 }
 
@@ -36,7 +35,7 @@ Part voxel_part(const TileSet& set, const Looks& looks, TileId tile) {
     surface.triangles.push_back({first, first + 1, first + 2});
     surface.triangles.push_back({first, first + 2, first + 3});
   }
-  return part_of(name_of(set, tile), std::move(surface));
+  return part_of(name_of(set, tile), surface);
 }
 
 Random random_at(const World& world, Int3 cell) {
@@ -143,7 +142,7 @@ Props select_props(const TileSet& set, std::string_view list) {
                 "unknown prop " + quote(entry) + "; the set has " +
                     (shown.empty() ? "none" : listed(shown, ", ", [](const auto& prop) { return quote(prop->name); })));
   }
-  const Props props = held_by(list);
+  Props props = held_by(list);
   if (props.empty()) throw Error(ErrorKind::kUsage, quote(list) + " leaves no prop");
   return props;
 }

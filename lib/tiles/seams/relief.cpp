@@ -98,6 +98,17 @@ float difference(const Seam& a, const Seam& b) {
   return std::max(misses[0], misses[1]) / (kReliefSide - 2.0f);
 }
 
+float share_apart(const Seam& a, const Seam& b) {
+  int apart = 0;
+  for (int at = 0; at < kReliefSide; ++at) {
+    apart += std::ranges::none_of(a.rows, [&](const auto& own) {
+      return std::ranges::any_of(
+          b.rows, [&](const auto& other) { return look_alike(own[at].floor, other[at].floor, kGrainTolerance); });
+    });
+  }
+  return static_cast<float>(apart) / kReliefSide;
+}
+
 Seam Relief::seam(int side) const {
   Seam seam;
   for (int row = 0; row < 4; ++row) {

@@ -53,6 +53,10 @@ struct Seam {
 // The share of the ground along one that has no like across from it, or nearly so, in the other.
 float difference(const Seam& a, const Seam& b);
 
+// The share along which the two have no colour in common at any depth. Painted art needs this, since its mortar lines
+// and sprites reach the very edge.
+float share_apart(const Seam& a, const Seam& b);
+
 // Row by row from the north-west, as in a picture, and with the sides of a 2D tile.
 struct Relief {
   std::vector<Spot> spots = std::vector<Spot>(std::size_t{kReliefSide} * kReliefSide);

@@ -3,6 +3,7 @@
 #include "export/looks.h"
 #include "groundwork/containers/bytes.h"
 #include "groundwork/core/hash.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/tiles/diagnose.h"
 #include "pieces/dressing.h"
 #include "set/orientation.h"
@@ -16,7 +17,8 @@ constexpr float kVisibleShare = 0.25f;
 
 Relief relief_of_tile(const TileSet& set, const OrientedTile& oriented) {
   const Tile& tile = set.tiles[oriented.tile];
-  if (!tile.dressing) return volume(set.tile_size) > 0 ? relief_of(oriented.look, set.dimensions) : Relief{};
+  if (volume(set.tile_size) > 0) return relief_of(oriented.look, set.dimensions);
+  if (!tile.dressing) return {};
   const Int3 cells = oriented_size(tile.cells, oriented.orientation);
   Int3 cell = place_of(oriented.part, cells);
   if (set.dimensions == 2) cell[1] = cells[1] - 1 - cell[1];
@@ -34,7 +36,7 @@ Layer mean_of(const Seam& seam) {
 
 }  // namespace
 
-TileSeams::TileSeams(const TileSet& set) {
+TileSeams::TileSeams(const TileSet& set) : is_painted_(volume(set.tile_size) > 0) {
   std::map<std::string, int> known;
   for (const OrientedTile& tile : set.oriented) {
     const Relief relief = relief_of_tile(set, tile);
@@ -50,6 +52,7 @@ TileSeams::TileSeams(const TileSet& set) {
 
 float TileSeams::break_between(std::size_t tile, int side, std::size_t other) const {
   const Known &a = seams_[number_of(tile, side)], &b = seams_[number_of(other, side ^ 1)];
+  if (is_painted_) return share_apart(a.seam, b.seam);
   if (a.wall && b.wall) return look_alike(*a.wall, *b.wall) ? 0 : 1;
   if (a.wall || b.wall) return 1;
   if (a.plain && b.plain)
@@ -85,8 +88,7 @@ std::vector<VisibleSeam> find_visible_seams(const TileSet& set) {
       }
     }
   }
-  std::vector<VisibleSeam> list;
-  for (const auto& entry : found) list.push_back(entry.second);
+  std::vector<VisibleSeam> list = mapped(found, [](const auto& entry) { return entry.second; });
   std::ranges::stable_sort(list, std::greater{}, &VisibleSeam::difference);
   return list;
 }

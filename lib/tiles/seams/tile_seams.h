@@ -23,6 +23,7 @@ class TileSeams {
     std::optional<WallEnd> wall;
     std::optional<Layer> plain;
   };
+  bool is_painted_;  // in pixels or voxels
   std::vector<Known> seams_;
   std::vector<std::array<int, 4>> numbers_;
 };

@@ -219,6 +219,8 @@ GenerateSettings with_rules(const TileSet& set, const World& shape, GenerateSett
   return settings;
 }
 
+bool has_layout(const TileSet& set) { return set.rules && set.rules->layout; }
+
 Generated seeded(const TileSet& set, Generated result, std::uint64_t seed) {
   if (varies_by_seed(set)) result.world.seed = seed;
   return result;
@@ -229,12 +231,11 @@ Generated seeded(const TileSet& set, Generated result, std::uint64_t seed) {
 Generated generate(const TileSet& set, const GenerateSettings& settings) {
   validate_size(set, settings.size, settings.wrap);
   const GenerateSettings ruled = with_rules(set, {.size = settings.size, .wrap = settings.wrap}, settings);
-  const bool has_layout = set.rules && set.rules->layout;
   std::optional<Generated> result;
-  if (has_layout && settings.wrap == Wrap{} && settings.size[2] == 1) result = fill_layout(set, ruled);
+  if (has_layout(set) && settings.wrap == Wrap{} && settings.size[2] == 1) result = fill_layout(set, ruled);
   if (!result) {
     result = fill_world(set, ruled, {});
-    result->dropped_layout = has_layout;
+    result->dropped_layout = has_layout(set);
   }
   return seeded(set, checked(set, std::move(*result), settings.constraints), settings.seed);
 }
@@ -244,6 +245,7 @@ Generated regenerate(const TileSet& set, const World& from, const Region& region
   const GenerateSettings ruled = with_rules(set, from, settings);
   validate_region(set, region, from.size);
   Generated result = redo(set, from, region, problem_of(set, from, ruled), ruled);
+  result.dropped_layout = has_layout(set);
   return seeded(set, checked(set, std::move(result), settings.constraints), from.seed);
 }
 
@@ -258,7 +260,9 @@ Generated generate_chunk(const TileSet& set, std::array<int, 2> chunk, const Gen
   for (const Pin& pin : constraints.pins) {
     validate_region(set, {{0, 0, pin.region.low[2]}, {1, 1, pin.region.end[2]}}, settings.size);
   }
-  return seeded(set, checked(set, Chunker(set, settings).make(chunk), constraints), settings.seed);
+  Generated result = Chunker(set, settings).make(chunk);
+  result.dropped_layout = has_layout(set);
+  return seeded(set, checked(set, std::move(result), constraints), settings.seed);
 }
 
 }  // namespace groundwork::tiles

@@ -36,10 +36,10 @@ void draw_over(Image& image, const Raster& sprite, std::int64_t left, std::int64
     Rgba& pixel = image.at(x, y);
     const float rest = pixel.a / 255.0f * (1 - share);
     const auto mix = [&](int a, int b) {
-      return static_cast<std::uint8_t>((a * share + b * rest) / (share + rest) + 0.5f);
+      return static_cast<std::uint8_t>(std::lround((a * share + b * rest) / (share + rest)));
     };
     pixel = {mix(over.r, pixel.r), mix(over.g, pixel.g), mix(over.b, pixel.b),
-             static_cast<std::uint8_t>(255 * (share + rest) + 0.5f)};
+             static_cast<std::uint8_t>(std::lround(255 * (share + rest)))};
   });
 }
 

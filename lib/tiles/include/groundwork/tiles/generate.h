@@ -35,7 +35,7 @@ struct Generated {
   std::optional<Failure> failure;
   std::size_t repairs = 0;      // dead ends that were erased and filled again
   bool fell_back = false;       // the first method gave up, and a slower one took over
-  bool dropped_layout = false;  // the set asks for a layout, but none agreed with the constraints
+  bool dropped_layout = false;  // the set asks for a layout, but the world was filled without one
 };
 
 // The set's own rules add to the constraints. The same set, settings and radius give the same world on every machine.

@@ -105,6 +105,7 @@ class Decimator::State {
         ages_(points_.size()),
         marks_(points_.size()),
         fans_(points_.size()),
+        places_(surface.faces.size()),
         faces_(surface.faces.size()),
         witnesses_(faces_.size()),
         parts_(surface.part_boxes.size()),
@@ -122,6 +123,7 @@ class Decimator::State {
       Quadric<double> plane;
       plane.add_plane(normalized(normal), a, length(normal) / 6 * surface.exposures[f]);
       for (const std::uint32_t point : face.points()) {
+        places_[f][faces_[f].corner_at(point)] = fans_[point].size();
         fans_[point].push_back(f);
         quadrics_[point] += plane;
       }
@@ -416,7 +418,23 @@ class Decimator::State {
     --part.faces;
     part.drawn -= faces_[f].copies;
     drawn_ -= std::exchange(faces_[f].copies, 0);
-    for (const std::uint32_t point : faces_[f].points) std::erase(fans_[point], f);
+    for (int corner = 0; corner < 3; ++corner) leave_fan(faces_[f].points[corner], places_[f][corner]);
+  }
+
+  // A fan keeps its order, but for that of a hub, where closing each gap would take quadratic time.
+  void leave_fan(std::uint32_t point, std::uint32_t place) {
+    constexpr std::size_t kHubFaces = 256;
+    std::vector<std::uint32_t>& fan = fans_[point];
+    const auto move = [&](std::size_t from) {
+      fan[place] = fan[from];
+      places_[fan[place]][faces_[fan[place]].corner_at(point)] = place;
+    };
+    if (fan.size() > kHubFaces) {
+      move(fan.size() - 1);
+    } else {
+      for (; place + 1 < fan.size(); ++place) move(place + 1);
+    }
+    fan.pop_back();
   }
 
   // `a` is the lower, so it stays the name of its set.
@@ -443,6 +461,7 @@ class Decimator::State {
       face.wedges[corner] = sets_[kWedge].find(face.wedges[corner]);
       face.shades[corner] = sets_[kShade].find(face.shades[corner]);
       if (all_move_) witnesses_[kept.face].count = 0;
+      places_[kept.face][corner] = fans_[a].size();
       fans_[a].push_back(kept.face);
     }
     for (const auto& [f, witness] : moves_) witnesses_[f].add(witness);
@@ -478,6 +497,7 @@ class Decimator::State {
   std::vector<bool> locked_, on_border_;
   std::vector<std::uint32_t> ages_, marks_;
   std::vector<std::vector<std::uint32_t>> fans_;
+  std::vector<std::array<std::uint32_t, 3>> places_;  // by face and corner, in the fan of that point
   std::vector<LiveFace> faces_;
   std::vector<Witnesses> witnesses_;  // by face
   std::vector<Part> parts_;

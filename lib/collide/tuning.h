@@ -369,7 +369,7 @@ inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few step
 
 inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
 // A wall is larger than a rack of coats. This share of it is foggy, and its front strays this far from a plane.
-inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.3f, kDeepestFogM = 0.35f;
+inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.5f, kDeepestFogM = 0.35f;
 inline constexpr float kFogSine = 0.15f;      // it leans by no more
 inline constexpr float kFogCoreM = 0.03f;     // its plane is where most of its front lies within this
 inline constexpr float kFarthestFogM = 0.6f;  // overhangs and tunnels belong to it this far out,

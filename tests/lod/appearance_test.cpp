@@ -86,6 +86,52 @@ TEST_F(Appearance, APalettesColoursDoNotBleed) {
   }
 }
 
+// A cube of 7 x 7 cells a side. Each side has nine windows, one cell in size, which are recessed or else go through.
+Primitive house(bool has_panes) {
+  Primitive house;
+  std::vector<float> colours;
+  const auto add_quad = [&](Vec3 corner, Vec3 u, Vec3 v, float shade) {
+    append(house, sheet(1, 1, [&](float s, float t) { return corner + u * s + v * t; }));
+    colours.insert(colours.end(), 12, shade);
+  };
+  for (Vec3 out : {Vec3{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}}) {
+    const Vec3 u{out.y, out.z, out.x}, v = cross(out, u), in = out * -0.25f;
+    for (int cell = 0; cell < 49; ++cell) {
+      const int column = cell % 7, row = cell / 7;
+      const Vec3 at = (out - u - v) * 3.5f + u * column + v * row;
+      const bool is_window = column % 2 == 1 && row % 2 == 1;
+      if (!is_window || has_panes) add_quad(is_window ? at + in : at, u, v, is_window ? 0 : 1);
+      for (const auto& [from, along] : {std::pair(at, u), {at + u, v}, {at + u + v, -u}, {at + v, -v}}) {
+        if (is_window) add_quad(from, along, in, 1);
+      }
+    }
+  }
+  house.attributes.push_back({"COLOR_0", -1, 3, colours});
+  return house;
+}
+
+TEST_F(Appearance, WindowsStayRectangularWhenThereAreTooFewTrianglesForTheirRecesses) {
+  const MeshLevel level = build_mesh_chain(model_of(house(true)), {{LodTargets::kCounts, {280}}})[0];
+  EXPECT_LE(level.triangles, 280u);
+  const Primitive& primitive = level.geometry[0];
+  const MeshTracer tracer(primitive);
+  Random random(3);
+  for (int i = 0; i < 500; ++i) {
+    const int column = i % 7, row = i / 7 % 7;
+    const Vec3 start{column - 3 + random.uniform(-0.45f, 0.45f), row - 3 + random.uniform(-0.45f, 0.45f), 5};
+    const MeshHit hit = tracer.first_hit({start, {0, 0, -1}});
+    ASSERT_NEAR(hit.depth, 1.5f, 0.05f);
+    EXPECT_GT(hit.normal.z, 0.999f);
+    const float shade = vector_of(primitive, "COLOR_0", primitive.triangles[hit.triangle][0]).x;
+    EXPECT_NEAR(shade, column % 2 == 1 && row % 2 == 1 ? 0 : 1, 0.05f) << column << ", " << row;
+  }
+}
+
+TEST_F(Appearance, AWindowThatOneCanSeeThroughIsNotFilled) {
+  const MeshTracer tracer(build_mesh_chain(model_of(house(false)), {{LodTargets::kCounts, {480}}})[0].geometry[0]);
+  for (const float x : {-2.f, 0.f, 2.f}) EXPECT_FALSE(tracer.first_hit({{x, 0, 5}, {0, 0, -1}})) << x;
+}
+
 TEST_F(Appearance, ColourCountsAsError) {
   Primitive painted = square(40);
   const auto green_at = [](Vec3 at) { return length(at - Vec3{0.5f, 0.5f, 0}) < 0.2f ? 0.f : 1.f; };

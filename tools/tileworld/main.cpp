@@ -73,10 +73,6 @@ tiles::CollisionSource collision_source_of(const std::string& text) {
   expected("auto, drawn or shapes", text);
 }
 
-void add_overwrite_flag(Command& command, bool& overwrite_edited) {
-  command.flag("--overwrite-edited", overwrite_edited, "Replace outputs that were edited, or are not ours");
-}
-
 void add_constraint_flags(Command& command, jobs::TileConstraints& constraints) {
   command.name_setting("pins", "--pin");
   command.name_setting("counts", "--count");
@@ -112,7 +108,7 @@ void add_import(Program& program) {
   command.path("--rules", request.settings.rules, "A text file of rules, which the set then refers to");
   command.off_switch("--no-rotate", request.settings.rotate, "Keep a folder's tiles as drawn, and not in four turns");
   command.flag("--mirror", request.settings.mirror, "Also mirror a folder's tiles");
-  add_overwrite_flag(command, request.overwrite_edited);
+  command.overwrite_flag(request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
@@ -131,7 +127,7 @@ void add_learn(Program& program) {
   command.number("--pattern", "N", request.settings.pattern, {1, 3},
                  "1 learns pairs; 2 or 3 learns squares of that many cells a side");
   command.path("--rules", request.settings.rules, "A text file of rules, which the set then refers to");
-  add_overwrite_flag(command, request.overwrite_edited);
+  command.overwrite_flag(request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
@@ -142,7 +138,7 @@ void add_check(Program& program) {
   auto& request = command.request<jobs::CheckTiles>();
   command.positional("TILESET", request.tileset, "A tileset.json");
   command.path("-o,--output,--sheet", request.sheet, "Also draw a contact sheet, as PNG");
-  add_overwrite_flag(command, request.overwrite_edited);
+  command.overwrite_flag(request.overwrite_edited);
   command.junit_flag();
 }
 
@@ -156,7 +152,7 @@ void add_bake(Program& program) {
                  "How many cells far (default: as baked before, else 2, or 1 for a very large set)");
   command.value("--show", "TILE", request.show, "Draw this tile's neighbourhood");
   command.path("-o,--output", request.output, "The PNG for --show");
-  add_overwrite_flag(command, request.overwrite_edited);
+  command.overwrite_flag(request.overwrite_edited);
   add_build_flags(command, request.build);
 }
 
@@ -182,7 +178,7 @@ void add_generate(Program& program) {
                 parse_engine);
   command.flag("--instancing", request.exporting.instancing,
                "Draw all copies of a piece at once, with EXT_mesh_gpu_instancing");
-  add_overwrite_flag(command, request.overwrite_edited);
+  command.overwrite_flag(request.overwrite_edited);
   add_constraint_flags(command, request.constraints);
   command.path("--from", request.from, "A world's .json, of which --region is made anew");
   command.value("--region", "X,Y[,Z]:X,Y[,Z]", request.region, "Its first and last cell");

@@ -4,7 +4,7 @@
 #include "groundwork/jobs/steps.h"
 #include "groundwork/tiles/bake_file.h"
 #include "groundwork/tiles/diagnose.h"
-#include "outputs.h"
+
 #include "report.h"
 
 namespace groundwork::jobs {
@@ -35,7 +35,7 @@ Result bake_tiles(const BakeTiles& request, Step& step, Log&) {
     if (step.can_skip_if(is_valid, set.files, {bake_path(set)}))
       return is_valid ? report_on(set, *radius, true) : Result{};
   }
-  claim_picture(request.output, request.overwrite_edited);
+  claim_png(request.output, request.overwrite_edited);
   build::claim(bake_path(set), request.overwrite_edited, tiles::is_bake_file);
   const tiles::CachedBake baked = load_or_bake(set, {request.radius, request.build.force});
   if (!baked.not_saved.empty()) throw Error(ErrorKind::kResource, baked.not_saved, baked.file);

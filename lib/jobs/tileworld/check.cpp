@@ -1,9 +1,9 @@
 #include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
 #include "groundwork/jobs/log.h"
+#include "groundwork/jobs/steps.h"
 #include "groundwork/jobs/tileworld.h"
 #include "groundwork/tiles/diagnose.h"
-#include "outputs.h"
 #include "report.h"
 
 namespace groundwork::jobs {
@@ -66,7 +66,7 @@ Result check(const CheckTiles& request, Log& log) {
   const tiles::TileSet set = tiles::read_tileset(request.tileset);
   require_png(request.sheet);
   refuse_to_overwrite(request.sheet, set.files);
-  claim_picture(request.sheet, request.overwrite_edited);
+  claim_png(request.sheet, request.overwrite_edited);
   for (const std::string& warning : set.warnings) log.warn(warning);
   const tiles::Diagnosis diagnosis = diagnose(set);
   Json result{{"ok", !diagnosis.has_faults()}};

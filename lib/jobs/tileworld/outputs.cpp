@@ -1,21 +1,10 @@
 #include "outputs.h"
 
 #include "groundwork/build/ownership.h"
-#include "groundwork/image/png.h"
 #include "groundwork/jobs/meshes.h"
 
 namespace groundwork::jobs {
 namespace {
-
-bool is_own_picture(const Path& path) {
-  const InputFile file(path);
-  try {
-    return encode_png(decode_png(file.bytes(), path)) == file.bytes();
-  } catch (const Error& error) {
-    if (error.kind() != ErrorKind::kBadInput) throw;
-    return false;
-  }
-}
 
 bool is_glb(const Path& path) { return extension_of(path) == ".glb"; }
 
@@ -41,8 +30,6 @@ void write_stamped(const Path& path, bool is_first, const Write& write) {
 }
 
 }  // namespace
-
-void claim_picture(const Path& path, bool overwrite_edited) { build::claim(path, overwrite_edited, is_own_picture); }
 
 WorldOutputs::WorldOutputs(const GenerateWorld& request, const tiles::TileSet& set, tiles::Int3 size)
     : request_(request), set_(set), named_(request.outputs) {

@@ -6,9 +6,6 @@
 
 namespace groundwork::jobs {
 
-// Throws kCheckFailed, unless `overwrite_edited` is set, if the path holds anything but a picture as we left it.
-void claim_picture(const Path& path, bool overwrite_edited);
-
 class WorldOutputs {
  public:
   // Throws kUsage for outputs that a world of that size can't have.

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "groundwork/core/lists.h"
+#include "groundwork/mesh/polygon.h"
 
 namespace groundwork::lod {
 namespace {
@@ -118,34 +119,15 @@ class WallReader {
     float area = 0;
     for (std::size_t i = 2; i < rim.size(); ++i) area += area_between(rim[0], rim[i - 1], rim[i]);
     if (area <= kLeastRectangleShare * area_of(box) + kFlatness * kFlatness) return false;
-    std::vector<Triangle> filling = ears_of(rim);
-    if (filling.size() + 2 != rim.size()) return false;
-    wall_.openings.push_back({std::move(rim), std::move(filling), box, is_notch});
+    Mesh gap{mapped(rim, [&](Corner corner) { return place_of(corner); }), {}};
+    mesh_io::add_polygon(gap, indices_below(rim.size()));
+    for (Triangle& triangle : gap.triangles) triangle = {rim[triangle[0]], rim[triangle[1]], rim[triangle[2]]};
+    wall_.openings.push_back({std::move(rim), std::move(gap.triangles), box, is_notch});
     return true;
   }
 
   float area_between(Corner a, Corner b, Corner c) const {
     return cross(place_of(b) - place_of(a), place_of(c) - place_of(a)).z / 2;
-  }
-
-  // It stops short if the loop crosses itself.
-  std::vector<Triangle> ears_of(std::vector<Corner> loop) const {
-    constexpr float kNoArea = 1e-9f;
-    std::vector<Triangle> ears;
-    for (std::size_t tries = 0; loop.size() > 2 && tries < loop.size(); std::ranges::rotate(loop, loop.begin() + 1)) {
-      const Triangle ear{loop[0], loop[1], loop[2]};
-      const auto is_in_ear = [&](Corner other) {
-        return std::min({area_between(ear[0], ear[1], other), area_between(ear[1], ear[2], other),
-                         area_between(ear[2], ear[0], other)}) > -kNoArea;
-      };
-      ++tries;
-      if (area_between(ear[0], ear[1], ear[2]) < kNoArea || std::any_of(loop.begin() + 3, loop.end(), is_in_ear))
-        continue;
-      ears.push_back(ear);
-      loop.erase(loop.begin() + 1);
-      tries = 0;
-    }
-    return ears;
   }
 
   const Surface& surface_;

@@ -50,10 +50,6 @@ std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<
 // Empty if the data is damaged.
 std::optional<Mesh> decode_draco(std::string_view bytes, std::uint32_t position_attribute);
 
-// Adds a polygon of the mesh's vertices, convex or not, as triangles. One of under three corners adds nothing.
-// `places`, if given, gets each triangle again, as places in `corners`.
-void add_polygon(Mesh& mesh, std::span<const std::uint32_t> corners, std::vector<Triangle>* places = nullptr);
-
 inline const std::string kSplatsAreNoMesh =
     "holds Gaussian splats, not a mesh; `gscollide generate` makes a collision mesh from them";
 inline const std::string kEndsInZeros = "ends in rows of zeros, so it was cut short while it was written or copied";

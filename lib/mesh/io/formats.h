@@ -3,6 +3,7 @@
 #include <span>
 
 #include "groundwork/core/files.h"
+#include "groundwork/mesh/polygon.h"
 #include "groundwork/mesh/surface_details.h"
 #include "io/header.h"
 

@@ -154,6 +154,8 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"0,0=a", {"pin"}},
       {"fewest", {"order"}},
       {"unreal", {"engine"}},
+      {"shapes", {"collision-from"}},
+      {"@rules.txt", {"rules"}},
       {"sphere", {"kind"}},
       {"room", {"as"}},
       {"ramps", {"stairs"}},
@@ -170,6 +172,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"@new.png", {"preview"}},
       {"@new.vdb", {"save-field"}}};
   write_file(root_ / "edits.json", R"({"version": 1, "blockers": [{"sphere": {"centre": [0, 0, 0], "radius": 1}}]})");
+  write_file(root_ / "rules.txt", "# none\n");
   write_file(root_ / "body.json", R"({"mass_kg": 3})");
   write_file(root_ / "cameras.json", R"([{"position": [1, 1, 1.5], "rotation": [[1, 0, 0], [0, 0, 1], [0, -1, 0]]}])");
   write_file(root_ / "scene.lcc",

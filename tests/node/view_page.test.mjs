@@ -29,8 +29,11 @@ test("a scan is walked, fixed and saved", async (t) => {
     return (await page.textContent("#picked")).split(",").map(Number);
   };
   const save = async () => {
-    await press("Save and rebuild");
-    await page.waitForSelector("body[data-work=building]");
+    await Promise.all([page.waitForResponse("**/save"), press("Save and rebuild")]);
+    // A quick build is over between two polls. The page has followed one answer by the time that it asks again.
+    const nextState = async () => (await (await page.waitForRequest("**/state.json")).response()).json();
+    while ((await nextState()).work);
+    await nextState();
     await page.waitForSelector("body[data-work=none]");
   };
   const reopen = async () => {

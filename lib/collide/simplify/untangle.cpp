@@ -37,11 +37,12 @@ class Untangler {
     const CostRange costs{kUntangleCosts.first, kUntangleCosts.last * slack * slack};
     part(crossing, costs);
     // No one change undoes a fold, so what can't be removed is shrunk until one does.
+    const CostRange for_folds{costs.last / 4, costs.last};  // a dearer collapse can make an invisible wall
     for (int round = 0; round < kMostShrinkingRounds; ++round) {
-      std::vector<std::uint32_t> shrunk = shrink(crossing, may_open);
+      std::vector<std::uint32_t> shrunk = shrink(crossing, for_folds.first, may_open);
       if (shrunk.empty()) break;
       keep_crossing(shrunk);
-      part(shrunk, {costs.last / 4, costs.last});
+      part(shrunk, for_folds);
       crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
       keep_crossing(crossing);
     }
@@ -82,7 +83,7 @@ class Untangler {
   }
 
   // Collapses an edge of each triangle that must stay and crosses another such. Returns the triangles to look at again.
-  std::vector<std::uint32_t> shrink(std::span<const std::uint32_t> crossing, bool may_open) {
+  std::vector<std::uint32_t> shrink(std::span<const std::uint32_t> crossing, float allowed, bool may_open) {
     const auto must_stay = [&](std::uint32_t t) { return !may_open || !can_go(t); };
     std::vector<std::uint32_t> changed;
     std::unordered_set<std::uint32_t> touched;
@@ -93,7 +94,7 @@ class Untangler {
         continue;
       bool is_stuck = false;
       if (must_stay(t)) for_each_crossing(t, [&](std::uint32_t other) { is_stuck = is_stuck || must_stay(other); });
-      const Change best = is_stuck ? least_harmful_collapse(triangle, scratch) : Change{};
+      const Change best = is_stuck ? least_harmful_collapse(triangle, allowed, scratch) : Change{};
       if (best.cost == kInfinity) continue;
       for (const Wing& wing : fans_.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});
       apply(best, false, changed, scratch);
@@ -102,10 +103,10 @@ class Untangler {
   }
 
   // It may turn triangles over, since those of a fold face the wrong way.
-  Change least_harmful_collapse(const Triangle& triangle, Scratch& scratch) const {
+  Change least_harmful_collapse(const Triangle& triangle, float allowed, Scratch& scratch) const {
     Change best;
     for (const std::uint32_t v : triangle) {
-      list_changes(v, kInfinity, scratch);
+      list_changes(v, allowed, scratch);
       std::erase_if(scratch.changes, [](const Change& change) { return change.vertex == change.onto; });
       if (scratch.changes.empty()) continue;
       const float before_m = look_around(scratch.changes, scratch), tolerance_m = surface_.quadrics[v].tolerance_m();

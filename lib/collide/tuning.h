@@ -405,6 +405,12 @@ inline constexpr float kFarthestJoinTolerances = 2, kCosJoin = 0.8f;
 // An island in a plane is noise if it is small and low, and then keeps next to no weight.
 inline constexpr float kLargestBumpEdges2 = 80, kHighestBumpBands = 2.5f, kDeepestPitBands = 4, kBumpWeight = 0.003f;
 
+// ---- Doorways [scans]
+
+// A threshold is lower than a step and narrower than a stride. Collapses may have stretched it this far up a jamb.
+inline constexpr float kLowestThresholdM = 0.08f, kHighestThresholdM = 0.22f, kHalfWidestThresholdM = 0.45f;
+inline constexpr float kHighestWebM = 0.6f, kWidestDoorM = 1.1f;
+
 // ---- The schedule. A square is 16 cells a side.
 
 inline constexpr int kSectorHaloSquares = 8;      // past kCloseCells along a floor, and kNearM from there

@@ -23,8 +23,8 @@ void add_fog(Splats& splats, Vec3 corner, Vec3 along, Vec3 out) {
   for (int blob = 0; blob < 14000; ++blob) {
     const Vec3 point = corner + along * random.uniform() + kUp * random.uniform(0, 2.6f);
     const float bulge_m = 0.09f * std::sin(5 * (point.x + point.y)) * std::sin(4 * point.z);
-    samples::add_splat(splats, point + out * (bulge_m + random.uniform(-0.35f, 0.1f)), {0.035f, 0.035f, 0.035f}, {}, 0.2f,
-                       {1, 1, 1});
+    samples::add_splat(splats, point + out * (bulge_m + random.uniform(-0.35f, 0.1f)), {0.035f, 0.035f, 0.035f}, {},
+                       0.2f, {1, 1, 1});
   }
 }
 
@@ -69,6 +69,18 @@ TEST(LevelGeometry, DoorsAndWindowsKeepTheirOpenings) {
     EXPECT_TRUE(is_open(y, z)) << y << ", " << z;
   for (const auto& [y, z] : {std::pair(0.5f, 1.f), {1.f, 2.1f}, {2.8f, 0.9f}, {3.3f, 1.4f}})
     EXPECT_FALSE(is_open(y, z)) << y << ", " << z;
+}
+
+TEST(LevelGeometry, ARidgeInADoorwayIsPressedIntoTheFloor) {
+  Scene house(kNoisy);
+  house.box({0, 0, 0}, {8, 4, 2.6f}).wall(4, 0, 4, 4, 0, 2.6f);
+  // What is left of the wall in the door rises from one jamb to the other.
+  for (std::size_t i = 0; i < house.splats.size(); ++i) {
+    const Vec3 at = house.splats.means[i];
+    if (Box{{3.9f, 1.5f, 0.1f + 0.08f * (at.y - 1.5f)}, {4.1f, 2.4f, 2}}.contains(at)) house.splats.opacities[i] = 0;
+  }
+  const MeshTracer tracer(generate_collision(house.splats, upright()).mesh);
+  for (const float y : {1.7f, 1.95f, 2.2f}) EXPECT_FALSE(tracer.first_hit({{3, y, 0.07f}, {1, 0, 0}, 2})) << y;
 }
 
 TEST(LevelGeometry, ASlopeAKerbAndALawnAreNotFlattened) {

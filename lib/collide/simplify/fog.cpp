@@ -179,14 +179,7 @@ void clear_fog(Simplifiable& surface) {
       at[v] = middle + least_on(set, walls.planes, middle).value_or(Vec3{});
     }
   }
-  for (const std::uint32_t v : fog) {
-    VertexQuadric& quadric = surface.quadrics[v];
-    const Vec3 normal = walls.planes[wall_of[v]].normal;
-    const float weight = quadric.weight();
-    static_cast<Quadric<float>&>(quadric) = {};
-    quadric.add(normal, 0, weight);
-    quadric.facing = normal * quadric.area;
-  }
+  for (const std::uint32_t v : fog) surface.quadrics[v].lay_flat(walls.planes[wall_of[v]].normal);
 }
 
 }  // namespace groundwork::collide

@@ -6,6 +6,7 @@
 #include "simplify/fog.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
+#include "simplify/thresholds.h"
 #include "simplify/untangle.h"
 #include "surface/parts.h"
 
@@ -53,6 +54,7 @@ Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool i
     retriangulate_planes(surface);
     forget_planes(surface);
     next_pass(kPolishPasses[pass]);
+    if (is_interior && pass + 3 >= kPolishPasses.size()) press_thresholds(surface);
   }
   retriangulate_planes(surface);
   bring_forward(surface);

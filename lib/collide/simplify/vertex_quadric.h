@@ -17,6 +17,13 @@ struct VertexQuadric : Quadric<float> {
   std::uint32_t is_foggy : 1 = 0;  // light is stopped over a great depth there
 
   float tolerance_m() const { return std::sqrt(area / weight()); }
+  // Forgets all but the plane through the vertex.
+  void lay_flat(Vec3 normal) {
+    const float old_weight = weight();
+    static_cast<Quadric<float>&>(*this) = {};
+    add(normal, 0, old_weight);
+    facing = normal * area;
+  }
   void merge(const VertexQuadric& other) {
     *this += other;
     if (other.area > area) edge_m = other.edge_m, is_foggy = other.is_foggy;

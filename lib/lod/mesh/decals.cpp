@@ -67,7 +67,7 @@ void Decals::make(const Wall& wall, const Opening& opening, std::span<const Glim
     const auto is_outside = [&](const Glimpse& glimpse) {
       return !overlap_in_plan(decal.box, {glimpse.point, glimpse.point});
     };
-    const auto covered = std::ranges::stable_partition(bare, is_outside);
+    const std::span<Glimpse> covered(std::stable_partition(bare.begin(), bare.end(), is_outside), bare.end());
     const auto is_own = [&](const Glimpse& glimpse) { return regions_.of_face[glimpse.face] == decal.region; };
     Vec3 colours;
     for (const Glimpse& glimpse : glimpses) colours += is_own(glimpse) ? glimpse.colour : Vec3{};
@@ -75,7 +75,7 @@ void Decals::make(const Wall& wall, const Opening& opening, std::span<const Glim
     if (!decal.is_pane && (2 * std::ranges::count_if(covered, is_own) <= std::ssize(covered) ||
                            contrast(colour, wall_colour) < kLeastContrast))
       continue;
-    bare.erase(covered.begin(), covered.end());
+    bare.resize(bare.size() - covered.size());
     for (const Glimpse& glimpse : glimpses) {
       if (!is_outside(glimpse))
         decal.gain += (contrast(glimpse.colour, wall_colour) - contrast(glimpse.colour, colour)) * area_each;

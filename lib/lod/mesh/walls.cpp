@@ -104,7 +104,7 @@ class WallReader {
       return int{low.x < kFlatness} | int{low.y < kFlatness} << 1 | int{high.x < kFlatness} << 2 |
              int{high.y < kFlatness} << 3;
     };
-    std::ranges::rotate(loop, std::ranges::find_if(loop, sides_at));
+    std::rotate(loop.begin(), std::ranges::find_if(loop, sides_at), loop.end());
     loop.push_back(loop[0]);
     for (auto from = loop.begin(), to = from; (to = std::find_if(from + 1, loop.end(), sides_at)) != loop.end();
          from = to) {

@@ -122,8 +122,8 @@ class ChainBuilder {
       Geometry other = blank_->dressed(draft.blank->reduced);
       facades_->decals().add_to(other, draft.blank->decals, draft.blank->reduced.mesh());
       const double allowance = draft.blank->decals.empty() ? 1 : kDecalAllowance;
-      if (gauge().picture_difference(other) < allowance * gauge().picture_difference(level.geometry))
-        level.geometry = std::move(other);
+      const auto [of_whole, of_blank] = gauge().picture_differences(level.geometry, other);
+      if (of_blank < allowance * of_whole) level.geometry = std::move(other);
     }
     foliage_.add_to(level.geometry, draft.for_cards);
     level.triangles = model_.drawn_triangles(level.geometry);

@@ -60,7 +60,7 @@ class Facades::Finder {
   bool can_go(const Wall& wall, std::uint32_t f) const {
     const std::uint32_t p = surface_.faces[f].primitive, own = surface_.faces[wall.region].primitive;
     return paints_[p].alpha_cutoff == 0 && !moves(of_.geometry_[p]) && surface_.copies[p] == surface_.copies[own] &&
-           surface_.to_surface[p].rows == surface_.to_surface[own].rows;
+           surface_.to_surface[p] == surface_.to_surface[own];
   }
 
   bool lies_in(const Wall& wall, const Box& box, std::uint32_t f) const {

@@ -37,7 +37,7 @@ class LookFitter::Level {
  public:
   Level(const LookFitter& fitter, const Reduced& reduced, CornerLooks& looks)
       : of_(fitter), faces_(reduced.faces), points_(reduced.points), looks_(looks) {
-    cast_rays();
+    cast_rays(reduced.mesh());
   }
 
   void fit_normals() {
@@ -110,8 +110,7 @@ class LookFitter::Level {
     return wedges;
   }
 
-  void cast_rays() {
-    const Mesh mesh{points_, mapped(faces_, &Face::points)};
+  void cast_rays(const Mesh& mesh) {
     const MeshTracer level(mesh);
     const double area_each = surface_area(mesh) / kRays + 1e-30;
     firsts_ = {0};

@@ -100,24 +100,31 @@ SurfaceError ErrorGauge::of(const Model& level) const {
   return error;
 }
 
-double ErrorGauge::picture_difference(const Geometry& level) const {
+std::array<double, 2> ErrorGauge::picture_differences(const Geometry& one, const Geometry& other) const {
   constexpr int kRays = 6000;
   constexpr float kTurnContrast = 0.1f, kOutlineContrast = 0.5f;  // for a radian, and for a pixel that only one covers
-  const LookTracer look(level, model_.instances(), paints_, to_unit_size(box_));
+  const auto look_of = [&](const Geometry& level) {
+    return LookTracer(level, model_.instances(), paints_, to_unit_size(box_));
+  };
+  const std::array<LookTracer, 2> looks{look_of(one), look_of(other)};
   const Vec3 half = box_.size() / (2 * length(box_.size()));
   Random random(1);
-  double sum = 0;
+  std::array<double, 2> sums{};
   for (int i = 0; i < kRays; ++i) {
     const Vec3 way = random.direction();
     const Vec3 target{half.x * random.uniform(-1, 1), half.y * random.uniform(-1, 1), half.z * random.uniform(-1, 1)};
-    const std::optional<Sight> was = look_.look({target - way, way}), is = look.look({target - way, way});
-    if (was && is) {
-      sum += contrast(was->colour, is->colour) + kTurnContrast * length(was->normal - is->normal);
-    } else if (was || is) {
-      sum += kOutlineContrast;
+    const Ray ray{target - way, way};
+    const std::optional<Sight> was = look_.look(ray);
+    for (std::size_t k = 0; k < looks.size(); ++k) {
+      const std::optional<Sight> is = looks[k].look(ray);
+      if (was && is) {
+        sums[k] += contrast(was->colour, is->colour) + kTurnContrast * length(was->normal - is->normal);
+      } else if (was || is) {
+        sums[k] += kOutlineContrast;
+      }
     }
   }
-  return sum / kRays;
+  return {sums[0] / kRays, sums[1] / kRays};
 }
 
 // The width of the widest round patch that looks different all over. `distance` is how far apart the surfaces may be.

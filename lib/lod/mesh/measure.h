@@ -36,8 +36,8 @@ class ErrorGauge {
   SurfaceError of(const Geometry& level) const;
   // For a model of its own, which is judged in the stored pose.
   SurfaceError of(const Model& level) const;
-  // How much its pictures from all around differ from the model's, in colour, shading and outline. It has no unit.
-  double picture_difference(const Geometry& level) const;
+  // How much the pictures of each, from all around, differ from the model's in colour, shading and outline. No unit.
+  std::array<double, 2> picture_differences(const Geometry& one, const Geometry& other) const;
 
  private:
   double look_error(const LookTracer& level, double distance) const;

@@ -26,8 +26,6 @@ bool is_sheared(const Transform& transform) {
   return leans(x, y) || leans(y, z) || leans(x, z);
 }
 
-Transform in_y_up(const Transform& transform) { return to_y_up_metres({}) * transform * to_y_up_metres({}).inverse(); }
-
 std::string matrix_of(const Transform& transform) {
   std::string text = "[";
   for (int column = 0; column < 4; ++column) {

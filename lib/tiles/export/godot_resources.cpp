@@ -1,5 +1,6 @@
 #include "export/godot_resources.h"
 
+#include "export/writers.h"
 #include "groundwork/containers/bytes.h"
 #include "groundwork/containers/glb_writer.h"
 #include "groundwork/core/frame.h"
@@ -88,7 +89,7 @@ std::string godot_value(const std::string& type, const std::vector<float>& numbe
 }
 
 std::string godot_transform(const Transform& z_up) {
-  const Transform transform = to_y_up_metres({}) * z_up * to_y_up_metres({}).inverse();
+  const Transform transform = in_y_up(z_up);
   std::vector<float> numbers;
   for (const auto& row : transform.rows) numbers.insert(numbers.end(), row.begin(), row.begin() + 3);
   for (const auto& row : transform.rows) numbers.push_back(static_cast<float>(row[3]));

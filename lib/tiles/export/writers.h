@@ -1,8 +1,14 @@
 #pragma once
 
+#include "groundwork/core/frame.h"
 #include "groundwork/tiles/export.h"
 
 namespace groundwork::tiles {
+
+// The same map between Y-up coordinates, which glTF and Godot have.
+inline Transform in_y_up(const Transform& transform) {
+  return to_y_up_metres({}) * transform * to_y_up_metres({}).inverse();
+}
 
 Exported write_glb(const std::filesystem::path& path, const TileSet& set, const World& world,
                    const ExportSettings& settings);

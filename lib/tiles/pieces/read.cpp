@@ -52,27 +52,6 @@ Surface read_primitive(GltfFile& gltf, const JsonValue& primitive) {
   return surface;
 }
 
-// One, unless the node has EXT_mesh_gpu_instancing.
-std::vector<Transform> copies_of(GltfFile& gltf, const JsonValue& node) {
-  const auto instancing = extension_of(node, "EXT_mesh_gpu_instancing");
-  if (!instancing) return {Transform{}};
-  const auto column = [&](const char* name, int components) {
-    const auto accessor = (*instancing)["attributes"].find(name);
-    return accessor ? gltf.floats(*accessor, components) : std::vector<float>{};
-  };
-  const std::vector<float> moves = column("TRANSLATION", 3), turns = column("ROTATION", 4), scales = column("SCALE", 3);
-  const auto vector_at = [](const std::vector<float>& values, std::size_t at, float fallback) {
-    return at < values.size() ? Vec3{values[at], values[at + 1], values[at + 2]} : Vec3{fallback, fallback, fallback};
-  };
-  std::vector<Transform> copies;
-  for (std::size_t i = 0; i < std::max({moves.size() / 3, turns.size() / 4, scales.size() / 3}); ++i) {
-    const Vec3 axis = vector_at(turns, 4 * i, 0);
-    const Quat turn{4 * i < turns.size() ? turns[4 * i + 3] : 1, axis.x, axis.y, axis.z};
-    copies.push_back(make_transform(vector_at(moves, 3 * i, 0), turn, vector_at(scales, 3 * i, 1)));
-  }
-  return copies;
-}
-
 }  // namespace
 
 int components_of(GltfFile& gltf, const JsonValue& primitive, const std::string& name) {
@@ -120,7 +99,7 @@ Piece PieceReader::read_gltf(std::string_view bytes, const std::filesystem::path
     const std::string name =
         node.has("name") && node["name"].is_string() ? node["name"].string() : "node " + std::to_string(placed.index);
     // A skinned mesh ignores its node.
-    for (const Transform& copy : copies_of(gltf, node))
+    for (const Transform& copy : gltf.copies_of(node, {}))
       add(name, node["mesh"].whole(), node.has("skin") ? Transform{} : placed.to_world * copy);
   }
   // A file of nothing but collision is there to be seen.

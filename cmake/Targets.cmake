@@ -63,12 +63,15 @@ function(groundwork_runtime_libraries item result)
   set(${result} ${files} PARENT_SCOPE)
 endfunction()
 
-# groundwork_module(NAME [PUBLIC libs...] [PRIVATE libs...])
-# Makes Groundwork::NAME from every .cpp under the current folder. Other targets see include/, which is installed
-# and stays compatible, and internal/, which is neither.
+# groundwork_module(NAME [EXCEPT folder] [PUBLIC libs...] [PRIVATE libs...])
+# Makes Groundwork::NAME from every .cpp under the current folder, but for those in EXCEPT. Other targets see include/,
+# which is installed and stays compatible, and internal/, which is neither.
 function(groundwork_module name)
-  cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
+  cmake_parse_arguments(ARG "" "EXCEPT" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(ARG_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "/${ARG_EXCEPT}/[^/]*$")
+  endif()
   add_library(groundwork_${name} STATIC ${sources})
   add_library(Groundwork::${name} ALIAS groundwork_${name})
   target_compile_features(groundwork_${name} PUBLIC cxx_std_20)

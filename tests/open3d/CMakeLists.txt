@@ -1,0 +1,1 @@
+groundwork_tests(open3d Groundwork::open3d)

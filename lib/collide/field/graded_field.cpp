@@ -2,6 +2,7 @@
 
 #include "field/deposit.h"
 #include "field/footprint.h"
+#include "field/leaf_masks.h"
 #include "parallel.h"
 
 namespace groundwork::collide {
@@ -55,19 +56,25 @@ std::vector<Gaussians> GradedField::dealt(Gaussians gaussians) const {
   std::vector<std::uint8_t> wanted_by(gaussians.size());
   parallel_each(gaussians.size(), [&](std::size_t i) {
     const Gaussian& gaussian = gaussians[i];
-    const auto meets = [&](int grade, float margin_m, bool held) {
+    // Whether it comes near a leaf that the grade holds, or near one that it doesn't.
+    const auto meets = [&](int grade, Vec3 reach, bool held) {
       const float per_metre = 1 / (kLeafSide * fields_[grade].voxel_m());
-      const Vec3 reach = gaussian.half_size + all_axes(margin_m);
-      bool found = false;
-      for_cells({fields_[grade].bricks() * 4}, floor_int((gaussian.mean - reach) * per_metre),
-                floor_int((gaussian.mean + reach) * per_metre),
-                [&](Coord leaf) { found = found || holds(grade, leaf) == held; });
-      return found;
+      const Coord low = floor_int((gaussian.mean - reach) * per_metre),
+                  high = floor_int((gaussian.mean + reach) * per_metre);
+      const Extent& bricks = fields_[grade].bricks();
+      std::uint64_t found = 0;
+      for_cells(bricks, low >> 2, high >> 2, [&](Coord brick) {
+        const std::uint64_t leaves = held_[grade][bricks.index(brick)];
+        found |= (held ? leaves : ~leaves) &
+                 leaves_between(kBrickLeaves.clamp(low - brick * 4), kBrickLeaves.clamp(high - brick * 4));
+      });
+      return found != 0;
     };
     for (int grade = 1; grade < grades(); ++grade) {
-      const float margin_m = footprint_margin(fields_[grade].voxel_m()).of(gaussian);
-      if (!meets(grade - 1, margin_m, false)) break;
-      if (grade + 1 == grades() || meets(grade, 2 * margin_m, true)) wanted_by[i] |= 1 << grade;
+      const Margin margin = footprint_margin(fields_[grade].voxel_m());
+      const Vec3 reach = margin.reach_of(gaussian) + all_axes(fields_[grade].voxel_m() / 2);
+      if (!meets(grade - 1, reach, false)) break;
+      if (grade + 1 == grades() || meets(grade, reach + all_axes(margin.blur_m), true)) wanted_by[i] |= 1 << grade;
     }
   });
   std::vector<Gaussians> result(grades());

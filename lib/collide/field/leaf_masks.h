@@ -22,6 +22,15 @@ inline Mask solid_voxels(const float* values, float level) {
   return mask;
 }
 
+// A bit for each leaf of a brick from `low` to `high`, which lie within it and are included.
+constexpr std::uint64_t leaves_between(Coord low, Coord high) {
+  const auto run = [](int first, int last, int bits) {
+    return (std::uint64_t{2} << (bits * (last + 1) - 1)) - (std::uint64_t{1} << bits * first);
+  };
+  return run(low.x, high.x, 16) & run(low.y, high.y, 4) * 0x0001000100010001 &
+         run(low.z, high.z, 1) * 0x1111111111111111;
+}
+
 inline constexpr std::uint32_t kNoLeaf = ~0u;
 
 // A field's leaves, numbered brick by brick.

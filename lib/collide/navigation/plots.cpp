@@ -1,5 +1,6 @@
 #include "navigation/plots.h"
 
+#include "groundwork/core/groups.h"
 #include "tuning.h"
 
 namespace groundwork::collide {

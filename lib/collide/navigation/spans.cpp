@@ -1,6 +1,7 @@
 #include "navigation/spans.h"
 
 #include <numbers>
+#include <numeric>
 
 #include "navigation/bit_rows.h"
 #include "parallel.h"

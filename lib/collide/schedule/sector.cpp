@@ -51,7 +51,7 @@ void deposit_sector(const SplatStore& store, const Plan& plan, const Sector& sec
     scheduler.add(Scheduler::Turn::kOpening, area.sum(&Square::bytes), [&] {
       const Box part = lattice.box_of(area.rect, origin);
       const Gaussians gaussians = read_gaussians(
-          store, shared.filter, frame, intersection(widened(part, footprint_margin(lattice.cell_m).most_m), box));
+          store, shared.filter, frame, intersection(widened(part, footprint_margin(lattice.cell_m).most_m()), box));
       const auto is_in_part = [&](Coord leaf) {
         return part.contains((to_vec3(leaf) + all_axes(0.5f)) * (kLeafSide * lattice.cell_m));
       };

@@ -1,21 +1,21 @@
 #include "simplify/collapse.h"
 
-#include <utility>
+#include <bit>
 
 #include "simplify/collapse_candidates.h"
+#include "simplify/links.h"
+#include "wide.h"
 
 namespace groundwork::collide {
 namespace {
 
-using Wing = Fans::Wing;
-
 class Collapser {
  public:
   Collapser(Simplifiable& surface, std::span<const Plane> planes, const std::vector<bool>& locked)
-      : surface_(surface), planes_(planes), fans_(surface.mesh), vertices_(surface.quadrics.size()) {
+      : surface_(surface), planes_(planes), links_(surface.mesh, locked), vertices_(links_.gap() + 1) {
     for (std::uint32_t v = 0; v < vertices_.size(); ++v) {
-      vertices_[v].locked = locked[v] || surface.quadrics[v].pin != 0;
-      if (!vertices_[v].locked) active_.push_back(v);
+      vertices_[v].merged_in = links_[v].empty() ? kNever : 0;
+      if (!links_[v].empty()) active_.push_back(v);
     }
   }
 
@@ -25,63 +25,65 @@ class Collapser {
       // A sweep that still achieves much is repeated, so that cheap edges go before dear ones.
       for (std::size_t done = 0; (done = sweep(allowed, fewest_triangles)) > active_.size() / (last ? 500 : 6);) {
       }
-      if (last || fans_.triangle_count() <= fewest_triangles) break;
+      if (last || links_.triangle_count() <= fewest_triangles) break;
     }
+    surface_.mesh.triangles = links_.triangles();
   }
 
  private:
+  static constexpr std::uint32_t kNever = ~0u;
   struct Vertex {
     float cheapest = 0;           // no edge of it was worth trying below this cost, when last looked at
-    std::uint16_t merged_in = 0;  // the sweep
-    bool locked = false;
+    std::uint32_t merged_in = 0;  // the sweep; it may merge again in a later one
   };
 
-  std::size_t sweep(float allowed, std::size_t fewest_triangles) {
+  GROUNDWORK_WIDE std::size_t sweep(float allowed, std::size_t fewest_triangles) {
     ++sweep_;
-    std::size_t done = 0;
+    std::size_t done = 0, kept = 0;
     for (const std::uint32_t v : active_) {
-      if (fans_.triangle_count() <= fewest_triangles) break;
-      const Vertex& vertex = vertices_[v];
-      if (vertex.cheapest <= allowed && fans_.is_used(v) && vertex.merged_in != sweep_)
+      if (links_.triangle_count() <= fewest_triangles) break;
+      if (static_cast<int>(vertices_[v].cheapest <= allowed) & static_cast<int>(vertices_[v].merged_in < sweep_))
         done += merge_a_neighbour(v, allowed);
     }
-    std::erase_if(active_, [&](std::uint32_t v) { return !fans_.is_used(v); });
+    for (const std::uint32_t v : active_) {
+      active_[kept] = v;
+      kept += vertices_[v].merged_in != kNever;
+    }
+    active_.resize(kept);
     return done;
   }
 
   bool merge_a_neighbour(std::uint32_t v, float allowed) {
-    wings_ = fans_.at(v, room_);
-    if (others_.size() < wings_.size() + kCandidateLanes) {
-      others_.resize(wings_.size() + kCandidateLanes);
+    const std::span<const std::uint32_t> link = links_[v];
+    if (others_.size() < link.size() + kCandidateLanes) {
+      others_.resize(link.size() + kCandidateLanes);
       candidates_.resize(others_.size());
     }
     std::size_t count = 0;
     bool must_wait = false;  // a neighbour's turn comes in the next sweep, which keeps triangles even in size
-    for (const Wing& wing : wings_) {
-      const Vertex& other = vertices_[wing.next];
-      must_wait |= other.merged_in == sweep_;
-      others_[count] = wing.next;
-      count += !other.locked & (other.merged_in != sweep_);
+    for (const std::uint32_t other : link) {
+      must_wait |= vertices_[other].merged_in == sweep_;
+      others_[count] = other;
+      count += vertices_[other].merged_in < sweep_;
     }
     plan_collapses(surface_.mesh.vertices.data(), surface_.quadrics.data(), v, {others_.data(), count},
                    candidates_.data());
     for (std::size_t i = 0; i < count && !planes_.empty(); ++i) keep_on_planes(v, others_[i], candidates_[i]);
     float cheapest = must_wait ? 0 : kInfinity;
-    for (std::size_t i = 0; i < count; ++i)
-      cheapest = std::min(cheapest, candidates_[i].cost <= allowed ? allowed * 1.01f : candidates_[i].cost);
-    while (count > 0) {
-      std::size_t best = 0;
-      float least = kInfinity;
-      for (std::size_t i = 0; i < count; ++i) {
-        best = candidates_[i].cost < least ? i : best;
-        least = std::min(least, candidates_[i].cost);
+    while (true) {
+      // Costs are not negative, so their bits are in their order.
+      std::uint64_t least = std::uint64_t{std::bit_cast<std::uint32_t>(kInfinity)} << 32;
+      for (std::size_t i = 0; i < count; ++i)
+        least = std::min(least, std::uint64_t{std::bit_cast<std::uint32_t>(candidates_[i].cost)} << 32 | i);
+      const auto best = static_cast<std::uint32_t>(least);
+      if (const auto cost = std::bit_cast<float>(static_cast<std::uint32_t>(least >> 32)); cost > allowed) {
+        vertices_[v].cheapest = std::min(cheapest, cost);
+        return false;
       }
-      if (least > allowed) break;
       if (try_collapse(v, others_[best], candidates_[best].position)) return true;
       candidates_[best].cost = kInfinity;
+      cheapest = std::min(cheapest, allowed * 1.01f);
     }
-    vertices_[v].cheapest = cheapest;
-    return false;
   }
 
   void keep_on_planes(std::uint32_t v, std::uint32_t w, CollapseCandidate& candidate) const {
@@ -102,40 +104,72 @@ class Collapser {
     candidate = {middle + *offset, cost + 1e-4f * length_m};
   }
 
+  // A bit for each triangle of the joined link that may turn over or become a needle. Most collapses have none.
+  std::uint32_t doubtful_triangles(std::uint32_t v, std::uint32_t w, Vec3 to) const {
+    constexpr std::uint32_t kLanes = 8;
+    const Vec3* at = surface_.mesh.vertices.data();
+    const Vec3 from_v = at[v] - to, from_w = at[w] - to;
+    std::uint32_t doubtful = 0;
+    for (std::uint32_t first = 0; first < joined_.count; first += kLanes) {
+      std::array<float, kLanes + 1> x, y, z;
+      for (std::uint32_t i = 0; i <= kLanes; ++i) {
+        const Vec3 corner = at[std::min(joined_.members[first + i], links_.gap() - 1)];
+        x[i] = corner.x, y[i] = corner.y, z[i] = corner.z;
+      }
+      std::uint32_t bits = 0;
+#pragma GCC unroll 1
+      for (std::uint32_t i = 0; i < kLanes; ++i) {
+        const Vec3 next = Vec3{x[i], y[i], z[i]} - to, last = Vec3{x[i + 1], y[i + 1], z[i + 1]} - to;
+        const Vec3 from =
+            from_w + (from_v - from_w) * static_cast<float>(static_cast<int>(first + i < joined_.of_first));
+        const Vec3 before = cross(next - from, last - from), after = cross(next, last);
+        const float size = dot(after, after), sides = dot(next, next) + dot(last, last), kept = dot(before, after);
+        bits |= (static_cast<std::uint32_t>(size < kNeedleSine2 * sides * sides) |
+                 static_cast<std::uint32_t>(kept * std::abs(kept) <=
+                                            kCosTurnedOver * kCosTurnedOver * size * dot(before, before)))
+                << i;
+      }
+      doubtful |= bits << first;
+    }
+    return doubtful;
+  }
+
   bool try_collapse(std::uint32_t v, std::uint32_t w, Vec3 to) {
-    const Fans::Wings others = fans_.at(w, other_room_);
-    const int left = Fans::triangles_after_collapse(v, wings_, w, others);
+    if (!links_.join(v, w, joined_)) return false;
     const PlaneSet set =
         planes_.empty() ? PlaneSet{} : joined(surface_.on_planes[v], surface_.on_planes[w]).value_or(PlaneSet{});
-    const auto stay_sound = [&](std::uint32_t moved, Fans::Wings wings, std::uint32_t other) {
-      return std::all_of(wings.begin(), wings.end(), [&](const Wing& wing) {
-        return wing.next == other || wing.last == other || surface_.stays_sound(moved, wing, to, planes_, set);
-      });
-    };
-    if (left == 0 || left > kMostTrianglesAtVertex || !stay_sound(v, wings_, w) || !stay_sound(w, others, v))
-      return false;
+    const std::uint32_t all = (1u << joined_.count) - 1;
+    for (std::uint32_t left = set.count > 0 ? all : all & doubtful_triangles(v, w, to); left != 0; left &= left - 1) {
+      const std::uint32_t i = std::countr_zero(left), next = joined_.members[i], last = joined_.members[i + 1];
+      if (std::max(next, last) != links_.gap() &&
+          !surface_.stays_sound(i < joined_.of_first ? v : w, {0, next, last}, to, planes_, set))
+        return false;
+    }
     surface_.merge(v, w, to);
-    fans_.collapse(v, wings_, w, others);
+    links_.collapse(v, w, joined_);
     vertices_[v] = {.merged_in = sweep_};
+    vertices_[w].merged_in = kNever;
     return true;
   }
 
   Simplifiable& surface_;
   std::span<const Plane> planes_;
-  Fans fans_;
+  Links links_;
   std::vector<Vertex> vertices_;
   std::vector<std::uint32_t> active_;
-  Fans::Wings wings_;
-  std::vector<Wing> room_, other_room_;
+  Links::Joined joined_;
   std::vector<std::uint32_t> others_;
   std::vector<CollapseCandidate> candidates_;
-  std::uint16_t sweep_ = 0;
+  std::uint32_t sweep_ = 0;
 };
 
 }  // namespace
 
-void collapse_edges(Simplifiable& surface, std::span<const Plane> planes, const std::vector<bool>& locked,
-                    CostRange costs, std::size_t fewest_triangles) {
+void collapse_edges(Simplifiable& surface, std::span<const Plane> planes, std::vector<bool> locked, CostRange costs,
+                    std::size_t fewest_triangles) {
+  for (std::size_t v = 0; v < locked.size(); ++v) {
+    if (surface.quadrics[v].pin != 0) locked[v] = true;
+  }
   Collapser(surface, planes, locked).run(costs, fewest_triangles);
 }
 

@@ -68,7 +68,7 @@ void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostR
       const auto [a, b, c] = mesh.triangles[t];
       part.mesh.triangles.push_back({local[a], local[b], local[c]});
     }
-    collapse_edges(part, surface.planes, part_locked, costs);
+    collapse_edges(part, surface.planes, std::move(part_locked), costs);
     left[task] = part.mesh.triangles;
     for (Triangle& triangle : left[task]) {
       for (std::uint32_t& corner : triangle) {

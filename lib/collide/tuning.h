@@ -315,15 +315,14 @@ inline constexpr float kCosRim = 0.5f, kRimTurn = 0.2f;
 inline constexpr int kRimProbes = 6;
 inline constexpr float kRimStepVoxels = 0.25f, kRimProbeVoxels = 3;
 inline constexpr float kRimMarginM = 0.014f, kMostRimShiftM = 0.04f;  // splats overhang a ledge by a centimetre or two
-inline constexpr int kFitRounds = 2;              // of neighbours' votes, and of relaxing afterwards
 inline constexpr float kSpreadPerDissent = 2.5f;  // a depth that its neighbours outvote counts as haze
-inline constexpr int kSpreadRounds = 6;           // haze is judged over a wider patch
+inline constexpr int kSpreadRounds = 4;           // haze is judged over a wider patch
 inline constexpr float kVoteLeewayVoxels = 0.1f;  // how far votes may take a vertex past its own limit
 // Shares of the way to the middle of a vertex's neighbours. Filling hollows is safer than wearing down ridges.
 struct Relaxation {
   float along, outward, inward;
 };
-inline constexpr Relaxation kRelaxBeforeFit{0.7f, 0.5f, 0.25f}, kRelaxAfterFit{0.6f, 0.18f, 0.1f};
+inline constexpr Relaxation kRelaxBeforeFit{0.5f, 0.35f, 0.3f}, kRelaxAfterFit{0.6f, 0.18f, 0.1f};
 
 // ---- Slack: how many times the tolerance simplifying may stray [scans]
 
@@ -410,6 +409,7 @@ inline constexpr float kLargestBumpEdges2 = 80, kHighestBumpBands = 2.5f, kDeepe
 // A threshold is lower than a step and narrower than a stride. Collapses may have stretched it this far up a jamb.
 inline constexpr float kLowestThresholdM = 0.08f, kHighestThresholdM = 0.22f, kHalfWidestThresholdM = 0.45f;
 inline constexpr float kHighestWebM = 0.6f, kWidestDoorM = 1.1f;
+inline constexpr float kJambSpreadM = 0.1f;  // to each side of the wall, at that width
 
 // ---- The schedule. A square is 16 cells a side.
 

@@ -6,9 +6,11 @@
 #include "groundwork/solid/solid.h"
 #include "navigation/sight.h"
 #include "scenes.h"
-#include "simplify/crossings.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
+#include "simplify/triangle_batch.h"
+#include "simplify/triangle_tree.h"
+#include "surface/compact.h"
 #include "surface/marching_cubes.h"
 #include "surface/parts.h"
 #include "surface/probes.h"
@@ -138,14 +140,21 @@ TEST(MarchingCubes, NoiseGivesAClosedOrientedSurfaceAcrossAnyChangeOfGrade) {
       });
     }
     field.add_rims();
-    const MarchedMesh marched = march_cubes(field, 0.5f);
+    MarchedMesh marched = march_cubes(field, 0.5f);
     EXPECT_EQ(marched.edges.front().grade, 0);
     EXPECT_EQ(marched.edges.back().grade, 2);
-    Simplifiable surface{marched.mesh, std::vector<VertexQuadric>(marched.edges.size())};
-    split_pinches(surface);
-    MeshDefects defects = count_defects(surface.mesh);
-    defects.duplicate_triangles = 0;  // a pinch may leave two back to back, which go as a speck
-    EXPECT_EQ(defects, MeshDefects{}) << seed;
+    const auto defects_of = [](const Mesh& mesh) {
+      Simplifiable surface{mesh, std::vector<VertexQuadric>(mesh.vertices.size())};
+      split_pinches(surface);
+      MeshDefects defects = count_defects(surface.mesh);
+      defects.duplicate_triangles = 0;  // a pinch may leave two back to back, which go as a speck
+      return defects;
+    };
+    EXPECT_EQ(defects_of(marched.mesh), MeshDefects{}) << seed;
+    const std::size_t before = marched.edges.size();
+    compact_cubes(marched, std::vector<std::uint8_t>(before));
+    EXPECT_LT(marched.edges.size(), 0.95 * before);
+    EXPECT_EQ(defects_of(marched.mesh), MeshDefects{}) << seed << ", compacted";
   }
 }
 
@@ -195,9 +204,46 @@ TEST(Crossings, AgreeWithExactArithmetic) {
     ++counts[cross ? 1 : 0];
     // Two that lie side by side along a part of an edge cover nothing twice, so those that share a corner may differ.
     if (cross && mesh.vertices.size() < 6) continue;
-    EXPECT_EQ(crossing_length(placed(mesh, mesh.triangles[0]), placed(mesh, mesh.triangles[1]), 1e-5f) > 0, cross) << i;
+    TriangleBatch batch;
+    batch.add(placed(mesh, mesh.triangles[0]));
+    EXPECT_EQ(batch.crossings(placed(mesh, mesh.triangles[1]), 1e-5f).size(), cross ? 1 : 0) << i;
   }
   EXPECT_GT(std::min(counts[0], counts[1]), 200);
+}
+
+// Triangles among few points share many corners, and the squashed ones meet at a slant.
+TEST(Crossings, TheTreeAndABatchFindWhatEachPairAloneDoes) {
+  constexpr float kRoundingM = 1e-6f;
+  Random random(5);
+  std::vector<std::uint32_t> room;
+  for (const float height_m : {1.f, 0.03f}) {
+    Mesh mesh;
+    for (int i = 0; i < 60; ++i) mesh.vertices.push_back({i * 0.1f, random.uniform(0, 1), random.uniform(0, height_m)});
+    for (std::uint32_t i = 0; i < 330; ++i) {
+      const auto step = [&] { return static_cast<std::uint32_t>(random.uniform(0, 3)); };
+      mesh.triangles.push_back({i / 6, i / 6 + 1 + step() % 2, i / 6 + 3 + step()});
+    }
+    const TriangleTree tree(mesh);
+    std::size_t count = 0;
+    const auto compare = [&](const PlacedTriangle& triangle) {
+      const std::span<const std::uint32_t> near = tree.near(triangle.box(), room);
+      TriangleBatch batch;
+      for (const std::uint32_t t : near) batch.add(placed(mesh, mesh.triangles[t]));
+      std::vector<float> lengths_m(mesh.triangles.size());
+      for (const auto& crossing : batch.crossings(triangle, kRoundingM))
+        lengths_m[near[crossing.member]] = crossing.length_m;
+      for (std::size_t t = 0; t < lengths_m.size(); ++t) {
+        const float exact_m = crossing_length(triangle, placed(mesh, mesh.triangles[t]), kRoundingM);
+        ASSERT_NEAR(lengths_m[t], exact_m, 0.01f * exact_m) << height_m;
+        count += exact_m > 0 ? 1 : 0;
+      }
+    };
+    on_every_target([&] {
+      count = 0;
+      for (const Triangle& corners : mesh.triangles) compare(placed(mesh, corners));
+    });
+    EXPECT_GT(count, 500);
+  }
 }
 
 TEST(Sight, AWallCastsAShadowAndAWindowLetsLinesThrough) {

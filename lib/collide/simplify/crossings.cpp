@@ -1,12 +1,8 @@
 #include "simplify/crossings.h"
 
-#include <bit>
-#include <numeric>
-#include <span>
+#include <algorithm>
 
-#include "groundwork/core/components.h"
 #include "groundwork/mesh/vec3d.h"
-#include "parallel.h"
 
 namespace groundwork::collide {
 namespace {
@@ -60,27 +56,9 @@ std::pair<double, double> stretch_of(const Corners& corners, const std::array<do
   return {low, high};
 }
 
-// Halves along the longest side, at whole nodes of the tree.
-void sort_in_space(std::span<std::pair<Vec3, std::uint32_t>> items) {
-  if (items.size() <= 4) return;
-  Box box;
-  for (const auto& item : items) box.grow(item.first);
-  const Vec3 size = box.size();
-  const int axis = size.x == largest(size) ? 0 : size.y == largest(size) ? 1 : 2;
-  const std::size_t half = std::bit_ceil(items.size()) / 2;
-  std::nth_element(items.begin(), items.begin() + half, items.end(),
-                   [axis](const auto& a, const auto& b) { return a.first[axis] < b.first[axis]; });
-  if (items.size() > 1 << 13) {
-    side_by_side([&] { sort_in_space(items.first(half)); }, [&] { sort_in_space(items.subspan(half)); });
-  } else {
-    sort_in_space(items.first(half));
-    sort_in_space(items.subspan(half));
-  }
-}
-
 }  // namespace
 
-float exact_crossing_length(const PlacedTriangle& a, const PlacedTriangle& b, float rounding_m) {
+float crossing_length(const PlacedTriangle& a, const PlacedTriangle& b, float rounding_m) {
   const auto shared = std::ranges::count_if(a.vertices, [&](auto v) { return std::ranges::count(b.vertices, v) > 0; });
   if (shared == 3) return 0;
   const Corners p = corners_from(a.corners[0], a), q = corners_from(a.corners[0], b);
@@ -99,34 +77,6 @@ float exact_crossing_length(const PlacedTriangle& a, const PlacedTriangle& b, fl
   // Neighbours meet in a point or a line. Others must not even touch.
   const double excess = shared > 0 ? both - 1e-3 * rounding_m : both + rounding_m;
   return excess > 0 ? static_cast<float>(excess) + 1e-9f : 0;
-}
-
-TriangleTree::TriangleTree(const Mesh& mesh) : order_(mesh.triangles.size()), place_(order_.size()) {
-  std::vector<std::pair<Vec3, std::uint32_t>> items(order_.size());
-  parallel_each(items.size(), [&](std::uint32_t t) { items[t] = {placed(mesh, mesh.triangles[t]).box().centre(), t}; });
-  sort_in_space(items);
-  levels_.emplace_back(items.size());
-  parallel_each(items.size(), [&](std::uint32_t i) {
-    place_[order_[i] = items[i].second] = i;
-    levels_[0][i] = placed(mesh, mesh.triangles[order_[i]]).box();
-  });
-  while (levels_.back().size() > kChildren) {
-    std::vector<Box> parents((levels_.back().size() + kChildren - 1) / kChildren);
-    for (std::size_t i = 0; i < levels_.back().size(); ++i) {
-      parents[i / kChildren].grow(levels_.back()[i].min);
-      parents[i / kChildren].grow(levels_.back()[i].max);
-    }
-    levels_.push_back(std::move(parents));
-  }
-}
-
-void TriangleTree::grow(std::uint32_t triangle, const Box& box) {
-  std::size_t i = place_[triangle];
-  for (std::vector<Box>& boxes : levels_) {
-    boxes[i].grow(box.min);
-    boxes[i].grow(box.max);
-    i /= kChildren;
-  }
 }
 
 }  // namespace groundwork::collide

@@ -4,6 +4,7 @@
 
 #include "parallel.h"
 #include "simplify/crossings.h"
+#include "simplify/triangle_tree.h"
 #include "surface/rings.h"
 
 namespace groundwork::collide {
@@ -24,33 +25,38 @@ class DoorFinder {
       const std::optional<std::uint32_t> floor = floor_near(point + through * kHalfWidestThresholdM);
       if (!floor || !floor_near(point - through * kHalfWidestThresholdM)) continue;
       const Vec3 foot = point - Vec3{0, 0, surface_.planes[*floor].height_of(point)}, waist = foot + kToWaist;
-      if (is_blocked(foot + Vec3{0, 0, kHighestThresholdM}, waist)) break;
-      if (is_blocked(waist, waist + across) && is_blocked(waist, waist - across)) return floor;
+      if (is_blocked(needle(foot + Vec3{0, 0, kHighestThresholdM}, waist))) break;
+      // A ridge's edge lies in the face of its wall, where a needle would only graze the jambs.
+      const Vec3 spread = through * kJambSpreadM;
+      const auto meets_jamb = [&](Vec3 end) { return is_blocked({waist, end - spread, end + spread}); };
+      if (meets_jamb(waist + across) && meets_jamb(waist - across)) return floor;
     }
     return std::nullopt;
   }
 
  private:
+  using Blade = std::array<Vec3, 3>;
+  static Blade needle(Vec3 from, Vec3 to) { return {from, to, to + perpendicular(normalized(to - from)) * 0.01f}; }
+
   template <typename Visit>
-  void for_each_hit(Vec3 from, Vec3 to, const Visit& visit) const {
-    constexpr std::uint32_t kNoVertex = ~0u;
-    const PlacedTriangle needle{{kNoVertex, kNoVertex, kNoVertex},
-                                {from, to, to + perpendicular(normalized(to - from)) * 0.01f}};
-    tree_.for_each_near(needle.box(), [&](std::uint32_t t) {
-      if (crossing_length(needle, placed(surface_.mesh, surface_.mesh.triangles[t]), 0) > 0)
+  void for_each_hit(const Blade& corners, const Visit& visit) const {
+    const PlacedTriangle blade{{kNoVertex, kNoVertex, kNoVertex}, corners};
+    std::vector<std::uint32_t> room;
+    for (const std::uint32_t t : tree_.near(blade.box(), room)) {
+      if (crossing_length(blade, placed(surface_.mesh, surface_.mesh.triangles[t]), 0) > 0)
         visit(surface_.mesh.triangles[t]);
-    });
+    }
   }
 
-  bool is_blocked(Vec3 from, Vec3 to) const {
+  bool is_blocked(const Blade& blade) const {
     bool found = false;
-    for_each_hit(from, to, [&](const Triangle&) { found = true; });
+    for_each_hit(blade, [&](const Triangle&) { found = true; });
     return found;
   }
 
   std::optional<std::uint32_t> floor_near(Vec3 point) const {
     std::optional<std::uint32_t> floor;
-    for_each_hit(point + Vec3{0, 0, kHighestThresholdM / 2}, point - Vec3{0, 0, kHighestThresholdM},
+    for_each_hit(needle(point + Vec3{0, 0, kHighestThresholdM / 2}, point - Vec3{0, 0, kHighestThresholdM}),
                  [&](const Triangle& triangle) {
                    const std::optional<std::uint32_t> plane = surface_.plane_of(triangle);
                    if (plane && surface_.planes[*plane].normal.z > kCosTread) floor = plane;

@@ -6,7 +6,8 @@
 #include "groundwork/core/components.h"
 #include "groundwork/geometry/boxes.h"
 #include "parallel.h"
-#include "simplify/crossings.h"
+#include "simplify/triangle_batch.h"
+#include "simplify/triangle_tree.h"
 
 namespace groundwork::collide {
 namespace {
@@ -50,14 +51,12 @@ class Untangler {
   }
 
  private:
-  struct Near {
-    PlacedTriangle triangle;
-    Box box;
-  };
   struct Scratch {
     std::vector<Wing> room, other_room;
     std::vector<Change> changes;
-    std::vector<Near> near, fan;
+    std::vector<std::uint32_t> found;
+    std::vector<PlacedTriangle> fan;
+    TriangleBatch near;
   };
 
   // Makes ever dearer changes that shorten the crossings, and leaves in `suspects` the triangles that still cross.
@@ -92,8 +91,7 @@ class Untangler {
       const Triangle triangle = mesh_.triangles[t];
       if (Fans::is_gone(triangle) || std::ranges::any_of(triangle, [&](auto v) { return touched.contains(v); }))
         continue;
-      bool is_stuck = false;
-      if (must_stay(t)) for_each_crossing(t, [&](std::uint32_t other) { is_stuck = is_stuck || must_stay(other); });
+      const bool is_stuck = must_stay(t) && std::ranges::any_of(crossed_by(t, scratch), must_stay);
       const Change best = is_stuck ? least_harmful_collapse(triangle, allowed, scratch) : Change{};
       if (best.cost == kInfinity) continue;
       for (const Wing& wing : fans_.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});
@@ -134,8 +132,9 @@ class Untangler {
   // Of two that cross, the smaller goes if it can.
   void remove(std::vector<std::uint32_t> crossing) {
     std::ranges::stable_sort(crossing, {}, [&](std::uint32_t t) { return twice_area_m2(t); });
+    Scratch scratch;
     for (const std::uint32_t t : crossing) {
-      if (crosses(t) && can_go(t)) fans_.remove(t);
+      if (!crossed_by(t, scratch).empty() && can_go(t)) fans_.remove(t);
     }
   }
 
@@ -144,49 +143,59 @@ class Untangler {
     numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
   }
 
-  template <typename Visit>
-  void for_each_crossing(std::uint32_t t, const Visit& visit) const {
-    if (Fans::is_gone(mesh_.triangles[t])) return;
+  // Puts the triangles near a box in `scratch.near`, but for those at one vertex, and returns their numbers.
+  std::span<std::uint32_t> gather(const Box& box, std::uint32_t but_at, Scratch& scratch) const {
+    const std::span<std::uint32_t> found = tree_.near(widened(box, rounding_m_), scratch.found);
+    std::size_t count = 0;
+    for (const std::uint32_t t : found) {
+      const Triangle& corners = mesh_.triangles[t];
+      found[count] = t;
+      count += static_cast<int>(!Fans::is_gone(corners)) & static_cast<int>(corners[0] != but_at) &
+               static_cast<int>(corners[1] != but_at) & static_cast<int>(corners[2] != but_at);
+    }
+    scratch.near.keep_first(0);
+    for (const std::uint32_t t : found.first(count)) scratch.near.add(placed(mesh_, mesh_.triangles[t]));
+    return found.first(count);
+  }
+
+  std::span<const std::uint32_t> crossed_by(std::uint32_t t, Scratch& scratch) const {
+    if (Fans::is_gone(mesh_.triangles[t])) return {};
     const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    tree_.for_each_near(widened(triangle.box(), rounding_m_), [&](std::uint32_t other) {
-      if (!Fans::is_gone(mesh_.triangles[other]) &&
-          crossing_length(triangle, placed(mesh_, mesh_.triangles[other]), rounding_m_) > 0)
-        visit(other);
-    });
+    const std::span<std::uint32_t> near = gather(triangle.box(), kNoVertex, scratch);
+    std::size_t count = 0;
+    for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(triangle, rounding_m_))
+      near[count++] = near[crossing.member];
+    return near.first(count);
   }
 
   // Whether a triangle is ground or borders a plane, with no other that faces its way just before or behind its middle.
   bool is_only_cover(std::uint32_t t) const {
     const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    const bool is_ground = triangle.normal.z >= kCosGround;
+    const Vec3 normal = normalized(area_normal(mesh_, triangle.vertices));
+    const bool is_ground = normal.z >= kCosGround;
     const auto is_on_plane = [&](std::uint32_t v) {
       return !surface_.planes.empty() && surface_.on_planes[v].count > 0;
     };
     if (!is_ground && std::ranges::none_of(triangle.vertices, is_on_plane)) return false;
     const Vec3 middle = (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3;
-    const Vec3 out = is_ground ? Vec3{0, 0, 1} : triangle.normal;
+    const Vec3 out = is_ground ? Vec3{0, 0, 1} : normal;
     const Vec3 reach = max(out, -out) * (kWidestGapTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m());
-    bool is_only = true;
-    tree_.for_each_near({middle - reach, middle + reach}, [&](std::uint32_t other) {
-      if (other == t || Fans::is_gone(mesh_.triangles[other])) return;
+    std::vector<std::uint32_t> room;
+    return std::ranges::none_of(tree_.near({middle - reach, middle + reach}, room), [&](std::uint32_t other) {
+      if (other == t || Fans::is_gone(mesh_.triangles[other])) return false;
       const auto [a, b, c] = placed(mesh_, mesh_.triangles[other]).corners;
       const auto is_left_of = [&](Vec3 from, Vec3 to) { return dot(cross(to - from, middle - from), out) > 0; };
-      is_only &= !(is_left_of(a, b) && is_left_of(b, c) && is_left_of(c, a));
+      return is_left_of(a, b) && is_left_of(b, c) && is_left_of(c, a);
     });
-    return is_only;
-  }
-
-  bool crosses(std::uint32_t t) const {
-    bool found = false;
-    for_each_crossing(t, [&](std::uint32_t) { found = true; });
-    return found;
   }
 
   void keep_crossing(std::vector<std::uint32_t>& triangles) const {
     constexpr std::uint32_t kClear = ~0u;
     sort_uniquely(triangles);
     parallel_ranges(triangles.size(), 256, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) triangles[i] = crosses(triangles[i]) ? triangles[i] : kClear;
+      Scratch scratch;
+      for (std::size_t i = begin; i < end; ++i)
+        triangles[i] = crossed_by(triangles[i], scratch).empty() ? kClear : triangles[i];
     });
     std::erase(triangles, kClear);
   }
@@ -196,15 +205,9 @@ class Untangler {
     const std::uint32_t v = changes[0].vertex;
     lay_out({v, v, mesh_.vertices[v]}, scratch);
     Box box;
-    for (const Near& own : scratch.fan) box = joined(box, own.box);
+    for (const PlacedTriangle& own : scratch.fan) box = joined(box, own.box());
     for (const Change& change : changes) box.grow(change.to);
-    scratch.near.clear();
-    tree_.for_each_near(box, [&](std::uint32_t t) {
-      const Triangle& corners = mesh_.triangles[t];
-      if (Fans::is_gone(corners) || std::find(corners.begin(), corners.end(), v) != corners.end()) return;
-      const PlacedTriangle triangle = placed(mesh_, corners);
-      scratch.near.push_back({triangle, triangle.box()});
-    });
+    gather(box, v, scratch);
     return crossings_m(scratch);
   }
 
@@ -222,29 +225,22 @@ class Untangler {
               ? surface_.becomes_needle(v, wing, change.to)
               : change.to != mesh_.vertices[v] && !surface_.stays_sound(v, wing, change.to, surface_.planes, set))
         return false;
-      const PlacedTriangle triangle{{w, wing.next, wing.last},
-                                    {change.to, mesh_.vertices[wing.next], mesh_.vertices[wing.last]}};
-      scratch.fan.push_back({triangle, widened(triangle.box(), rounding_m_)});
+      scratch.fan.push_back(
+          {{w, wing.next, wing.last}, {change.to, mesh_.vertices[wing.next], mesh_.vertices[wing.last]}});
     }
     return true;
   }
 
   // How long the crossings of the triangles that were laid out are, or anything from `most_m` up.
   float crossings_m(Scratch& scratch, float most_m = kInfinity) const {
+    const std::size_t others = scratch.near.size();
+    for (const PlacedTriangle& own : scratch.fan) scratch.near.add(own);
     float sum_m = 0;
-    for (std::size_t i = 0, crossed = 0; i < scratch.near.size() && sum_m < most_m; ++i) {
-      const Near& near = scratch.near[i];
-      const float before_m = sum_m;
-      for (const Near& own : scratch.fan) {
-        if (overlap(own.box, near.box)) sum_m += crossing_length(own.triangle, near.triangle, rounding_m_);
-      }
-      // What one change crosses, the next may too.
-      if (sum_m > before_m) std::swap(scratch.near[i], scratch.near[crossed++]);
+    for (std::size_t i = 0; i < scratch.fan.size() && sum_m < most_m; ++i) {
+      for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(scratch.fan[i], rounding_m_))
+        sum_m += crossing.member < others + i ? crossing.length_m : 0;
     }
-    for (std::size_t i = 1; i < scratch.fan.size() && sum_m < most_m; ++i) {
-      for (std::size_t j = 0; j < i; ++j)
-        sum_m += crossing_length(scratch.fan[i].triangle, scratch.fan[j].triangle, rounding_m_);
-    }
+    scratch.near.keep_first(others);
     return sum_m;
   }
 
@@ -338,7 +334,7 @@ class Untangler {
       tree_.grow(wing.triangle, placed(mesh_, mesh_.triangles[wing.triangle]).box());
       if (is_clear) continue;
       suspects.push_back(wing.triangle);
-      for_each_crossing(wing.triangle, [&](std::uint32_t other) { suspects.push_back(other); });
+      std::ranges::copy(crossed_by(wing.triangle, scratch), std::back_inserter(suspects));
     }
   }
 

@@ -1,6 +1,7 @@
 #include "surface/fit.h"
 
 #include "parallel.h"
+#include "surface/bodies.h"
 #include "surface/rims.h"
 #include "tuning.h"
 
@@ -14,13 +15,6 @@ void update_all(std::vector<Value>& values, std::vector<Value>& spare, const Upd
   parallel_each(values.size(), [&](std::size_t v) { spare[v] = update(v, values); });
   values.swap(spare);
 }
-
-// The blurred matter behind a vertex, from the field. Lengths are in voxels.
-struct Body {
-  float depth = 0;      // to where it ends
-  float half_dark = 0;  // to where half of the light, or of its optical depth, is gone
-  bool two_sided = false;
-};
 
 // How far a vertex should move inward, how much that is to be trusted, and how far it may.
 struct Goal {
@@ -38,30 +32,27 @@ class Fitter {
         splat_scale_m_(splat_scale_m) {}
 
   Fitted run(std::span<const Gaussians> by_grade) {
-    find_normals(2);
+    find_normals();
     relax(kRelaxBeforeFit);
     std::vector<Goal> goals(positions_.size());
     for (int grade = 0; grade < field_.grades(); ++grade) find_goals(grade, by_grade[grade], goals);
     const std::vector<float> depths_m = agree_on_depths(goals);
     parallel_each(depths_m.size(), [&](std::size_t v) { positions_[v] -= normals_[v] * depths_m[v]; });
-    // Sinking crowds the vertices at edges into folds.
-    for (int round = 0; round < kFitRounds; ++round) relax(kRelaxAfterFit);
+    relax(kRelaxAfterFit);  // sinking crowds the vertices at edges into folds
     std::vector<std::uint8_t> on_rim = rims_.restore(positions_);
-    find_normals(1);
+    find_normals();
     return {std::move(normals_), agree_on_spreads(goals, depths_m), std::move(on_rim)};
   }
 
  private:
-  void find_normals(int smoothing_rounds) {
+  void find_normals() {
     normals_.resize(positions_.size());
     parallel_each(normals_.size(), [&](std::size_t v) { normals_[v] = rings_.area_normal(positions_, v); });
-    for (int round = 1; round <= smoothing_rounds; ++round) {
-      update_all(normals_, spare_, [&](std::size_t v, const std::vector<Vec3>& normals) {
-        Vec3 sum = normals[v];
-        for (const Rings::Edge& edge : rings_[v]) sum += normals[edge.from];
-        return round < smoothing_rounds ? sum : dot(sum, sum) > 0 ? normalized(sum) : Vec3{0, 0, 1};
-      });
-    }
+    update_all(normals_, spare_, [&](std::size_t v, const std::vector<Vec3>& normals) {
+      Vec3 sum = normals[v];
+      for (const Rings::Edge& edge : rings_[v]) sum += normals[edge.from];
+      return dot(sum, sum) > 0 ? normalized(sum) : Vec3{0, 0, 1};
+    });
   }
 
   void relax(Relaxation by) {
@@ -70,30 +61,10 @@ class Fitter {
       for (const Rings::Edge& edge : rings_[v]) pull += positions[edge.from] - positions[v];
       // A border stays where it is, or the surface would shrink.
       pull = pull * (rings_.on_border(v) ? 0 : 1.f / rings_[v].size());
-      const float rise = dot(pull, normals_[v]);
-      return positions[v] + pull * by.along + normals_[v] * (rise * ((rise > 0 ? by.outward : by.inward) - by.along));
+      const float rise = dot(pull, normals_[v]), outward = (rise + std::abs(rise)) / 2;
+      const float across = rise * (by.inward - by.along) + outward * (by.outward - by.inward);
+      return positions[v] + pull * by.along + normals_[v] * across;
     });
-  }
-
-  Body measure_body(const DensityField& field, std::size_t v) const {
-    const Vec3 step = normals_[v] * -0.5f, start = field.in_voxels(positions_[v]) + step * 0.5f + all_axes(0.5f);
-    std::array<float, 2 * kDeepestBodyVoxels + 1> passed{};
-    int steps = 0;
-    float density = 0;
-    Coord voxel;
-    for (bool inside = true; inside && steps < 2 * kDeepestBodyVoxels; ++steps) {
-      voxel = floor_int(start + step * static_cast<float>(steps));
-      density = field.at(voxel);
-      passed[steps + 1] = passed[steps] + std::abs(density) / 2;
-      inside = density >= level_ || steps < 2;
-    }
-    const float target = std::min(kHalfDarkDepth, passed[steps] / 2);
-    int before = 0;
-    while (before + 1 < steps && passed[before + 1] < target) ++before;
-    const float within = (target - passed[before]) / std::max(passed[before + 1] - passed[before], 1e-9f);
-    // Matter borders on a missing leaf only where that is out of sight.
-    const bool two_sided = !is_solid(density, level_) && field.leaf(voxel >> 3) != nullptr;
-    return {0.5f * steps - 0.5f, 0.5f * (before + within), two_sided};
   }
 
   // Per metre, and positive where the surface is convex.
@@ -117,11 +88,12 @@ class Fitter {
     };
     const std::size_t first = first_of(grade), count = first_of(grade + 1) - first;
     if (count == 0) return;
-    std::vector<Body> bodies(count);
+    const std::vector<Body> bodies = measure_bodies(field, level_, std::span(positions_).subspan(first, count),
+                                                    std::span(normals_).subspan(first, count));
     std::vector<Probe> probes(count);
     parallel_each(count, [&](std::size_t i) {
       const std::size_t v = first + i;
-      const Body& body = bodies[i] = measure_body(field, v);
+      const Body& body = bodies[i];
       probes[i] = {
           positions_[v] + normals_[v] * (kStandOffVoxels * voxel_m), -normals_[v],
           (kStandOffVoxels + std::min(body.depth + kProbePastBodyVoxels, body.half_dark + kProbePastDarkVoxels)) *
@@ -156,28 +128,19 @@ class Fitter {
 
   // One probe is a noisy sample, so neighbours vote. Each offers the depth that would continue its own surface.
   std::vector<float> agree_on_depths(const std::vector<Goal>& goals) const {
-    // The part of the votes that doesn't change from round to round.
-    std::vector<float> depths(goals.size()), spare, rises(goals.size());
+    std::vector<float> depths(goals.size());
     parallel_each(goals.size(), [&](std::size_t v) {
-      depths[v] = goals[v].depth_m;
-      float sum = 0;
+      float sum = goals[v].trust * goals[v].depth_m, weight = goals[v].trust;
       for (const Rings::Edge& edge : rings_[v]) {
+        const Goal& other = goals[edge.from];
         const Vec3 between = normals_[v] + normals_[edge.from];
-        sum += goals[edge.from].trust * dot(positions_[v] - positions_[edge.from], between) /
-               std::max(0.5f, dot(between, normals_[v]));
+        const float rise_m =
+            dot(positions_[v] - positions_[edge.from], between) / std::max(0.5f, dot(between, normals_[v]));
+        sum += other.trust * (other.depth_m + rise_m);
+        weight += other.trust;
       }
-      rises[v] = sum;
+      depths[v] = std::min(sum / weight, goals[v].deepest_m);
     });
-    for (int round = 0; round < kFitRounds; ++round) {
-      update_all(depths, spare, [&](std::size_t v, const std::vector<float>& old) {
-        float sum = goals[v].trust * old[v] + rises[v], weight = goals[v].trust;
-        for (const Rings::Edge& edge : rings_[v]) {
-          sum += goals[edge.from].trust * old[edge.from];
-          weight += goals[edge.from].trust;
-        }
-        return std::min(sum / weight, goals[v].deepest_m);
-      });
-    }
     return depths;
   }
 

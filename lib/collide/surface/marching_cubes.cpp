@@ -221,6 +221,7 @@ class Marcher {
           result.edges[vertex++] = {{narrow(from.x), narrow(from.y), narrow(from.z)},
                                     static_cast<std::uint8_t>(axis),
                                     leaf.grade,
+                                    share > 0.5f,
                                     std::max(here, there) >= level_};
         });
       }

@@ -8,7 +8,8 @@ namespace groundwork::collide {
 // Where a vertex lies: between a voxel and the next along an axis. At a change of grade, it has the finer one.
 struct LatticeEdge {
   std::array<std::int16_t, 3> voxel;
-  std::uint8_t axis : 2, grade : 5;
+  std::uint8_t axis : 2, grade : 4;
+  bool is_nearer_next : 1;  // of the two voxels
   bool touches_matter : 1;  // if not, its solid end is unseen air
 };
 

@@ -32,7 +32,16 @@ class Tile {
   // Removes the triangles of the halo, and leaves its vertices. `voxel_m` is that of grade 0.
   Cut cut_back(MarchedMesh& marched, float voxel_m) const;
 
+  // For each vertex, whether it may belong to a cube at a seam.
+  std::vector<std::uint8_t> near_seams(const MarchedMesh& marched, float voxel_m) const;
+
  private:
+  struct Corners {
+    Coord first_voxel;  // of the sector, in the scene
+    std::array<long long, 2> low, end;
+  };
+  Corners corners_of_core(float voxel_m) const;
+
   Lattice lattice_;
   Coord origin_;
   Rect rect_;

@@ -1,6 +1,7 @@
 #include "surface/tile_surface.h"
 
 #include "parallel.h"
+#include "surface/compact.h"
 #include "surface/cull.h"
 #include "surface/fit.h"
 #include "surface/floaters.h"
@@ -81,6 +82,7 @@ TileSurface surface_of_tile(const Tile& tile, Gaussians gaussians, const TileCon
   track.begin("march", 0.15f);
   fill_field(density->field, context);
   MarchedMesh marched = march_cubes(density->field, kSurfaceLevel);
+  compact_cubes(marched, tile.near_seams(marched, voxel_m));
   const std::size_t floaters = cull(tile, density->by_grade[0], context, marched);
   Rings rings(marched.mesh);
 

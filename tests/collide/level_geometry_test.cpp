@@ -71,16 +71,35 @@ TEST(LevelGeometry, DoorsAndWindowsKeepTheirOpenings) {
     EXPECT_FALSE(is_open(y, z)) << y << ", " << z;
 }
 
-TEST(LevelGeometry, ARidgeInADoorwayIsPressedIntoTheFloor) {
-  Scene house(kNoisy);
-  house.box({0, 0, 0}, {8, 4, 2.6f}).wall(4, 0, 4, 4, 0, 2.6f);
-  // What is left of the wall in the door rises from one jamb to the other.
-  for (std::size_t i = 0; i < house.splats.size(); ++i) {
-    const Vec3 at = house.splats.means[i];
-    if (Box{{3.9f, 1.5f, 0.1f + 0.08f * (at.y - 1.5f)}, {4.1f, 2.4f, 2}}.contains(at)) house.splats.opacities[i] = 0;
+// The fault shows only where the lattice leaves a vertex at a corner of the door on no plane.
+TEST(LevelGeometry, ADoorKeepsItsUpperCornersWhereverItLies) {
+  Random random(1);
+  for (int i = 0; i < 32; ++i) {
+    const Vec3 low{3 + random.uniform(0, 0.1f), 1.2f + random.uniform(0, 0.1f), 0};
+    const Vec3 high = low + Vec3{0.15f, 0.7f, 2 + random.uniform(0, 0.1f)};
+    Scene house({.spacing_m = i % 2 == 0 ? 0.03f : 0.08f});
+    house.box({0, 0, 0}, {6, 3, 2.5f}).box({low.x, 0, 0}, {high.x, low.y, 2.5f});
+    house.box({low.x, high.y, 0}, {high.x, 3, 2.5f}).box({low.x, low.y, high.z}, {high.x, high.y, 2.5f});
+    const MeshTracer tracer(generate_collision(house.splats, upright()).mesh);
+    for (const float y : {low.y + 0.09f, high.y - 0.09f})
+      EXPECT_FALSE(tracer.first_hit({{2.5f, y, high.z - 0.09f}, {1, 0, 0}, 1.5f})) << i;
   }
-  const MeshTracer tracer(generate_collision(house.splats, upright()).mesh);
-  for (const float y : {1.7f, 1.95f, 2.2f}) EXPECT_FALSE(tracer.first_hit({{3, y, 0.07f}, {1, 0, 0}, 2})) << y;
+}
+
+TEST(LevelGeometry, ARidgeInADoorwayIsPressedIntoTheFloor) {
+  for (const float x : {4.f, 4.013f, 4.026f, 4.039f, 4.052f, 4.065f}) {
+    Scene house(kNoisy);
+    house.box({0, 0, 0}, {8, 4, 2.6f}).wall(x, 0, x, 4, 0, 2.6f);
+    // What is left of the wall in the door rises from one jamb to the other.
+    for (std::size_t i = 0; i < house.splats.size(); ++i) {
+      const Vec3 at = house.splats.means[i];
+      if (Box{{x - 0.1f, 1.5f, 0.1f + 0.08f * (at.y - 1.5f)}, {x + 0.1f, 2.4f, 2}}.contains(at))
+        house.splats.opacities[i] = 0;
+    }
+    const MeshTracer tracer(generate_collision(house.splats, upright()).mesh);
+    for (const float y : {1.7f, 1.95f, 2.2f})
+      EXPECT_FALSE(tracer.first_hit({{3, y, 0.07f}, {1, 0, 0}, 2})) << x << ", " << y;
+  }
 }
 
 TEST(LevelGeometry, ASlopeAKerbAndALawnAreNotFlattened) {

@@ -123,11 +123,14 @@ TEST(Visibility, AnOpaqueFloaterGoesAndALampStays) {
 }
 
 TEST(Visibility, GroundHoldsWhereTheFineMeshHandsOverToTheCoarse) {
-  Scene scene;
-  scene.floor(0, 0, 6, 6);
-  Random random(11);
-  samples::cover(scene.splats, samples::Quad{{6, 0, 0}, {14, 0, 0}, {0, 6, 0}}, {.spacing_m = 0.4f}, random);
-  expect_floor(generate_collision(scene.splats, upright()).mesh, {{0.5f, 0.8f, 0}, {19, 5.2f, 0}}, 0.08f);
+  for (int seed = 11; seed < 27; ++seed) {
+    SCOPED_TRACE(seed);
+    Scene scene;
+    scene.floor(0, 0, 6, 6);
+    Random random(seed);
+    samples::cover(scene.splats, samples::Quad{{6, 0, 0}, {14, 0, 0}, {0, 6, 0}}, {.spacing_m = 0.4f}, random);
+    expect_floor(generate_collision(scene.splats, upright()).mesh, {{0.5f, 0.8f, 0}, {19, 5.2f, 0}}, 0.08f);
+  }
 }
 
 TEST(Visibility, ASmallSkyDomeIsNoWallButACoarseHallIs) {

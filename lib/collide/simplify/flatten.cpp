@@ -39,7 +39,7 @@ std::pair<PlaneSet, Vec3> planes_at(const Simplifiable& surface, const PlaneRegi
 void loosen_bumps(Simplifiable& surface, const PlaneRegions& regions) {
   const Rings rings(surface.mesh);
   std::vector<bool> seen(surface.quadrics.size());
-  std::vector<std::uint32_t> island, around;
+  std::vector<std::uint32_t> island, shore, around;
   const auto is_low = [&](std::uint32_t v, const auto& planes) {
     return std::any_of(planes.begin(), planes.end(), [&](std::uint32_t plane) {
       const float height = surface.planes[plane].height_of(surface.mesh.vertices[v]) /
@@ -50,15 +50,17 @@ void loosen_bumps(Simplifiable& surface, const PlaneRegions& regions) {
   for (std::uint32_t first = 0; first < seen.size(); ++first) {
     if (seen[first] || surface.on_planes[first].count > 0) continue;
     island.assign(1, first);
-    around.clear();
+    shore.clear(), around.clear();
     seen[first] = true;
     float area = 0;
-    bool leads_away = false;  // as a riser does, to the next tread
+    bool leads_away = false;  // as a riser does to the next tread, or a skirt to where the ground ends
     for (std::size_t i = 0; i < island.size(); ++i) {
       area += surface.quadrics[island[i]].area;
+      leads_away |= rings.on_border(island[i]);
       for (const Rings::Edge& edge : rings[island[i]]) {
         const PlaneSet& set = surface.on_planes[edge.from];
         if (set.count > 0) {
+          shore.push_back(edge.from);
           around.insert(around.end(), set.begin(), set.end());
           leads_away |= !is_low(island[i], set);
         } else if (!seen[edge.from]) {
@@ -69,6 +71,13 @@ void loosen_bumps(Simplifiable& surface, const PlaneRegions& regions) {
     }
     const auto is_in_noise = [&](std::uint32_t v) { return is_low(v, around); };
     if (leads_away || area > kLargestBumpEdges2 || !std::all_of(island.begin(), island.end(), is_in_noise)) continue;
+    // On a ridge, such as a jamb, it is all that keeps the planes' outline in place.
+    const auto is_behind_a_plane = [&](std::uint32_t v) {
+      return std::ranges::any_of(around, [&](std::uint32_t plane) {
+        return surface.planes[plane].height_of(surface.mesh.vertices[v]) < -surface.quadrics[v].tolerance_m();
+      });
+    };
+    if (std::ranges::any_of(shore, is_behind_a_plane)) continue;
     for (const std::uint32_t v : island)
       static_cast<Quadric<float>&>(surface.quadrics[v]) = surface.quadrics[v] * kBumpWeight;
   }

@@ -14,6 +14,10 @@ add_library(groundwork_open3d_plugin MODULE ${sources})
 target_include_directories(groundwork_open3d_plugin PRIVATE . internal)
 target_link_libraries(groundwork_open3d_plugin PRIVATE Groundwork::core Open3D::Open3D TBB::tbb)
 target_link_options(groundwork_open3d_plugin PRIVATE LINKER:--exclude-libs,ALL $<$<CONFIG:Release>:-s>)
+# Under AddressSanitizer Eigen allocates in another way, so Open3D could not free the plugin's matrices.
+if(GROUNDWORK_SANITIZE)
+  target_compile_options(groundwork_open3d_plugin PRIVATE -fno-sanitize=all)
+endif()
 
 add_custom_command(OUTPUT plugin.stamp COMMAND ${CMAKE_COMMAND} -E touch plugin.stamp DEPENDS groundwork_open3d_plugin)
 add_dependencies(groundwork_open3d groundwork_open3d_plugin)

@@ -57,6 +57,9 @@ Splats read_lcc(const JsonValue& description, const SplatReadSettings& settings,
 std::uint64_t count_lcc(const JsonValue& description, int level);
 Paths lcc_data_files(const JsonValue& description, SplatDetail detail);
 
+// A point cloud, as discs. Its outliers and repeats come as splats with a NaN.
+Splats read_points(const std::filesystem::path& file, const SplatReadSettings& settings);
+
 // Throws kUsage unless the scene in `file` has that level.
 void check_level(int level, std::uint64_t level_count, const std::filesystem::path& file);
 

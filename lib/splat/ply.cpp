@@ -44,10 +44,10 @@ std::vector<Columns3> harmonics_columns(const PlyTable& table, const std::filesy
 }
 
 void refuse_unless_splats(const PlyHeader& header, const std::filesystem::path& file) {
-  const PlyElement *vertex = header.find("vertex"), *face = header.find("face");
+  const PlyElement* vertex = header.find("vertex");
   if (vertex != nullptr && (vertex->find("scale_0") != nullptr || vertex->find("rot_0") != nullptr)) return;
-  const std::string kind = face != nullptr && face->count > 0 ? "a mesh" : "a plain point cloud";
-  refuse(file, "is " + kind + ", not Gaussian splats: its vertices have no scale_0 or rot_0");
+  refuse(file, vertex == nullptr ? "has no vertices, and so neither Gaussian splats nor points"
+                                 : "is a mesh, not Gaussian splats: its vertices have no scale_0 or rot_0");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "groundwork/splat/read.h"
 
 #include "decode.h"
+#include "groundwork/cloud/point_cloud.h"
 #include "groundwork/core/error.h"
 #include "source.h"
 
@@ -84,6 +85,8 @@ std::uint64_t count_splats(const Paths& inputs, const SplatReadSettings& setting
 }
 
 bool holds_splats(const fs::path& input) { return is_meant_as_splats(input); }
+
+bool holds_scan(const fs::path& input) { return holds_splats(input) || holds_points(input); }
 
 Paths splat_source_files(const Paths& inputs, const SplatReadSettings& settings) {
   Paths files;

@@ -2,6 +2,7 @@
 
 #include "bundle.h"
 #include "decode.h"
+#include "groundwork/cloud/point_cloud.h"
 #include "groundwork/containers/gltf.h"
 #include "groundwork/containers/words.h"
 #include "groundwork/core/text.h"
@@ -42,10 +43,10 @@ fs::path scene_file(const fs::path& input) {
   for (const char* mesh : {".obj", ".stl", ".fbx", ".off", ".dae", ".lci"}) {
     if (extension == mesh) refuse(file.path(), "is a mesh, not Gaussian splats");
   }
-  for (const char* cloud : {".las", ".laz", ".e57", ".pcd", ".xyz", ".pts"}) {
-    if (extension == cloud) refuse(file.path(), "is a plain point cloud, not Gaussian splats");
-  }
-  refuse(file.path(), "is not Gaussian splats in a known format (PLY, SPZ, SOG, .splat, .ksplat, glTF, LCC)");
+  refuse(
+      file.path(),
+      "is not Gaussian splats in a known format (PLY, SPZ, SOG, .splat, .ksplat, glTF, LCC), nor a point cloud (PLY, "
+      "PCD, .xyz, .pts)");
 }
 
 // No origin brings back the digits that a writer of floats has lost.
@@ -89,6 +90,7 @@ Source::Format Source::recognise() {
   const std::string_view bytes = file_.bytes();
   if (bytes.empty()) refuse(file_.path(), "is empty");
   if (is_ply(bytes)) {
+    if (cloud_format_of(file_)) return Format::kPoints;
     ply_header_ = read_ply_header(bytes, file_.path());
     return is_compressed_ply(*ply_header_) ? Format::kCompressedPly : Format::kPly;
   }
@@ -100,6 +102,7 @@ Source::Format Source::recognise() {
   if (extension == ".splat") return Format::kDotSplat;
   if (extension == ".ksplat") return Format::kKsplat;
   if (looks_like_json_object(bytes)) return recognise_json();
+  if (cloud_format_of(file_)) return Format::kPoints;
   refuse_unknown(file_, extension);
 }
 
@@ -114,8 +117,8 @@ Source::Format Source::recognise_json() {
 }
 
 std::string Source::format_name() const {
-  constexpr const char* kNames[] = {"ply",    "compressed-ply", "spz", "sog",  "sog",         "splat",
-                                    "ksplat", "gltf",           "lcc", "lcc2", "streamed-sog"};
+  constexpr const char* kNames[] = {"ply",    "compressed-ply", "spz",    "sog", "sog",  "splat",
+                                    "ksplat", "gltf",           "points", "lcc", "lcc2", "streamed-sog"};
   return kNames[static_cast<int>(format_)];
 }
 
@@ -141,6 +144,8 @@ std::uint64_t Source::count(int level) const {
       for (const fs::path& path : files({})) bytes += InputFile(path).bytes().size();
       return bytes / kSmallestSplatBytes;
     }
+    case Format::kPoints:
+      return count_points(path());
     case Format::kLcc:
       return count_lcc(*json_, level);
     default:
@@ -170,6 +175,11 @@ SplatMode Source::mode(int level) const {
 std::vector<Vec3> Source::survey(std::vector<std::string>& warnings) const {
   constexpr std::uint64_t kRuns = 16, kRows = 32;
   if (format_ == Format::kGltf) return survey_gltf_splats(file_, warnings);
+  if (format_ == Format::kPoints) {
+    const PointCloud cloud = sample_point_cloud(path());
+    if (cloud.is_single_precision) warn_of_blur(cloud.positions, path(), warnings);
+    return cloud.positions;
+  }
   Splats sample;
   if (format_ == Format::kPly && !has_rows()) {
     // Text has no rows to jump to, so the first have to do.
@@ -225,6 +235,8 @@ Splats Source::read(const SplatReadSettings& settings, SplatRange range) const {
       return about(settings.origin, read_ksplat(file_, settings.detail));
     case Format::kGltf:
       return read_gltf_splats(file_, settings);
+    case Format::kPoints:
+      return read_points(path(), settings);
     case Format::kLcc:
       return about(settings.origin, read_lcc(*json_, settings, range));
     default:

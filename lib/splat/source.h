@@ -38,6 +38,7 @@ class Source {
     kDotSplat,
     kKsplat,
     kGltf,
+    kPoints,
     kLcc,  // this and those after it have levels
     kLcc2,
     kStreamedSog,

@@ -184,7 +184,7 @@ Result generate(const GenerateCollision& request, Step& step, Log& log) {
 
 // Meshes are passed over. A file that is neither is taken, so that it is reported.
 bool is_scan(const Path& input) {
-  if (holds_splats(input)) return true;
+  if (holds_scan(input)) return true;
   const std::string extension = extension_of(input);
   if (extension == ".obj" || extension == ".stl" || extension == ".fbx") return false;
   const InputFile file(input);

@@ -164,7 +164,7 @@ Result shapes(const FitShapes& request, Step& step, Log& log) {
   refuse_to_overwrite(output, {input, body_file});
   std::optional<Scan> scan;
   Paths inputs{input, body_file};
-  if (holds_splats(input)) {
+  if (holds_scan(input)) {
     scan.emplace(Paths{input}, settings_of(request.frame), request.scan, log);
     step.depends_on(fingerprint(scan->settings().collision), scan->settings().level);
     inputs.insert(inputs.end(), scan->files().begin(), scan->files().end());

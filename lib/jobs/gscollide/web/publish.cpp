@@ -57,7 +57,7 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
   if (is_present(folder) && !is_folder(folder))
     throw misuse("`output` names the site's folder, and this is a file", folder);
   const Paths page = page_files(request.page_folder, "site");
-  if (is_present(first) && !is_folder(first) && !holds_splats(first))
+  if (is_present(first) && !is_folder(first) && !holds_scan(first))
     throw Error(ErrorKind::kBadInput, "holds no splats; to walk a mesh, run `gscollide view`", first);
   const SplatReadSettings reading = scan.reading(SplatDetail::kHarmonics);
   Paths inputs = splat_source_files(request.inputs, reading);

@@ -28,7 +28,7 @@ bool is_mesh(const Path& path) {
                 "generate`, and view that file",
                 path);
   }
-  return !holds_splats(path);
+  return !holds_scan(path);
 }
 
 // Beside the scan, unless that folder is read-only.

@@ -58,6 +58,10 @@ std::uint64_t count_splats(const std::vector<std::filesystem::path>& inputs, con
 // Throws kBadInput for a file that can't be opened, is empty, or whose header is damaged.
 bool holds_splats(const std::filesystem::path& input);
 
+// The same for splats or a point cloud, which read_splats turns into splats. It also throws for a cloud that has to be
+// converted first.
+bool holds_scan(const std::filesystem::path& input);
+
 // Every file that read_splats would open, in a fixed order, found without decoding any splats (but for a
 // .gltf with its buffers in other files).
 std::vector<std::filesystem::path> splat_source_files(const std::vector<std::filesystem::path>& inputs,

@@ -241,7 +241,8 @@ class Chooser {
     for (const std::uint32_t step : behind) doorsteps[plots_.floor_of(step)].push_back(step);
     for (const auto& [group, steps] : doorsteps) {
       Candidate& candidate = candidates_[group];
-      if (steps.size() < kNarrowestDoorCells || candidate.cells < kSmallestFloorCells || !candidate.is_ground())
+      if (steps.size() < kNarrowestDoorCells || candidate.cells < kSmallestFloorCells || !candidate.is_ground() ||
+          candidate.is_roof())
         continue;
       candidate.chosen = true;
       for (const std::uint32_t step : steps) detailed_[step] = true;

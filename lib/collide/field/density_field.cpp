@@ -1,13 +1,10 @@
 #include "field/density_field.h"
 
-#include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
 
 #include <mutex>
-#include <sstream>
 
-#include "groundwork/core/files.h"
-#include "groundwork/core/hash.h"
+#include "field/vdb_file.h"
 
 namespace groundwork::collide {
 
@@ -72,16 +69,7 @@ void DensityField::save(const std::filesystem::path& path, const std::vector<Nam
     grid->setTransform(openvdb::math::Transform::createLinearTransform(matrix));
     grids.push_back(grid);
   }
-  std::ostringstream bytes(std::ios::binary);
-  openvdb::io::Stream(bytes).write(grids);
-  // OpenVDB gives each file a random UUID. One made from the content lets the bytes repeat.
-  constexpr std::size_t kUuidAt = 21, kUuidLength = 36;
-  std::string file = std::move(bytes).str();
-  const std::string digits = Hasher().add(std::string_view(file).substr(kUuidAt + kUuidLength)).hex();
-  for (std::size_t i = kUuidAt, next = 0; i < kUuidAt + kUuidLength; ++i) {
-    if (file[i] != '-') file[i] = digits.at(next++);
-  }
-  write_file(path, file);
+  write_vdb(path, grids);
 }
 
 }  // namespace groundwork::collide

@@ -69,12 +69,14 @@ std::optional<Stamp> Stamp::read(const fs::path& output) {
   return stamp;
 }
 
-std::optional<Stamp> Stamp::kept_in(const fs::path& output, const CacheStamp& kept, const fs::path& field) {
+std::optional<Stamp> Stamp::kept_in(const fs::path& output, const CacheStamp& kept, const fs::path& field,
+                                    const fs::path& sdf) {
   Stamp stamp(output);
   stamp.key = kept.key;
   stamp.report = Json::parse(kept.note, nullptr, false);
   if (!stamp.report.is_object()) return std::nullopt;
   if (!field.empty()) stamp.outputs_[stamp.name_of(field)] = stamp.report.value("field_hash", "");
+  if (!sdf.empty()) stamp.outputs_[stamp.name_of(sdf)] = stamp.report.value("sdf_hash", "");
   return stamp;
 }
 

@@ -62,7 +62,8 @@ bool Step::can_skip(const Paths& inputs, const Paths& outputs, const std::option
   for (const fs::path& input : inputs) key_.add_file(input);
   Stamp now(output());
   now.key = key();
-  return compare(kept ? Stamp::kept_in(output(), *kept, outputs_.size() > 1 ? outputs_[1] : "") : std::nullopt, now);
+  const auto other = [&](std::size_t i) { return i < outputs.size() ? outputs[i] : fs::path(); };
+  return compare(kept ? Stamp::kept_in(output(), *kept, other(1), other(2)) : std::nullopt, now);
 }
 
 bool Step::can_skip_if(bool is_valid, const Paths& inputs, const Paths& outputs) {

@@ -22,10 +22,10 @@ class Stamp {
   explicit Stamp(const std::filesystem::path& output);
   // Empty if it is missing, damaged or of another version.
   static std::optional<Stamp> read(const std::filesystem::path& output);
-  // From what an output keeps itself, whose key covers the inputs too. Its report has the hash of `field`, the only
-  // second output that there can be. Empty if it is damaged.
+  // From what an output keeps itself, whose key covers the inputs too. Its report has the hashes of `field` and
+  // `sdf`, the only other outputs that there can be. Empty if it is damaged.
   static std::optional<Stamp> kept_in(const std::filesystem::path& output, const CacheStamp& kept,
-                                      const std::filesystem::path& field);
+                                      const std::filesystem::path& field, const std::filesystem::path& sdf = {});
   // The outputs that a file records, if it is a stamp.
   static Paths outputs_in(const std::filesystem::path& file);
 

@@ -23,8 +23,8 @@ constexpr float kWidestLine = 0.3f, kThickestSheet = 0.3f;
 constexpr float kSharedRadii = 0.5f;  // points this near to each other have much the same neighbourhood
 // A stray lies further than its neighbours' edge from their middle, or stands off their sheet by more than noise does.
 constexpr float kStrayRadii = 0.75f, kOffSheetRadii = 0.3f, kOffSheetDeviations = 4;
-// Discs are this wide for their spacing, so that points which fell at random leave no pinholes.
-constexpr float kSigmaSpacings = 0.9f, kOpacity = 0.9f;
+// Narrower discs leave pinholes between points that fell at random, and wider ones thicken every edge.
+constexpr float kSigmaSpacings = 0.7f, kOpacity = 0.9f;
 constexpr float kFlattest = 0.1f, kRoundest = 0.5f;  // a splat's thickness for its width
 constexpr std::size_t kSamplePoints = 2000;
 constexpr float kFewestOnSheets = 0.1f;  // the ground under a wood has more, and random points have fewer
@@ -215,26 +215,35 @@ Splats discs_of(std::span<const Vec3> points, SplatDetail detail, const std::fil
   return splats;
 }
 
+// Each axis gets a tint, since nothing can be made out in one grey. Opposite sides stay alike, and so tell nothing of
+// up.
+Vec3 shade_of(Quat rotation) {
+  const Vec3 normal = rotated_axes(rotation)[2];
+  return Vec3{0.45f, 0.42f, 0.4f} * (normal.x * normal.x) + Vec3{0.56f, 0.6f, 0.66f} * (normal.y * normal.y) +
+         Vec3{0.82f, 0.8f, 0.74f} * (normal.z * normal.z);
+}
+
 // Without colours, the strength of each return is what makes a laser scan look like its place.
 void paint(Splats& splats, const PointCloud& cloud, const std::vector<std::uint32_t>& order) {
   if (splats.dc.empty()) return;
-  if (!cloud.colours.empty()) {
-    return for_each_splat(splats.size(), [&](std::size_t i) {
-      const auto [red, green, blue] = cloud.colours[order[i]];
-      splats.dc[i] = dc_of_colour({red / 255.f, green / 255.f, blue / 255.f});
-    });
-  }
-  if (cloud.intensities.empty()) return;
   std::vector<float> sample;
-  for (std::size_t i = 0; i < order.size(); i += order.size() / kSamplePoints + 1)
-    sample.push_back(cloud.intensities[order[i]]);
+  for (std::size_t i = 0; i < cloud.intensities.size(); i += cloud.size() / kSamplePoints + 1)
+    sample.push_back(cloud.intensities[i]);
   std::ranges::sort(sample);
-  const float dark = sample[sample.size() / 50], range = sample[sample.size() * 49 / 50] - dark;
-  if (!std::isnormal(range)) return;
-  for_each_splat(splats.size(), [&](std::size_t i) {
-    const float grey = std::clamp((cloud.intensities[order[i]] - dark) / range, 0.f, 1.f);
-    splats.dc[i] = dc_of_colour({grey, grey, grey});
-  });
+  const float dark = sample.empty() ? 0 : sample[sample.size() / 50];
+  const float range = sample.empty() ? 0 : sample[sample.size() * 49 / 50] - dark;
+  // Converters write black where they have no colour.
+  const bool has_colours = std::ranges::any_of(cloud.colours, [](auto rgb) { return rgb[0] + rgb[1] + rgb[2] > 0; });
+  const auto colour_of = [&](std::size_t i) {
+    if (has_colours) {
+      const auto [red, green, blue] = cloud.colours[order[i]];
+      return Vec3{red / 255.f, green / 255.f, blue / 255.f};
+    }
+    const float strength =
+        std::isnormal(range) ? std::clamp((cloud.intensities[order[i]] - dark) / range, 0.f, 1.f) : 1;
+    return shade_of(splats.rotations[i]) * std::lerp(0.3f, 1.f, strength);
+  };
+  for_each_splat(splats.size(), [&](std::size_t i) { splats.dc[i] = dc_of_colour(colour_of(i)); });
 }
 
 }  // namespace

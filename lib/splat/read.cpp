@@ -39,6 +39,7 @@ SplatFacts splat_facts(const Paths& inputs, int level, double metres_per_unit) {
       if (error.kind() != ErrorKind::kBadInput) throw;  // damaged splats are for reading to tell
     }
     if (source.mode(level) != facts.mode) facts.mode = SplatMode::kPlain;
+    facts.has_point_cloud |= source.is_point_cloud();
   }
   facts.origin = origin_for(
       means.size(), [&](std::size_t i) { return Origin{}.stored(means[i]); }, metres_per_unit);

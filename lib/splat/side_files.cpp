@@ -2,6 +2,7 @@
 
 #include <regex>
 
+#include "groundwork/cloud/point_cloud.h"
 #include "source.h"
 
 namespace groundwork {
@@ -42,6 +43,15 @@ std::optional<SideFacts> marble_facts(const fs::path& scan) {
   return std::nullopt;
 }
 
+// A survey in eastings, northings and heights. Its unit may be a foot, but is no trainer's arbitrary one.
+bool is_in_map_coordinates(const fs::path& cloud) {
+  constexpr double kLeastNorthing = 1e5;
+  const std::vector<Vec3> points = sample_point_cloud(cloud).positions;
+  const Origin origin = origin_for(points.size(), [&](std::size_t i) { return Origin{}.stored(points[i]); });
+  return origin.x != 0 && origin.y != 0 && origin.z == 0 &&
+         std::max(std::abs(origin.x), std::abs(origin.y)) >= kLeastNorthing;
+}
+
 }  // namespace
 
 std::vector<SideFacts> find_side_facts(const fs::path& scan) {
@@ -53,6 +63,8 @@ std::vector<SideFacts> find_side_facts(const fs::path& scan) {
   const std::optional<JsonValue> json = json_with(poses, "T");
   const std::optional<JsonValue> list = json && json->is_object() ? json->find("poses") : std::nullopt;
   if (list && list->is_array() && list->size() > 0) all.push_back(read_cameras(poses, scan));
+  if (source.is_point_cloud() && is_in_map_coordinates(scan))
+    all.push_back({.source = "map_coordinates", .up = Vec3{0, 0, 1}, .metres_per_unit = 1, .is_up_exact = true});
   return all;
 }
 

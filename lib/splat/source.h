@@ -16,6 +16,7 @@ class Source {
 
   std::string format_name() const;
   bool has_levels() const { return format_ >= Format::kLcc; }
+  bool is_point_cloud() const { return format_ == Format::kPoints; }
   const std::filesystem::path& path() const { return file_.path(); }
   std::optional<Vec3> stated_up() const { return format_ == Format::kSpz ? spz_stated_up(file_) : std::nullopt; }
   std::uint64_t count(int level) const;

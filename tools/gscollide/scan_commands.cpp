@@ -79,14 +79,14 @@ void add_large_scan_flags(Command& command, jobs::GenerateCollision& request) {
 
 void add_generate(Program& program) {
   Command& command = program.add(
-      "generate", "Make a collision mesh for a splat scene",
+      "generate", "Make a collision mesh for a splat scene or a point cloud",
       {"gscollide generate Flat.sog", "gscollide generate yard.spz --metres-per-unit 3.5 --engine godot",
        "gscollide generate site.ply --barrier --max-triangles 100000 -o site.obj --json",
        "gscollide generate Site/Site.lcc -o Site/collision.lci", "gscollide generate District.ply --max-memory 3G"});
   auto& request = command.request<jobs::GenerateCollision>();
   CollisionSettings& settings = request.settings;
   command.positionals("SCENE", request.inputs,
-                      "Splat files or scene folders, read as one scene; or a folder of scenes");
+                      "Splat files, point clouds or scene folders, read as one scene; or a folder of scenes");
   add_mesh_output_flags(command, request.output,
                         "<Name>.collision.ply; an .lci is split into chunks, and a .voxel.json is for SuperSplat");
   command.number("--cell", "M", request.cell_m, kCellRangeM, "For an .lci, the cell size (default: an .lcc's, or 30)");
@@ -100,16 +100,20 @@ void add_generate(Program& program) {
   add_edit_flags(command, settings.edits, request.edit_files, &request.scan.edits_origin);
   command.path("--save-field", settings.field_path, "Also write the density field, as OpenVDB");
   command.name_setting("field_path", "--save-field");
+  command.path("--save-sdf", request.sdf_path, "Also write the distance to the collision, as an OpenVDB level set");
+  command.number("--sdf-voxel", "M", request.sdf_voxel_m, {0.0001, 100}, "The level set's voxel (default: the mesh's)");
+  command.name_setting("sdf_path", "--save-sdf");
+  command.name_setting("sdf_voxel_m", "--sdf-voxel");
   add_large_scan_flags(command, request);
   add_format_flag(command, request.format, "ply|obj|glb|lci");
   add_build_flags(command, request.build);
 }
 
 void add_info(Program& program) {
-  Command& command = program.add("info", "Describe a splat scene",
+  Command& command = program.add("info", "Describe a splat scene or a point cloud",
                                  {"gscollide info scan.sog", "gscollide info city/lod-meta.json --level 2 --json"});
   auto& request = command.request<jobs::DescribeScene>();
-  command.positionals("SCENE", request.inputs, "Splat files or scene folders, read as one scene");
+  command.positionals("SCENE", request.inputs, "Splat files, point clouds or scene folders, read as one scene");
   command.number("--level", "N", request.level, {0, 63}, "Level of detail to read; 0 is the finest");
   add_frame_flags(command, request.frame);
   add_kind_flag(command, request.kind, request.scan);
@@ -118,7 +122,7 @@ void add_info(Program& program) {
 }
 
 void add_proof_flags(Command& command, jobs::CheckCollision& request) {
-  command.positional("SCENE", request.scene, "A splat file or scene folder");
+  command.positional("SCENE", request.scene, "A splat file, point cloud or scene folder");
   command.positional("MESH", request.mesh,
                      "PLY, OBJ, STL, FBX or glTF (default: <Name>.collision.ply beside the scene)", false);
   command.values("--with", "SCENE", request.more_scenes, "A further part of the scene");

@@ -47,7 +47,9 @@ void list(const Path& folder, const FolderBuild& build, Listing& listing) {
       list(entry, build, listing);
     } else if (is_folder(entry)) {
       if (!build::Stamp::read(entry / "lod-meta.json")) listing.inputs.push_back(entry);
-    } else if (kInputExtensions.contains(extension_of(entry)) && !kOurMarks.contains(extension_of(entry.stem()))) {
+    } else if ((kInputExtensions.contains(extension_of(entry)) ||
+                std::ranges::count(build.more_extensions, extension_of(entry)) > 0) &&
+               !kOurMarks.contains(extension_of(entry.stem()))) {
       listing.inputs.push_back(entry);
     }
   }

@@ -8,6 +8,7 @@
 #include "groundwork/jobs/supersplat.h"
 #include "lci_output.h"
 #include "scan.h"
+#include "sdf_output.h"
 #include "voxel_output.h"
 
 namespace groundwork::jobs {
@@ -30,6 +31,7 @@ void validate(const GenerateCollision& request) {
   if (const Path& field = request.settings.field_path; !field.empty() && extension_of(field) != ".vdb") {
     throw misuse("`field_path` writes a .vdb file", field);
   }
+  validate_sdf(request);
 }
 
 // Completes the report that the output keeps.
@@ -37,6 +39,12 @@ Result result_of(Json json, const GenerateCollision& request, const Scan& scan, 
                  const Transform& from_scan, Log& log) {
   scan.credit(json);
   json.erase("field_hash");
+  json.erase("sdf_hash");
+  if (request.sdf_path.empty()) {
+    json.erase("sdf_voxel_m");
+  } else {
+    json["sdf"] = request.sdf_path.string();
+  }
   json["output"] = request.output.path.string();
   const std::optional<float> asked_m = request.settings.tolerance_m;
   if (asked_m && request.settings.max_triangles && json.at("tolerance_m").get<float>() > *asked_m + 1e-5f) {
@@ -108,7 +116,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   if (as_mesh) output.path = mesh_output_path(output, collision_path_for(request.inputs.front()));
   if (request.work_folder.empty()) request.work_folder = output.path.string() + ".blocks";
   const Paths sources = splat_source_files(request.inputs, scan.reading());
-  for (const Path& written : {output.path, settings.field_path}) {
+  for (const Path& written : {output.path, settings.field_path, request.sdf_path}) {
     refuse_to_overwrite(written, sources);
     refuse_to_overwrite(written, scan.files());
   }
@@ -118,13 +126,15 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
                   output.engine ? output.path.filename().string() : "");
   const Path& scene = sources.front();
   step.depends_on(as_voxels || output.engine == Engine::kSupersplat ? extension_of(scene) : "");
+  if (request.sdf_voxel_m) step.depends_on(request.sdf_voxel_m);
   if (as_voxels) step.owns_outputs(output.overwrite_edited);
   const std::optional<CacheStamp> kept = as_voxels ? std::nullopt
                                          : lci     ? build::claim_stamped_lci(output.path, output.overwrite_edited)
                                                    : build::claim_mesh(output.path, output.overwrite_edited, true);
-  const bool skips = as_voxels
-                         ? step.can_skip(sources, {output.path, voxel_data_path(output.path), settings.field_path})
-                         : step.can_skip(sources, {output.path, settings.field_path}, kept);
+  const bool skips =
+      as_voxels
+          ? step.can_skip(sources, {output.path, voxel_data_path(output.path), settings.field_path, request.sdf_path})
+          : step.can_skip(sources, {output.path, settings.field_path, request.sdf_path}, kept);
   step.also_reads(scan.files());
   step.looks_for(scan.looked_for());
   std::vector<StageTime> stages{{"hash", stopwatch.lap()}};
@@ -137,9 +147,11 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
     return result_of(json, request, scan, scene, as_mesh ? read_mesh(output.path).from_scan : Transform{}, log);
   }
   claim_field(settings.field_path, kept, output.overwrite_edited);
+  claim_field(request.sdf_path, {}, output.overwrite_edited);
   if (stops_before_the_mesh(request)) return result_of_part(work_on(request, scan, step.key(), log), request, log);
 
   static_cast<void>(OutputFile(output.path));  // fails now, and not after the work
+  if (!request.sdf_path.empty()) static_cast<void>(OutputFile(request.sdf_path));
   const Generated collision = work_on(request, scan, step.key(), log);
   stages.insert(stages.end(), collision.stages.begin(), collision.stages.end());
   stopwatch.lap();
@@ -149,6 +161,11 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   if (!settings.field_path.empty()) {
     json["field_hash"] = Hasher().add_file(settings.field_path).hex();
     state_origin(scan.origin(), settings.field_path, json, log);
+  }
+  if (!request.sdf_path.empty()) {
+    write_sdf(request, collision, json, log);
+    state_origin(scan.origin(), request.sdf_path, json, log);
+    stages.push_back({"sdf", stopwatch.lap()});
   }
   Transform from_scan;
   if (lci) {
@@ -184,7 +201,10 @@ Result generate(const GenerateCollision& request, Step& step, Log& log) {
 
 // Meshes are passed over. A file that is neither is taken, so that it is reported.
 bool is_scan(const Path& input) {
-  if (holds_scan(input)) return true;
+  // What trainers start from, and leave beside their splats.
+  const bool is_seed =
+      input.filename() == "input.ply" || input.filename() == "points3D.ply" || input.filename() == "sparse_pc.ply";
+  if (is_seed ? holds_splats(input) : holds_scan(input)) return true;
   const std::string extension = extension_of(input);
   if (extension == ".obj" || extension == ".stl" || extension == ".fbx") return false;
   const InputFile file(input);
@@ -199,8 +219,8 @@ Report run(const GenerateCollision& request, const Context& context) {
   if (!is_folder_build(request.inputs.size() == 1 ? request.inputs[0] : "", request.format,
                        {"ply", "obj", "glb", "lci"}))
     return run_step(kJob, request, context, generate);
-  if (!request.settings.field_path.empty() || !request.work_folder.empty()) {
-    throw misuse("`field_path` and `work_folder` are for one scene, not a folder of them");
+  if (!request.settings.field_path.empty() || !request.sdf_path.empty() || !request.work_folder.empty()) {
+    throw misuse("`field_path`, `sdf_path` and `work_folder` are for one scene, not a folder of them");
   }
   const std::string format = !request.format.empty() ? request.format : request.output.engine ? "glb" : "ply";
   const auto work = [&](const Path& input, const Path& output, Step& step, Log& log) {
@@ -209,9 +229,13 @@ Report run(const GenerateCollision& request, const Context& context) {
     one.output.path = output;
     return generate(one, step, log);
   };
-  return run_folder(
-      kJob, request.build, context,
-      {request.inputs[0], request.output.path, is_scan, [&](const Path&) { return ".collision." + format; }, work});
+  return run_folder(kJob, request.build, context,
+                    {request.inputs[0],
+                     request.output.path,
+                     is_scan,
+                     [&](const Path&) { return ".collision." + format; },
+                     work,
+                     {".pcd", ".pts", ".xyz"}});
 }
 
 }  // namespace groundwork::jobs

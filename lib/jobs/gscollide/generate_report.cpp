@@ -33,7 +33,11 @@ std::string describe_left_out(const Json& json) {
   std::string text;
   for (const auto& [key, words] : kKinds) {
     const auto count = json.at("left_out").at(key).get<std::size_t>();
-    if (count > 0) text.append(text.empty() ? "" : ", ").append(with_commas(count)).append(words);
+    const bool are_points = key == kKinds[0].first && json.contains("point_cloud");
+    if (count > 0) {
+      text.append(text.empty() ? "" : ", ").append(with_commas(count));
+      text.append(are_points ? " stray, repeated or missing points" : words);
+    }
   }
   return text.empty() ? "no splats" : text;
 }
@@ -98,7 +102,8 @@ std::string describe_report(const Json& json, Log& log) {
   }
   const std::string path = json.at("output"), triangles = with_commas(json.at("triangles")) + " triangles";
   if (json.at("cached").get<bool>()) return path + " is up to date (" + triangles + "); nothing to do";
-  std::string text = "Wrote " + path + ": " + triangles + " from " + with_commas(json.at("splats")) + " splats in " +
+  std::string text = "Wrote " + path + ": " + triangles + " from " + with_commas(json.at("splats")) +
+                     (json.contains("point_cloud") ? " points in " : " splats in ") +
                      to_fixed(json.at("seconds").at("total"), 1) + " s";
   text += "\n  up        " + explain_up(json) + "\n  scale     " + explain_scale(json);
   if (json.at("working_metres_per_unit") != json.at("metres_per_unit")) {
@@ -115,6 +120,9 @@ std::string describe_report(const Json& json, Log& log) {
             text_of(vec3_of(spawn.at("heading")), 2);
   if (const Json& ramps = json.at("ramps"); !ramps.is_null())
     text += "\n  ramps     " + (ramps == 0 ? "none, since no stairs were found" : with_commas(ramps));
+  if (json.contains("sdf"))
+    text += "\n  level set " + json.at("sdf").get<std::string>() + ", with voxels of " + json.at("sdf_voxel_m").dump() +
+            " m";
   if (const std::size_t blocks = json.at("blocks"); blocks > 0) {
     text += "\n  blocks    " + with_commas(blocks);
     if (json.at("blocks_resumed") > 0)

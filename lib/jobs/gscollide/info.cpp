@@ -23,8 +23,11 @@ Result info(const DescribeScene& request, Log& log) {
   constexpr const char* kModes[] = {"plain", "antialiased", "2dgs"};
   result["mode"] = kModes[static_cast<int>(scan.mode())];
   if (scan.mode() != SplatMode::kPlain) text.append("\nmode     ").append(result["mode"].get<std::string>());
-  if (scene.skipped > 0)
-    text += "\nskipped  " + with_commas(scene.skipped) + " with a NaN or infinite value, or no rotation";
+  if (scene.skipped > 0) {
+    text += "\nskipped  " + with_commas(scene.skipped) +
+            (scene.format == "points" ? " stray, repeated or missing points"
+                                      : " with a NaN or infinite value, or no rotation");
+  }
   text += "\nmin      " + text_of(box.min, 3, scan.origin()) + "\nmax      " + text_of(box.max, 3, scan.origin());
   add_orientation(orient_scene(scene.splats, scan.settings().collision), result);
   scan.credit(result);

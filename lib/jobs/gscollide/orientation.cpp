@@ -27,6 +27,7 @@ std::string words_for(const Json& evidence) {
                                                          {"marble", "from Marble's description"},
                                                          {"xgrids", "from XGRIDS's poses"},
                                                          {"cameras", "from the cameras"},
+                                                         {"map_coordinates", "as in map coordinates"},
                                                          {"mesh", "from the mesh"}};
   return kWords.at(evidence.get<std::string>());
 }
@@ -87,6 +88,7 @@ std::string explain_scale(const Json& json) {
   const std::string unit = "a unit is " + std::string(json.at("scale_sure") == true ? "" : "taken as ") +
                            to_text(json.at("metres_per_unit").get<float>()) + " m";
   if (json.at("scale_sure") == true) return unit + ", " + words_for(json.at("scale_evidence"));
+  if (json.at("scale_evidence") == "map_coordinates") return unit + ", as in most maps; in a map in feet, it is 0.3048";
   if (json.at("scale_range").is_null()) return unit + "; nothing in the scan tells";
   return unit + "; it may be " + describe_range(json) + ", " + words_for(json.at("scale_evidence"));
 }

@@ -51,6 +51,7 @@ Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, 
   const SplatFacts facts = splat_facts(inputs, settings_.level, collision.metres_per_unit.value_or(1));
   for (const std::string& warning : facts.warnings) log.warn(warning);
   mode_ = facts.mode;
+  has_point_cloud_ = facts.has_point_cloud;
   if (coordinates == Coordinates::kLocal) origin_ = facts.origin;
   make_positions_local();
   collision.edits = load_edits(std::move(collision.edits), settings_.edit_files, options.edits_origin, origin_);
@@ -74,6 +75,10 @@ void Scan::take_side_facts(const Path& input) {
   if (!settings_.cameras.empty()) all.insert(all.begin(), read_cameras(settings_.cameras, input));
   for (SideFacts& facts : all) {
     files_.insert(files_.end(), facts.files.begin(), facts.files.end());
+    if (facts.is_up_exact && !collision.up) {
+      collision.up = facts.up;
+      up_source_ = facts.source;
+    }
     if (facts.up && !collision.likely_up) {
       collision.likely_up = facts.up;
       hint_source_ = facts.source;
@@ -91,6 +96,10 @@ void Scan::credit(Json& report) const {
   if (up == "given" && !up_source_.empty()) up = up_source_;
   if (up == "hint" && !hint_source_.empty()) up = hint_source_;
   if (scale == "given" && !unit_source_.empty()) scale = unit_source_;
+  // Maps are in metres or in feet, and nothing in the points tells which.
+  if (scale == "map_coordinates")
+    report.update({{"scale_sure", false}, {"scale_range", {0.3048, 1}}, {"suggested_metres_per_unit", nullptr}});
+  if (has_point_cloud_) report["point_cloud"] = true;
   report["settings_file"] = has_settings_file_ || to_save_ ? Json(settings_file_.string()) : Json();
 }
 

@@ -38,7 +38,7 @@ class Scan {
   const Paths& files() const { return files_; }
   // The side files that would count, whether or not they are there.
   const Paths& looked_for() const { return looked_for_; }
-  // Makes `up_evidence` and `scale_evidence` name where a value came from. Adds `settings_file`.
+  // Makes `up_evidence` and `scale_evidence` name where a value came from. Adds `settings_file`, and `point_cloud`.
   void credit(Json& report) const;
   // If the options ask for it. Returns the file then.
   Paths save(Log& log) const;
@@ -53,7 +53,7 @@ class Scan {
   Paths files_, looked_for_;
   Origin origin_;
   SplatMode mode_ = SplatMode::kPlain;
-  bool has_settings_file_ = false;
+  bool has_settings_file_ = false, has_point_cloud_ = false;
   std::string up_source_, hint_source_, unit_source_;
 };
 

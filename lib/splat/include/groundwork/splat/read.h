@@ -25,7 +25,7 @@ struct SplatReadSettings {
 struct SplatScene {
   Splats splats;
   std::string format;       // such as "ply" or "sog"; "mixed" for inputs that differ
-  std::size_t skipped = 0;  // splats left out for a NaN or infinite value, or a rotation of all zeros
+  std::size_t skipped = 0;  // splats left out for a NaN or infinite value, or a rotation of all zeros; or stray points
 };
 
 // How the splats were trained, and so how a viewer has to draw them.
@@ -36,6 +36,7 @@ struct SplatFacts {
   SplatMode mode = SplatMode::kPlain;  // plain, if the inputs differ
   Origin origin;                       // to read the scene about; zero unless it lies far out
   std::vector<std::string> warnings;   // of what reading has to guess, convert or leave out; each names its file
+  bool has_point_cloud = false;
 };
 
 // Reads little more than the headers, but for glTF. Throws as read_splats, for a fault in those.

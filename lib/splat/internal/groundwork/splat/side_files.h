@@ -11,11 +11,12 @@
 namespace groundwork {
 
 struct SideFacts {
-  std::string source;  // "spz_extension", "marble", "xgrids" or "cameras"
+  std::string source;  // "spz_extension", "marble", "xgrids", "cameras" or "map_coordinates"
   std::optional<Vec3> up = {};
   std::optional<double> metres_per_unit = {};
   std::vector<Vec3> viewpoints = {};
   std::vector<std::filesystem::path> files = {};  // besides the scan's own
+  bool is_up_exact = false;                       // and no hint, whose tilt the scene would correct
 };
 
 // What a scan states in itself, and then what its maker left beside it. Throws kBadInput for a damaged file of theirs;

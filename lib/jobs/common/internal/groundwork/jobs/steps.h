@@ -34,6 +34,7 @@ struct FolderBuild {
   // What follows <Name> in an input's output.
   std::function<std::string(const Path&)> suffix_for;
   std::function<Result(const Path& input, const Path& output, Step&, Log&)> work;
+  std::vector<std::string> more_extensions = {};  // of inputs
 };
 
 // Takes the files and scene folders at any depth, but not hidden ones or our own outputs. Goes on past a failure, and

@@ -57,6 +57,9 @@ struct GenerateCollision {
   // Told, before a scene is read, whether memory is ample. If it is, an allocator may hold on to what is freed; if not,
   // the budget holds only if it gives that back.
   std::function<void(bool is_ample)> tune_allocator;
+
+  Path sdf_path;                     // if set, a level set of the collision is written there as .vdb
+  std::optional<float> sdf_voxel_m;  // if absent, that of the mesh
 };
 
 // gscollide info.

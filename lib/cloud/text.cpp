@@ -86,7 +86,9 @@ std::vector<std::string> guess_names(const std::vector<double>& numbers, std::si
   if (width > 3 && rows >= 10 && in_all_rows(0, counts_rows)) names.emplace_back("number");
   names.insert(names.end(), {"x", "y", "z"});
   const std::size_t others = width - names.size();
-  if (others % 3 == 1 && (others == 1 || in_all_rows(names.size() + 1, is_colour))) names.emplace_back("intensity");
+  const std::size_t second = names.size() + 1;
+  if (others % 3 == 1 && (others == 1 || in_all_rows(second, is_colour) || in_all_rows(second, is_normal)))
+    names.emplace_back("intensity");
   while (names.size() < width) {
     const bool has_three = names.size() + 3 <= width;
     if (has_three && in_all_rows(names.size(), is_normal)) {

@@ -170,7 +170,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"@body.json", {"body"}},
       {"@scene.lcc", {"align"}},
       {"@new.png", {"preview"}},
-      {"@new.vdb", {"save-field"}}};
+      {"@new.vdb", {"save-field", "save-sdf"}}};
   write_file(root_ / "edits.json", R"({"version": 1, "blockers": [{"sphere": {"centre": [0, 0, 0], "radius": 1}}]})");
   write_file(root_ / "rules.txt", "# none\n");
   write_file(root_ / "body.json", R"({"mass_kg": 3})");

@@ -126,6 +126,27 @@ TEST_F(Generate, TheFieldIsSavedRepeatablyEvenIfTheMeshIsUpToDate) {
   EXPECT_TRUE(read_bytes(folder_ / "field.vdb") == field);
 }
 
+TEST_F(Generate, TheLevelSetIsSavedRepeatablyEvenIfTheMeshIsUpToDate) {
+  const fs::path sdf = folder_ / "sdf.vdb";
+  report();
+  const Json json = report({"--save-sdf", sdf});
+  EXPECT_EQ(json.at("sdf"), sdf.string());
+  EXPECT_NEAR(json.at("sdf_voxel_m"), json.at("voxel_m"), 1e-4);
+  const std::string bytes = read_bytes(sdf);
+  EXPECT_FALSE(rebuilds({"--save-sdf", sdf}));
+  EXPECT_EQ(report({"--save-sdf", sdf, "--sdf-voxel", "0.2"}).at("sdf_voxel_m"), 0.2);
+  EXPECT_LT(fs::file_size(sdf), bytes.size());
+  fs::remove(sdf);
+  EXPECT_TRUE(rebuilds({"--save-sdf", sdf, "--threads", "1"}));
+  EXPECT_TRUE(read_bytes(sdf) == bytes);
+  for (const std::vector<std::string>& flags : {std::vector<std::string>{"--sdf-voxel", "0.2"},
+                                                {"--save-sdf", folder_ / "sdf.raw"},
+                                                {"--save-sdf", sdf, "--save-field", sdf},
+                                                {"--save-sdf", sdf, "--sdf-voxel", "0.0001"}})
+    EXPECT_EQ(generate(flags).exit_code, 2) << flags.back();
+  EXPECT_TRUE(read_bytes(sdf) == bytes);
+}
+
 TEST_F(Generate, FaultsHaveTheirExitCodesAndNameTheFile) {
   EXPECT_EQ(generate({"--voxel", "0"}).exit_code, 2);
   EXPECT_EQ(generate({"--bounds", "1,1,1,0,0,0"}).exit_code, 2);

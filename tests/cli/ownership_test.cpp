@@ -54,6 +54,7 @@ INSTANTIATE_TEST_SUITE_P(
         {{"gscollide", "generate", "floor.ply", "-o", "a.lci"}, "a.lci"},
         {{"gscollide", "generate", "floor.ply", "-o", "a.voxel.json"}, "a.voxel.bin"},
         {{"gscollide", "generate", "floor.ply", "-o", "a.ply", "--save-field", "a.vdb"}, "a.vdb"},
+        {{"gscollide", "generate", "floor.ply", "-o", "a.ply", "--save-sdf", "a.vdb"}, "a.vdb"},
         {{"gscollide", "preview", "floor.ply", "--views", "1", "--view-width", "240", "-o", "a.png"}, "a.png"},
         {{"gscollide", "clip", "ball.obj", "-o", "a.glb"}, "a.glb"},
         {{"gscollide", "clip", "ball.obj", "-o", "a.glb", "--depfile", "a.d"}, "a.d"},

@@ -1,13 +1,15 @@
 add_library(groundwork_fuzz_targets STATIC
-  geometry_targets.cpp splat_targets.cpp targets.cpp tile_targets.cpp ../splat/encoders.cpp)
+  cloud_targets.cpp geometry_targets.cpp splat_targets.cpp targets.cpp tile_targets.cpp ../splat/encoders.cpp)
 target_compile_options(groundwork_fuzz_targets PRIVATE -O0 -fno-sanitize=all) # only the product guides the fuzzer
 target_include_directories(groundwork_fuzz_targets PRIVATE ${PROJECT_SOURCE_DIR}/lib/jobs/gscollide)
 target_link_libraries(groundwork_fuzz_targets PUBLIC
   nlohmann_json::nlohmann_json
   groundwork_test_support
+  PkgConfig::LZF
   PkgConfig::SPLAT_CODECS
   Groundwork::build
   Groundwork::chunks
+  Groundwork::cloud
   Groundwork::containers
   Groundwork::jobs_gscollide
   Groundwork::lod

@@ -8,7 +8,8 @@
 namespace groundwork::fuzz {
 
 const std::map<std::string, Samples (*)()>& targets() {
-  static const std::map<std::string, Samples (*)()> all{{"documents", document_samples},
+  static const std::map<std::string, Samples (*)()> all{{"clouds", cloud_samples},
+                                                        {"documents", document_samples},
                                                         {"gltf", gltf_samples},
                                                         {"lci", lci_samples},
                                                         {"meshes", mesh_samples},

@@ -27,6 +27,7 @@ using Samples = std::vector<Sample>;
 Samples splat_ply_samples();
 Samples packed_splat_samples();
 Samples splat_scene_samples();
+Samples cloud_samples();
 Samples gltf_samples();
 Samples mesh_samples();
 Samples stl_samples();

@@ -12,7 +12,7 @@ dpkg-deb --extract "$deb" "$scratch/root"
 apt-get install --simulate --no-install-recommends -o Dir::State::status=/dev/null "$deb" |
   awk '$1 == "Inst" {print $2}' >"$scratch/brought"
 {
-  ldd "$scratch"/root/usr/bin/* | awk '$2 == "=>" {print $3}'
+  ldd "$scratch"/root/usr/bin/* "$1"/lib/open3d/libgroundwork_open3d_plugin.so | awk '$2 == "=>" {print $3}'
   grep -oE '/[^";]+\.so[.0-9a-z]*' "$scratch/root/usr/lib/cmake/Groundwork/GroundworkConfig.cmake"
 } | sort -u | while read -r library; do
   owner=$(dpkg-query --search "*/$(basename "$library")" | cut -d: -f1)

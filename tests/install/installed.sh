@@ -22,6 +22,10 @@ COMP_WORDS=(lci-pack split --max-ch) COMP_CWORD=2
 _lci_pack
 [[ ${COMPREPLY[*]} == --max-chunk-triangles ]]
 
+# The moved command finds Open3D, though it does not link it.
+"$build/bin/make-sample-scene" Rooms.pcd
+prefix/bin/gscollide info Rooms.pcd
+
 # The installed package has every released target, and a program needs no more than its public headers.
 mkdir whole
 cat >whole/CMakeLists.txt <<'END'
@@ -53,6 +57,6 @@ endif()
 END
 cmake -S light -B light/installed -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" >/dev/null
 cmake -S light -B light/source -G Ninja -DSOURCE="$here/../.." >/dev/null
-if grep -E '^[^/]*=.*lib(openvdb|embree|assimp|Bullet)' light/*/CMakeCache.txt; then exit 1; fi
+if grep -E '^[^/]*=.*(lib(openvdb|embree|assimp|Bullet)|Open3D)' light/*/CMakeCache.txt; then exit 1; fi
 
 "$here/pipeline.sh" "$scratch" -DCMAKE_PREFIX_PATH="$scratch/prefix"

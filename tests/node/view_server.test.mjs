@@ -106,3 +106,12 @@ test("someone else's mesh is never rebuilt", async (t) => {
   assert.ok((await settled()).scene.triangles > 100);
   assert.equal(readFileSync(space.path("floor.obj"), "utf8"), floor);
 });
+
+test("a point cloud is viewed as a scan", async (t) => {
+  const space = workspace();
+  space.run("make-sample-scene", "Rooms.pcd");
+  const view = await space.view("Rooms.pcd");
+  t.after(view.stop);
+  assert.ok((await client(view.url).settled()).scene.triangles > 100);
+  assert.ok(existsSync(space.path("Rooms.collision.ply")));
+});

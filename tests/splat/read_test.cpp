@@ -264,7 +264,7 @@ TEST_F(SplatRead, ADamagedZipMemberFailsItsChecksum) {
 TEST_F(SplatRead, OtherKindsOfFileAreNamed) {
   const std::string points =
       "ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nproperty float y\nproperty float z\n";
-  EXPECT_TRUE(refused(points + "end_header\n0 0 0\n", "plain point cloud"));
+  EXPECT_TRUE(refused(points + "end_header\n0 0 0\n", "too few neighbours"));
   EXPECT_TRUE(refused(points + "element face 1\nproperty list uchar int vertex_indices\nend_header\n", "is a mesh"));
   EXPECT_TRUE(refused("v 0 0 0\n", "is a mesh", "a.OBJ"));
   EXPECT_TRUE(refused("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 1\n", "Git LFS", "a.sog"));

@@ -95,6 +95,7 @@ PointCloud cloud_of(Table table, std::size_t stride, std::optional<Origin> origi
   if (const auto intensity = take(table.fields, {"intensity"})) {
     for (const std::size_t row : rows) cloud.intensities.push_back(single((*intensity)[0][row]));
   }
+  cloud.other_fields = std::move(table.last_fields);
   for (const Field& field : table.fields) cloud.other_fields.push_back(field.name);
   return cloud;
 }

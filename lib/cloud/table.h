@@ -19,7 +19,8 @@ struct Field {
 struct Table {
   std::size_t rows = 0;
   std::vector<Field> fields;
-  std::shared_ptr<const void> storage;  // what the columns point into, unless that is the file
+  std::shared_ptr<const void> storage;        // what the columns point into, unless that is the file
+  std::vector<std::string> last_fields = {};  // that have no column
 };
 
 // Of text, they read no more than `most_rows`.

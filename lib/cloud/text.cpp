@@ -24,13 +24,15 @@ bool has_decimal_commas(std::string_view line) {
 }
 
 // An empty word stands for an empty cell between two others.
-void split(std::string_view line, bool at_commas, Words& words) {
+void split(std::string_view line, bool at_commas, bool at_spaces, Words& words) {
+  const auto is_gap = [&](char letter) { return at_spaces ? is_blank(letter) : letter == '\t'; };
   const auto is_mark = [&](char letter) { return letter == ';' || letter == '|' || (letter == ',' && at_commas); };
   words.clear();
   for (std::size_t at = 0; at < line.size();) {
     const std::size_t start = at;
-    while (at < line.size() && !is_blank(line[at]) && !is_mark(line[at])) ++at;
-    std::string_view word = line.substr(start, at - start);
+    if (line[at] == '"') at = std::min(line.find('"', at + 1), line.size());
+    while (at < line.size() && !is_gap(line[at]) && !is_mark(line[at])) ++at;
+    std::string_view word = trimmed(line.substr(start, at - start));
     while (word.starts_with('"')) word.remove_prefix(1);
     while (word.ends_with('"')) word.remove_suffix(1);
     words.push_back(word);
@@ -48,15 +50,23 @@ std::optional<double> number_in(std::string_view word) {
   return parse_float_word(with_point);
 }
 
+bool is_read(std::string_view name) {
+  constexpr std::string_view kRead[] = {"x", "y", "z", "red", "green", "blue", "rgb", "nx", "ny", "nz", "intensity"};
+  return std::ranges::count(kRead, name) > 0;
+}
+
+bool has_cells(std::string_view line) { return line.find_first_of(",;|\t") != std::string_view::npos; }
+
 // Empty unless the line names x, y and z.
 std::vector<std::string> column_names(std::string_view line) {
   Words words;
-  split(trimmed(line.substr(std::min(line.find_first_not_of("#/%"), line.size()))), true, words);
+  line = trimmed(line.substr(std::min(line.find_first_not_of("#/%"), line.size())));
+  split(line, true, !has_cells(line), words);
   std::vector<std::string> names;
   for (const std::string_view word : words) {
     // Without a unit in brackets.
     if (!word.starts_with('(') && !word.starts_with('['))
-      names.push_back(usual_name(word.substr(0, word.find_first_of("(["))));
+      names.push_back(usual_name(trimmed(word.substr(0, word.find_first_of("([")))));
   }
   for (const char* axis : {"x", "y", "z"}) {
     if (std::ranges::find(names, axis) == names.end()) return {};
@@ -116,8 +126,10 @@ class TextReader {
     }
     if (rows_ == 0) refuse_no_points();
     if (rest.empty()) end_block();
-    const std::vector<std::string> names = names_.size() == width_ ? names_ : guess_names(numbers_, width_);
-    return table_of(std::move(numbers_), names);
+    const std::vector<std::string> names = names_.empty() ? guess_names(numbers_, width_) : names_;
+    Table table = table_of(std::move(numbers_), names);
+    table.last_fields = std::move(last_names_);
+    return table;
   }
 
  private:
@@ -132,16 +144,16 @@ class TextReader {
       at_commas_ = !has_decimal_commas(line);
       has_seen_comma_ = line.find(',') != std::string_view::npos;
     }
-    split(line, at_commas_, words_);
+    split(line, at_commas_, true, words_);
     if (words_.empty()) return;
     if (words_.size() == 1 && begin_block(words_[0])) return;
     if (rows_ == 0) {
-      if (words_.size() < 3 || !number_in(words_[0]) || !number_in(words_[1])) {
+      if (is_title()) {
         if (++title_lines_ > kMostTitleLines) refuse_no_points();
         return read_title(line);
       }
-      width_ = words_.size();
-    } else if (!number_in(words_[0]) && !names_.empty() && column_names(line) == names_) {
+      choose_columns();
+    } else if (!number_in(words_[0]) && !title_names_.empty() && column_names(line) == title_names_) {
       return;  // of files that were joined
     }
     read_row();
@@ -149,20 +161,53 @@ class TextReader {
 
   void read_title(std::string_view line) {
     if (rows_ > 0) return;
-    if (auto names = column_names(line); !names.empty()) names_ = std::move(names);
+    if (auto names = column_names(line); !names.empty()) {
+      title_names_ = std::move(names);
+      title_has_cells_ = has_cells(line);
+    }
+  }
+
+  // Under the columns' names, a line with any number is a point, and may be a damaged one.
+  bool is_title() const {
+    if (words_.size() < 3) return true;
+    if (!title_has_cells_ && title_names_.size() != words_.size())
+      return !number_in(words_[0]) || !number_in(words_[1]);
+    return std::ranges::none_of(words_, [](std::string_view word) { return number_in(word).has_value(); });
+  }
+
+  // By the first row. Surveyors give their points labels, which may be empty or several words if they come last.
+  void choose_columns() {
+    // Other words may be a remark, such as "points as x y z in metres".
+    if (title_has_cells_ || title_names_.size() == words_.size()) names_ = title_names_;
+    for (; !names_.empty() && !is_read(names_.back()); names_.pop_back()) last_names_.push_back(names_.back());
+    has_last_label_ = !last_names_.empty();
+    if (names_.size() == words_.size() || (has_last_label_ && names_.size() < words_.size())) {
+      width_ = names_.size();
+      return;
+    }
+    if (!names_.empty() && !(names_[0] == "x" && names_[1] == "y" && names_[2] == "z")) {
+      refuse(
+          file_,
+          "has " + std::to_string(words_.size()) + " values, under " + std::to_string(title_names_.size()) + " names",
+          line_number_);
+    }
+    names_.clear();
+    for (width_ = 3; width_ < words_.size() && number_in(words_[width_]);) ++width_;
+    has_last_label_ = width_ < words_.size();
   }
 
   void read_row() {
-    if (words_.size() != width_) {
+    if (words_.size() < width_ || (words_.size() > width_ && !has_last_label_)) {
       refuse(file_,
              "has " + std::to_string(words_.size()) + " values, and the lines before it have " +
                  std::to_string(width_) + "; the file may be truncated",
              line_number_);
     }
-    for (const std::string_view word : words_) {
-      const std::optional<double> number = number_in(word);
-      if (!number) refuse(file_, "expected a number, not " + quote(word), line_number_);
-      numbers_.push_back(*number);
+    for (std::size_t i = 0; i < width_; ++i) {
+      const std::optional<double> number = number_in(words_[i]);
+      if (!number && (names_.empty() || is_read(names_[i])))
+        refuse(file_, "expected a number, not " + quote(words_[i]), line_number_);
+      numbers_.push_back(number.value_or(0));
     }
     ++rows_;
   }
@@ -189,12 +234,12 @@ class TextReader {
 
   const InputFile& file_;
   std::vector<double> numbers_;
-  std::vector<std::string> names_;
+  std::vector<std::string> title_names_, names_, last_names_;  // all of them, those that are stored, and the rest
   Words words_;
   std::size_t line_number_ = 0, title_lines_ = 0, rows_ = 0, width_ = 0;
   std::size_t block_start_ = 0, block_line_ = 0;
   std::uint64_t promised_ = 0;
-  bool at_commas_ = true, has_seen_comma_ = false;
+  bool at_commas_ = true, has_seen_comma_ = false, has_last_label_ = false, title_has_cells_ = false;
 };
 
 }  // namespace

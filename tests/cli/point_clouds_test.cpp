@@ -68,6 +68,14 @@ TEST_F(PointClouds, TooFewGetAnErrorAndNoMesh) {
   EXPECT_FALSE(exists(folder_ / "Few.collision.ply"));
 }
 
+TEST_F(PointClouds, ThatAreTooSparseForDoorsGetAWarning) {
+  for (const std::size_t count : {1000, 50'000}) {
+    write("Rooms.xyz", count);
+    const Json json = report_of({"gscollide", "generate", "Rooms.xyz", "--as", "place"});
+    EXPECT_EQ(holds(json.at("said"), "a denser cloud"), count == 1000) << json;
+  }
+}
+
 TEST_F(PointClouds, AreFoundInAFolderButATrainersSeedIsNot) {
   write("scans/Hall.pts");
   write("scans/input.ply", 12);

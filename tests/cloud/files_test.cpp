@@ -74,11 +74,20 @@ TEST_F(CloudFiles, ATextIsTheSameHoweverItWasSaved) {
         "\xef\xbb\xbf 1.5\t-2\t3.25 \n\n+4  5.5  6e2\n\n", "1.5,-2,3.25\n4, 5.5, 600,\n", "1,5;-2;3,25\n4;5,5;600\n",
         "1,5 -2 3,25\n4 5,5 600\n", "\"1.5\",\"-2\",\"3.25\"\n\"4\",\"5.5\",\"600\"\n", "2\n1.5 -2 3.25\n4 5.5 600\n",
         "1\n1.5 -2 3.25\n1\n4 5.5 600\n", "Survey of the hall\n# in metres\n1.5 -2 3.25\n4 5.5 600\n",
-        "//X Y Z\n1.5 -2 3.25\n4 5.5 600\n", "z,y,x\n3.25,-2,1.5\n600,5.5,4\n",
-        "Id;Northing [m];Easting [m];Elevation [m]\n7;-2;1.5;3.25\n9;5.5;4;600\n",
+        "# points as x y z in metres\n1.5 -2 3.25\n4 5.5 600\n", "//X Y Z\n1.5 -2 3.25\n4 5.5 600\n",
+        "z,y,x\n3.25,-2,1.5\n600,5.5,4\n", "Id;Northing [m];Easting [m];Elevation [m]\n7;-2;1.5;3.25\n9;5.5;4;600\n",
         "x y z\n1.5 -2 3.25\nx y z\n4 5.5 600\n"}) {
     EXPECT_EQ(read("a.XYZ", text).positions, two_) << text;
   }
+}
+
+TEST_F(CloudFiles, LabelsArePassedOver) {
+  for (const char* text :
+       {"1.5 -2 3.25 kerb\n4 5.5 600 edge of road\n", "Point ID,X,Y,Z\n17,1.5,-2,3.25\nB2,4,5.5,600\n",
+        "name,x,y,z,note\n\"a, b\",1.5,-2,3.25,\nc,4,5.5,600,gate 2\n"}) {
+    EXPECT_EQ(read("a.csv", text).positions, two_) << text;
+  }
+  EXPECT_EQ(read("a.csv", "x,y,z,note\n1,2,3,a\n").other_fields, std::vector<std::string>{"note"});
 }
 
 TEST_F(CloudFiles, ColoursOfAnyDepthAreBytes) {
@@ -130,6 +139,9 @@ TEST_F(CloudFiles, DamageIsNamed) {
   EXPECT_TRUE(refused("a.xyz", "some words\n", "holds no points"));
   EXPECT_TRUE(refused("a.xyz", "1 2 3\n4 5", "line 2"));
   EXPECT_TRUE(refused("a.xyz", "1 2 3\n4 five 6\n", "five"));
+  EXPECT_TRUE(refused("a.csv", "x,y,z\nn/a,2,3\n4,5,6\n", "n/a"));
+  EXPECT_TRUE(refused("a.csv", "x,y,z\n\"1,000.5\",2,3\n", "1,000.5"));
+  EXPECT_TRUE(refused("a.csv", "id,x,y,z\n1,2,3,4,5\n", "5 values, under 4 names"));
   EXPECT_TRUE(refused("a.xyz", "nan 0 0\n", "every point"));
   EXPECT_TRUE(refused("a.xyz",
                       std::string("\xff\xfe"

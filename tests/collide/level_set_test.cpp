@@ -30,7 +30,7 @@ class LevelSet {
 
 float distance_to(const Box& box, Vec3 point) {
   const Vec3 outside = max(box.min - point, point - box.max);
-  return length(max(outside, {})) + std::min(largest(outside), 0.f);
+  return length(max(outside, {})) + std::min(std::max({outside.x, outside.y, outside.z}), 0.f);
 }
 
 TEST(LevelSet, HoldsTheDistanceToASolidInMetres) {
@@ -71,7 +71,7 @@ TEST(LevelSet, AnOpenFloorIsASlabThatEndsAtItsEdge) {
 
 TEST(LevelSet, ABlockerThatCutsThroughTheFloorIsSolid) {
   Mesh mesh = samples::mesh_of(samples::Quad{{}, {3, 0, 0}, {0, 3, 0}});
-  append(mesh, samples::mesh_of(Box{{1, 1, -0.05f}, {2, 2, 1}}));
+  append(mesh, samples::mesh_of(Box{{1, 1, -0.0625f}, {2, 2, 1}}));
   const LevelSet set(mesh);
   for (const float z : {-0.1f, 0.05f, 0.5f}) EXPECT_LT(set.at({1.5f, 1.5f, z}), -0.09f) << z;
   EXPECT_NEAR(set.at({0.9f, 1.5f, 0.5f}), 0.1f, 1e-4f);

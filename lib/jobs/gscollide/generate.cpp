@@ -34,6 +34,16 @@ void validate(const GenerateCollision& request) {
   validate_sdf(request);
 }
 
+// A place's voxel grows with its splats, and so with the spacing of its points.
+void warn_of_sparse_points(const Json& json, const CollisionSettings& settings, Log& log) {
+  constexpr double kCoarsestVoxelM = 0.12;  // three of these fill half a door
+  const double voxel_m = json.at("voxel_m");
+  if (!json.contains("point_cloud") || json.at("kind") != "place" || settings.voxel_m || voxel_m <= kCoarsestVoxelM)
+    return;
+  log.warn("the points lie so far apart that the mesh has voxels of " + to_fixed(voxel_m, 2) +
+           " m. That does for terrain, but doors and steps need a denser cloud");
+}
+
 // Completes the report that the output keeps.
 Result result_of(Json json, const GenerateCollision& request, const Scan& scan, const Path& scene,
                  const Transform& from_scan, Log& log) {
@@ -52,6 +62,7 @@ Result result_of(Json json, const GenerateCollision& request, const Scan& scan, 
                                   " m");
   }
   warn_of_moved_spawn(json, request.settings, scan.origin(), log);
+  warn_of_sparse_points(json, request.settings, log);
   const std::string text = describe_report(json, log);
   if (is_voxel_output(request.output.path)) {
     json["matrix"] = json_of(to_voxels(json, scene));

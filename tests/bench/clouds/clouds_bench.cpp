@@ -1,6 +1,7 @@
 // bench_clouds sample MESH COUNT NOISE CLOUD    writes points of the mesh
 // bench_clouds compare MESH OTHER               prints how far apart two meshes lie, in centimetres
 #include <cstdio>
+#include <numeric>
 #include <string>
 
 #include "cloud/sampling.h"
@@ -16,7 +17,8 @@ void print_distances(const char* name, const Mesh& from, const Mesh& to) {
   std::vector<float> distances = SurfaceDistance(to).to(test::points_on(from, 100'000, 0));
   std::ranges::sort(distances);
   const auto at = [&](int percent) { return 100.0 * distances[distances.size() * percent / 100]; };
-  std::printf("  %s: median %.2f cm, 75 %% within %.2f, 90 %% within %.2f\n", name, at(50), at(75), at(90));
+  const double mean = 100 * std::accumulate(distances.begin(), distances.end(), 0.0) / distances.size();
+  std::printf("  %s: median %.2f cm, mean %.2f, 90 %% within %.2f\n", name, at(50), mean, at(90));
 }
 
 }  // namespace

@@ -70,10 +70,9 @@ void add_large_scan_flags(Command& command, jobs::GenerateCollision& request) {
   request.tune_allocator = keep_freed_memory;
   command.after_run([&budget = request.max_memory_bytes](Console& console) {
     if (!budget || peak_memory_bytes() <= *budget) return;
-    console.log(
-        jobs::LogLevel::kWarning,
-        "this took " + text_of_memory(peak_memory_bytes()) +
-            ", which is over --max-memory: a compressed input file, and the merged mesh, must each fit as a whole");
+    console.log(jobs::LogLevel::kWarning, "this took " + text_of_memory(peak_memory_bytes()) +
+                                              ", which is over --max-memory: a compressed input file, a point cloud "
+                                              "and the merged mesh must each fit as a whole");
   });
 }
 

@@ -24,7 +24,7 @@ using Leaf = Tree::LeafNodeType;
 constexpr int kLeafSide = Leaf::DIM;
 constexpr float kBandVoxels = 3;
 constexpr float kSlabVoxels = 2 * kBandVoxels;  // so that the band behind the mesh holds distances to the mesh alone
-constexpr double kMostSurfaceVoxels = 1.5e7, kMostVoxelsFromZero = 1e6;
+constexpr double kMostSurfaceVoxels = 1e7, kMostVoxelsFromZero = 1e6;
 constexpr double kSmallestCavityShare = 0.05;  // of a solid's volume
 
 // Angle-weighted pseudonormals (Bærentzen and Aanæs), which tell the side at edges and corners too.

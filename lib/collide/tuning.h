@@ -361,6 +361,7 @@ inline constexpr float kCapRetreat = 0.2f, kCapWeight = 0.05f;
 // Crossings are parted by ever dearer changes, and a plane gives way last. A triangle that is removed is no wider.
 inline constexpr CostRange kUntangleCosts{4, 256};
 inline constexpr float kLeavePlaneCost = 30, kWidestGapTolerances = 12;
+inline constexpr std::size_t kUntangleTurns = 3;
 inline constexpr int kMostShrinkingRounds = 12;  // each takes a vertex out of a fold
 inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few steps of single precision
 

@@ -12,13 +12,22 @@ struct Margin {
   float beyond_m = 0;  // from what results
 
   float most_m() const { return std::hypot(blur_m, most_thickness_m) + beyond_m; }
-  // Half the size of the box around all that.
-  Vec3 reach_of(const Gaussian& gaussian) const {
-    const float thickness_m = std::min(most_thickness_m, thickness_per_sigma * gaussian.sigma.y);
-    const float added_m2 = blur_m * blur_m + thickness_m * thickness_m;
-    const auto along = [&](float half_m) { return std::sqrt(half_m * half_m + added_m2) + beyond_m; };
-    return {along(gaussian.half_size.x), along(gaussian.half_size.y), along(gaussian.half_size.z)};
-  }
+};
+
+// The cubes of side `cell_m` that each of a few Gaussians reaches with its margin. They are found all at once, so that
+// the branches which depend on them need not wait.
+class CellRanges {
+ public:
+  static constexpr std::size_t kMost = 64;
+  CellRanges(std::span<const Gaussian> gaussians, Margin margin, float cell_m) { find(gaussians, margin, 1 / cell_m); }
+
+  Coord low(std::size_t i) const { return {low_[0][i], low_[1][i], low_[2][i]}; }
+  Coord high(std::size_t i) const { return {high_[0][i], high_[1][i], high_[2][i]}; }
+
+ private:
+  void find(std::span<const Gaussian> gaussians, Margin margin, float per_metre);
+
+  std::array<std::array<int, kMost>, 3> low_, high_;
 };
 
 // For each cube of side `cell_m` that is `wanted`, the Gaussians that come within their margin of it, in their order.

@@ -45,6 +45,25 @@ class DensityField {
     const float* values = leaf(voxel >> 3);
     return values != nullptr ? values[kLeafVoxels.index(voxel & 7)] : 0;
   }
+  // The same look-up in two halves, of which the first has no branches.
+  struct Address {
+    std::uint32_t brick, within;  // the brick is past the last if the voxel lies outside
+  };
+  Address address_of(Coord voxel) const {
+    const auto is_within = [](int at, int size) {
+      return static_cast<std::uint32_t>(static_cast<unsigned>(at) < static_cast<unsigned>(size));
+    };
+    const Coord brick = voxel >> 5, leaf = voxel >> 3 & 3, in = voxel & 7;
+    const std::uint32_t inside =
+        is_within(brick.x, bricks_.x) & is_within(brick.y, bricks_.y) & is_within(brick.z, bricks_.z);
+    return {((static_cast<std::uint32_t>(brick.x) * bricks_.y + brick.y) * bricks_.z + brick.z) | (inside - 1),
+            static_cast<std::uint32_t>(leaf.x << 13 | leaf.y << 11 | leaf.z << 9 | in.x << 6 | in.y << 3 | in.z)};
+  }
+  const float* find(Address address) const {
+    if (address.brick >= table_.size() || !table_[address.brick]) return nullptr;
+    const float* values = (*table_[address.brick])[address.within >> 9];
+    return values != nullptr ? values + (address.within & 511) : nullptr;
+  }
   // Brick by brick.
   std::vector<Coord> leaves() const;
 

@@ -54,29 +54,40 @@ unsigned GradedField::finer_octants(int grade, Coord leaf) const {
 
 std::vector<Gaussians> GradedField::dealt(Gaussians gaussians) const {
   std::vector<std::uint8_t> wanted_by(gaussians.size());
-  parallel_each(gaussians.size(), [&](std::size_t i) {
-    const Gaussian& gaussian = gaussians[i];
-    // Whether it comes near a leaf that the grade holds, or near one that it doesn't.
-    const auto meets = [&](int grade, Vec3 reach, bool held) {
-      const float per_metre = 1 / (kLeafSide * fields_[grade].voxel_m());
-      const Coord low = floor_int((gaussian.mean - reach) * per_metre),
-                  high = floor_int((gaussian.mean + reach) * per_metre);
-      const Extent& bricks = fields_[grade].bricks();
-      std::uint64_t found = 0;
-      for_cells(bricks, low >> 2, high >> 2, [&](Coord brick) {
-        const std::uint64_t leaves = held_[grade][bricks.index(brick)];
-        found |= (held ? leaves : ~leaves) &
-                 leaves_between(kBrickLeaves.clamp(low - brick * 4), kBrickLeaves.clamp(high - brick * 4));
-      });
-      return found != 0;
-    };
-    for (int grade = 1; grade < grades(); ++grade) {
-      const Margin margin = footprint_margin(fields_[grade].voxel_m());
-      const Vec3 reach = margin.reach_of(gaussian) + all_axes(fields_[grade].voxel_m() / 2);
-      if (!meets(grade - 1, reach, false)) break;
-      if (grade + 1 == grades() || meets(grade, reach + all_axes(margin.blur_m), true)) wanted_by[i] |= 1 << grade;
+  // Whether a range of a grade's leaves has one that the grade holds, or one that it doesn't.
+  const auto meets = [&](int grade, Coord low, Coord high, bool held) {
+    const Extent& bricks = fields_[grade].bricks();
+    std::uint64_t found = 0;
+    for_cells(bricks, low >> 2, high >> 2, [&](Coord brick) {
+      const std::uint64_t leaves = held_[grade][bricks.index(brick)];
+      if (const std::uint64_t sought = held ? leaves : ~leaves; sought != 0)
+        found |= sought & leaves_between(kBrickLeaves.clamp(low - brick * 4), kBrickLeaves.clamp(high - brick * 4));
+    });
+    return found != 0;
+  };
+  const auto deal = [&](std::size_t batch) {
+    const std::size_t first = batch * CellRanges::kMost, count = std::min(CellRanges::kMost, gaussians.size() - first);
+    const std::span<const Gaussian> some = std::span(gaussians).subspan(first, count);
+    std::uint64_t left = ~std::uint64_t{0} >> (64 - count);  // those that no finer grade wholly takes
+    for (int grade = 1; grade < grades() && left != 0; ++grade) {
+      Margin margin = footprint_margin(fields_[grade].voxel_m());
+      margin.beyond_m += fields_[grade].voxel_m() / 2;
+      const CellRanges finer(some, margin, kLeafSide * fields_[grade - 1].voxel_m());
+      for (std::size_t k = 0; k < count; ++k) {
+        if ((left >> k & 1) != 0 && !meets(grade - 1, finer.low(k), finer.high(k), false))
+          left ^= std::uint64_t{1} << k;
+      }
+      if (left == 0) break;
+      margin.beyond_m += margin.blur_m;
+      const CellRanges own(some, margin, kLeafSide * fields_[grade].voxel_m());
+      for (std::uint64_t bits = left; bits != 0; bits &= bits - 1) {
+        const int k = std::countr_zero(bits);
+        if (grade + 1 == grades() || meets(grade, own.low(k), own.high(k), true)) wanted_by[first + k] |= 1 << grade;
+      }
     }
-  });
+  };
+  parallel_ranges((gaussians.size() + CellRanges::kMost - 1) / CellRanges::kMost, 32,
+                  [&](std::size_t begin, std::size_t end) { for_range(begin, end, deal); });
   std::vector<Gaussians> result(grades());
   parallel_tasks(grades() - 1, [&](std::size_t task) {
     const auto is_wanted = [&](std::uint8_t bits) { return (bits >> (task + 1) & 1) != 0; };

@@ -11,16 +11,21 @@ constexpr Triangle kNoLoop{};
 
 // A short loop whose lowest vertex is `a`, and that is no triangle of the mesh.
 Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t a) {
-  if (rings.on_border(a)) return kNoLoop;
   const std::vector<Vec3>& at = surface.mesh.vertices;
   const std::span<const Rings::Edge> ring = rings[a];
+  std::uint64_t maybe_near = 0;  // rules out nearly all at once
+  for (const Rings::Edge& edge : ring) maybe_near |= std::uint64_t{edge.from > a} << edge.from % 64;
   for (const Rings::Edge& near : ring) {
     const std::uint32_t b = near.from, after_b = near.to;
     for (const Rings::Edge& far : b > a ? rings[b] : ring.first(0)) {
       const std::uint32_t c = far.from;
-      if (c <= b || c == after_b || far.to == a) continue;
+      if ((maybe_near >> c % 64 & static_cast<int>(c > b) & static_cast<int>(c != after_b) &
+           static_cast<int>(far.to != a)) == 0)
+        continue;
       const auto is_c = [&](const Rings::Edge& edge) { return edge.from == c && edge.to != b; };
-      if (std::none_of(ring.begin(), ring.end(), is_c) || rings.on_border(b) || rings.on_border(c)) continue;
+      if (std::none_of(ring.begin(), ring.end(), is_c) || rings.on_border(a) || rings.on_border(b) ||
+          rings.on_border(c))
+        continue;
       // Around a twig the normals point away from the loop's middle, and in a tunnel towards it.
       const Vec3 middle = (at[a] + at[b] + at[c]) / 3;
       float outward = 0, tolerance_m = 0;

@@ -76,7 +76,7 @@ class RegionFinder {
     return plane;
   }
 
-  Region grow(std::uint32_t seed, Plane start, float band) {
+  std::optional<Region> grow(std::uint32_t seed, Plane start, float band, float least_area) {
     const float least_cosine =
         std::lerp(kCosInNarrowBand, kCosInWideBand,
                   std::clamp((band - kNarrowestBand) / (kWidestBand - kNarrowestBand), 0.f, 1.f));
@@ -92,7 +92,7 @@ class RegionFinder {
       return fit(members, old);
     };
     const Plane last = grower_.grow(seed, start, 2, neighbours, fits, refit);
-    Region region{fit(grower_.members(), last)};
+    Region region;
     float weight = 0;
     for (const std::uint32_t t : grower_.members()) {
       region.area += faces_[t].area;
@@ -100,6 +100,8 @@ class RegionFinder {
       weight += weight_of(t);
       ++tries_[t];
     }
+    if (region.area < least_area) return {};  // nearly all in foliage are
+    region.plane = fit(grower_.members(), last);
     region.tolerance_m = std::sqrt(region.area_m2 / weight);
     region.spread = std::sqrt(region.plane.variances.z) / region.tolerance_m;
     return region;
@@ -123,17 +125,18 @@ class RegionFinder {
     return std::sqrt(region.plane.variances.z) / region.tolerance_m;
   }
 
-  bool is_large(const Region& region, bool is_wide) const {
+  static bool is_large(const Region& region) {
     const float least = is_floor(region) ? kSmallestTreadEdges2 : kSmallestRegionEdges2;
     const float width = std::sqrt(12 * region.plane.variances.y * region.area / region.area_m2);
-    return region.area >= (is_wide ? kWideRegionEdges2 : least) && width >= kNarrowestRegionEdges;
+    return region.area >= least && width >= kNarrowestRegionEdges;
   }
 
   void try_seed(std::uint32_t seed, bool is_wide) {
     Plane start{mesh_.vertices[mesh_.triangles[seed][0]], faces_[seed].normal};
     for (float band = is_wide ? kWidestBand : kWidestSmallBand; band >= kNarrowestBand; band *= kBandNarrowing) {
-      Region region = grow(seed, start, band);
-      if (!is_large(region, is_wide)) return;
+      const std::optional<Region> grown = grow(seed, start, band, is_wide ? kWideRegionEdges2 : kSmallestTreadEdges2);
+      if (!grown || !is_large(*grown)) return;
+      Region region = *grown;
       const float spread = region.spread, core = settle(region);
       start.normal = region.plane.normal;
       if (!is_planar(region, core) || spread > kCurvedSpreadBands * band) continue;

@@ -57,6 +57,7 @@ class Untangler {
     std::vector<std::uint32_t> found;
     std::vector<PlacedTriangle> fan;
     TriangleBatch near;
+    std::uint64_t crossed = 0;  // a bit for the next corner of each triangle of the fan that crosses as it is
   };
 
   // Makes ever dearer changes that shorten the crossings, and leaves in `suspects` the triangles that still cross.
@@ -66,19 +67,27 @@ class Untangler {
       for (const std::uint32_t t : suspects)
         vertices.insert(vertices.end(), mesh_.triangles[t].begin(), mesh_.triangles[t].end());
       sort_uniquely(vertices);
-      // Changes are sought on all threads, and tried once more as they are made, since their surroundings change.
-      std::vector<Change> changes(vertices.size());
-      parallel_ranges(changes.size(), 16, [&](std::size_t begin, std::size_t end) {
-        Scratch scratch;
-        for (std::size_t i = begin; i < end; ++i) changes[i] = best_change(vertices[i], allowed, scratch);
-      });
-      std::erase_if(changes, [](const Change& change) { return change.cost == kInfinity; });
-      std::stable_sort(changes.begin(), changes.end(),
-                       [](const Change& a, const Change& b) { return a.cost < b.cost; });
-      Scratch scratch;
-      for (const Change& change : changes) make(change, suspects, scratch);
+      // One change mostly parts a pair, so the vertices take turns, and most of the later ones find nothing left to do.
+      for (std::size_t turn = 0; turn < kUntangleTurns; ++turn) {
+        std::vector<std::uint32_t> some;
+        for (std::size_t i = turn; i < vertices.size(); i += kUntangleTurns) some.push_back(vertices[i]);
+        change_each(some, allowed, suspects);
+      }
       keep_crossing(suspects);
     }
+  }
+
+  // Changes are sought on all threads, and tried once more as they are made, since their surroundings change.
+  void change_each(std::span<const std::uint32_t> vertices, float allowed, std::vector<std::uint32_t>& suspects) {
+    std::vector<Change> changes(vertices.size());
+    parallel_ranges(changes.size(), 16, [&](std::size_t begin, std::size_t end) {
+      Scratch scratch;
+      for (std::size_t i = begin; i < end; ++i) changes[i] = best_change(vertices[i], allowed, scratch);
+    });
+    std::erase_if(changes, [](const Change& change) { return change.cost == kInfinity; });
+    std::stable_sort(changes.begin(), changes.end(), [](const Change& a, const Change& b) { return a.cost < b.cost; });
+    Scratch scratch;
+    for (const Change& change : changes) make(change, suspects, scratch);
   }
 
   // Collapses an edge of each triangle that must stay and crosses another such. Returns the triangles to look at again.
@@ -208,6 +217,7 @@ class Untangler {
     for (const PlacedTriangle& own : scratch.fan) box = joined(box, own.box());
     for (const Change& change : changes) box.grow(change.to);
     gather(box, v, scratch);
+    scratch.crossed = 0;
     return crossings_m(scratch);
   }
 
@@ -236,10 +246,19 @@ class Untangler {
     const std::size_t others = scratch.near.size();
     for (const PlacedTriangle& own : scratch.fan) scratch.near.add(own);
     float sum_m = 0;
-    for (std::size_t i = 0; i < scratch.fan.size() && sum_m < most_m; ++i) {
-      for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(scratch.fan[i], rounding_m_))
-        sum_m += crossing.member < others + i ? crossing.length_m : 0;
+    // What crossed after one change is likely to after the next, and ends the search soonest.
+    const auto is_first = [&](const PlacedTriangle& own) { return (scratch.crossed >> own.vertices[1] % 64 & 1) != 0; };
+    std::uint64_t crossed = 0;
+    for (const bool first : {true, false}) {
+      for (std::size_t i = 0; i < scratch.fan.size() && sum_m < most_m; ++i) {
+        if (is_first(scratch.fan[i]) != first) continue;
+        for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(scratch.fan[i], rounding_m_)) {
+          sum_m += crossing.member < others + i ? crossing.length_m : 0;
+          crossed |= std::uint64_t{1} << scratch.fan[i].vertices[1] % 64;
+        }
+      }
     }
+    if (most_m == kInfinity) scratch.crossed = crossed;
     scratch.near.keep_first(others);
     return sum_m;
   }
@@ -290,9 +309,11 @@ class Untangler {
 
   // The cheapest that clears the vertex's triangles, or else the one that leaves least.
   Change best_change(std::uint32_t v, float allowed, Scratch& scratch) const {
+    if (!fans_.is_used(v)) return {};
     list_changes(v, allowed, scratch);
     if (scratch.changes.empty()) return {};
     const float before_m = look_around(scratch.changes, scratch);
+    if (before_m == 0) return {};
     float least_m = 0.9f * before_m;
     Change best;
     for (const Change& change : scratch.changes) {

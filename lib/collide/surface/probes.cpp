@@ -221,8 +221,10 @@ std::vector<TransmittanceSample> sample_transmittance(std::span<const Gaussian> 
     constexpr int kSlices = 64;
     const Vec3 corner = to_vec3(bricks.at(busy[task])) * (4 * cell_m) - all_axes(margin_m);
     const float slices_per_metre = kSlices / (4 * cell_m + 2 * margin_m);
-    const auto slice = [&](Vec3 point, int axis) {
-      return static_cast<int>(std::clamp((point[axis] - corner[axis]) * slices_per_metre, 0.f, kSlices - 1.f));
+    const auto slices = [&](Vec3 point) {
+      const Vec3 at = (point - corner) * slices_per_metre;
+      return Extent{{kSlices, kSlices, kSlices}}.clamp(
+          {static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)});
     };
     std::array<std::array<std::uint64_t, kSlices>, 3> below{}, above{};
     std::array<Box, kBrickCells.count()> boxes;
@@ -231,23 +233,27 @@ std::vector<TransmittanceSample> sample_transmittance(std::span<const Gaussian> 
         boxes[cell].grow(probes[i].origin);
         boxes[cell].grow(probes[i].origin + probes[i].direction * probes[i].length_m);
       }
+      const Coord low = slices(boxes[cell].min), high = slices(boxes[cell].max);
       for (int axis = 0; axis < 3; ++axis) {
-        for (int k = slice(boxes[cell].min, axis); k < kSlices; ++k) below[axis][k] |= std::uint64_t{1} << cell;
-        for (int k = slice(boxes[cell].max, axis); k >= 0; --k) above[axis][k] |= std::uint64_t{1} << cell;
+        for (int k = std::array{low.x, low.y, low.z}[axis]; k < kSlices; ++k)
+          below[axis][k] |= std::uint64_t{1} << cell;
+        for (int k = std::array{high.x, high.y, high.z}[axis]; k >= 0; --k) above[axis][k] |= std::uint64_t{1} << cell;
       }
     }
-    std::array<std::vector<std::uint32_t>, kBrickCells.count()> nearby;
     const std::span<const std::uint32_t> binned = bins[busy[task]];
+    std::vector<std::uint64_t> touched(binned.size());
     for_range(0, binned.size(), [&](std::size_t k) {
       __builtin_prefetch(&gaussians[binned[std::min(k + 16, binned.size() - 1)]]);
-      const std::uint32_t i = binned[k];
-      const Gaussian& g = gaussians[i];
-      std::uint64_t touched = ~std::uint64_t{0};
-      for (int axis = 0; axis < 3; ++axis) {
-        touched &= below[axis][slice(g.mean + g.half_size, axis)] & above[axis][slice(g.mean - g.half_size, axis)];
-      }
-      for (; touched != 0; touched &= touched - 1) nearby[std::countr_zero(touched)].push_back(i);
+      const Gaussian& g = gaussians[binned[k]];
+      const Coord low = slices(g.mean - g.half_size), high = slices(g.mean + g.half_size);
+      touched[k] =
+          below[0][high.x] & below[1][high.y] & below[2][high.z] & above[0][low.x] & above[1][low.y] & above[2][low.z];
     });
+    std::array<std::vector<std::uint32_t>, kBrickCells.count()> nearby;
+    for (std::size_t k = 0; k < binned.size(); ++k) {
+      for (std::uint64_t bits = touched[k]; bits != 0; bits &= bits - 1)
+        nearby[std::countr_zero(bits)].push_back(binned[k]);
+    }
     for (const std::uint32_t cell : by_cell.keys_in_use()) {
       sample_cell(gaussians, nearby[cell], probes, by_cell[cell], samples.data());
     }

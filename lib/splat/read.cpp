@@ -25,6 +25,19 @@ std::vector<Source> open_sources(const Paths& inputs, int level) {
          scene.skipped > 0 ? "every splat has a NaN or infinite value, or a rotation of all zeros" : "holds no splats");
 }
 
+// One input is read about the point that lands on the scene's origin, so that far coordinates lose no digits.
+struct Placed {
+  Placed(const SplatReadSettings& scene, std::size_t input) : reading{scene.detail, scene.level, scene.origin} {
+    if (input >= scene.placements.size()) return;
+    turn = scene.placements[input];
+    reading.origin = transformed(scene.origin, turn.inverse());
+    for (auto& row : turn.rows) row[3] = 0;
+  }
+
+  SplatReadSettings reading;
+  Transform turn;
+};
+
 }  // namespace
 
 SplatFacts splat_facts(const Paths& inputs, int level, double metres_per_unit) {
@@ -51,7 +64,8 @@ SplatScene read_splats(const Paths& inputs, const SplatReadSettings& settings) {
   SplatScene scene;
   scene.format = sources.front().format_name();
   for (std::size_t i = 0; i < sources.size(); ++i) {
-    Splats splats = sources[i].read(settings);
+    const Placed placed(settings, i);
+    Splats splats = transformed(sources[i].read(placed.reading), placed.turn);
     check_count(scene.splats.size() + splats.size(), inputs[i]);
     append(scene.splats, std::move(splats));
     if (sources[i].format_name() != scene.format) scene.format = "mixed";
@@ -68,7 +82,9 @@ SplatScene read_splats_in_batches(const Paths& inputs, const SplatReadSettings& 
   scene.format = sources.front().format_name();
   bool any = false;
   for (const Source& source : sources) {
-    source.read_in_batches(settings, [&](Splats batch) {
+    const Placed placed(settings, &source - sources.data());
+    source.read_in_batches(placed.reading, [&](Splats batch) {
+      batch = transformed(std::move(batch), placed.turn);
       scene.skipped += remove_non_finite(batch);
       any = any || batch.size() > 0;
       if (batch.size() > 0) visit(batch);

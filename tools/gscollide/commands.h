@@ -16,6 +16,7 @@ void add_collision_flags(Command& command, CollisionSettings& settings);
 void add_web_commands(Program& program);
 // generate, info, check, preview, clip and walk.
 void add_scan_commands(Program& program);
+void add_align_command(Program& program);
 // shapes, probe, drop and responses.
 void add_body_commands(Program& program);
 

@@ -135,6 +135,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   // The machine's memory and the number of shards don't count. An engine's nodes are named after the file.
   step.depends_on(fingerprint(settings), request.level, request.max_memory_bytes, lci ? lci->cell_m : 0, output.engine,
                   output.engine ? output.path.filename().string() : "");
+  step.depends_on(scan.placements_key());
   const Path& scene = sources.front();
   step.depends_on(as_voxels || output.engine == Engine::kSupersplat ? extension_of(scene) : "");
   if (request.sdf_voxel_m) step.depends_on(request.sdf_voxel_m);

@@ -4,6 +4,7 @@
 #include "groundwork/jobs/steps.h"
 #include "groundwork/splat/side_files.h"
 #include "scan_file.h"
+#include "site.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -47,8 +48,19 @@ Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, 
   take_side_facts(inputs.front());
   looked_for_ = side_file_names(inputs.front(), settings_.cameras);
   if (options.use_settings) looked_for_.push_back(settings_file_);
+  if (options.use_settings && inputs.size() > 1) {
+    Site site = lay_out_site(inputs, log);
+    placements_ = std::move(site.placements);
+    for (const Path& file : site.settings_files) {
+      if (file == settings_file_) continue;
+      looked_for_.push_back(file);
+      if (is_present(file)) files_.push_back(file);
+    }
+  }
 
-  const SplatFacts facts = splat_facts(inputs, settings_.level, collision.metres_per_unit.value_or(1));
+  const double unit_m = collision.metres_per_unit.value_or(1);
+  SplatFacts facts = splat_facts(inputs, settings_.level, unit_m);
+  if (!placements_.empty()) facts.origin = splat_facts({inputs.front()}, 0, unit_m).origin;
   for (const std::string& warning : facts.warnings) log.warn(warning);
   mode_ = facts.mode;
   has_point_cloud_ = facts.has_point_cloud;
@@ -56,6 +68,12 @@ Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, 
   make_positions_local();
   collision.edits = load_edits(std::move(collision.edits), settings_.edit_files, options.edits_origin, origin_);
   files_.insert(files_.end(), collision.edits.files.begin(), collision.edits.files.end());
+}
+
+std::string Scan::placements_key() const {
+  std::string key;
+  for (const Transform& placement : placements_) key += json_of(placement).dump();
+  return key;
 }
 
 void Scan::make_positions_local() {

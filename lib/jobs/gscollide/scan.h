@@ -13,10 +13,12 @@ struct ScanSettings {
   int level = 0;
   Paths edit_files = {};
   Path cameras = {};
+  std::optional<Transform> matrix = {};  // from its stored coordinates to those of `aligned_to`, or else of the site
+  Path aligned_to = {};
 };
 
 // A request's own settings win over those of <Name>.scan.json beside its first input, and those over what travels
-// with the scan. Throws kUsage, and kBadInput for a damaged file.
+// with the scan. Further inputs are placed in the first one's coordinates, by the matrices in their settings. Throws kUsage, and kBadInput for a damaged file.
 class Scan {
  public:
   // For a job whose output can neither hold an origin nor state one.
@@ -30,8 +32,10 @@ class Scan {
   SplatMode mode() const { return mode_; }
   // Base colours help to tell floor from ceiling.
   SplatReadSettings reading(SplatDetail detail = SplatDetail::kBaseColour) const {
-    return {detail, settings_.level, origin_};
+    return {detail, settings_.level, origin_, placements_};
   }
+  // Differs whenever the inputs lie in another way to each other: for cache keys.
+  std::string placements_key() const;
   // With the edits of its edit files loaded, and every position relative to the origin.
   const ScanSettings& settings() const { return settings_; }
   // All that was read besides the splats.
@@ -52,6 +56,7 @@ class Scan {
   std::optional<Json> to_save_;
   Paths files_, looked_for_;
   Origin origin_;
+  std::vector<Transform> placements_;
   SplatMode mode_ = SplatMode::kPlain;
   bool has_settings_file_ = false, has_point_cloud_ = false;
   std::string up_source_, hint_source_, unit_source_;

@@ -43,6 +43,8 @@ void for_each_setting(ScanSettings& scan, const Visit& visit) {
   visit("agent_height_m", s.agent.height_m, {0.1, 20});
   visit("step_height_m", s.agent.step_height_m, {0, 5});
   visit("max_slope_degrees", s.agent.max_slope_degrees, {1, 89});
+  visit("aligned_to", scan.aligned_to, {});
+  visit("matrix", scan.matrix, {});
 }
 
 template <typename Value>
@@ -67,11 +69,29 @@ Json written(const Value& value, const Path& folder) {
     for (const Path& path : value) names.push_back(written(path, folder));
     return names;
   } else if constexpr (std::is_same_v<Value, Box> || std::is_same_v<Value, Vec3> || std::is_same_v<Value, Spawn> ||
-                       std::is_same_v<Value, float>) {
+                       std::is_same_v<Value, float> || std::is_same_v<Value, Transform>) {
     return json_of(value);
   } else {
     return value;
   }
+}
+
+// Splats can't be sheared or mirrored.
+Transform matrix_in(const JsonValue& json) {
+  constexpr double kSlack = 2e-3;  // for one that was typed with three decimals
+  if (json.size() != 4) json.fail("expected four rows of four numbers");
+  if (json.at(3).numbers(4) != std::vector<double>{0, 0, 0, 1})
+    json.at(3).fail("expected 0, 0, 0, 1; the translation belongs in the last column");
+  Transform matrix;
+  for (int row = 0; row < 3; ++row) std::ranges::copy(json.at(row).numbers(4), matrix.rows[row].begin());
+  const double scale = std::cbrt(matrix.determinant());
+  bool is_even = scale >= 1e-9 && scale <= 1e9;
+  for (const auto& a : matrix.rows) {
+    for (const auto& b : matrix.rows)
+      is_even = is_even && std::abs((a[0] * b[0] + a[1] * b[1] + a[2] * b[2]) / (scale * scale) - (&a == &b)) < kSlack;
+  }
+  if (!is_even) json.fail("it may turn, move and scale evenly, but not mirror, stretch or shear");
+  return matrix;
 }
 
 template <typename Value>
@@ -106,6 +126,8 @@ void read(const JsonValue& json, Range range, Value& value) {
       read(item, range, value.emplace_back());
   } else if constexpr (std::is_same_v<Value, Vec3>) {
     value = json.vec3();
+  } else if constexpr (std::is_same_v<Value, Transform>) {
+    value = matrix_in(json);
   } else if constexpr (std::is_same_v<Value, bool>) {
     value = json.boolean();
   } else {

@@ -67,7 +67,7 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
   Hasher page_hash;
   for (const Path& file : page) page_hash.add_file(file);
   step.depends_on(fingerprint(scan.settings().collision), reading.level, title, request.detail.max_splats,
-                  request.detail.cell_m, page_hash.hex());
+                  request.detail.cell_m, page_hash.hex(), scan.placements_key());
   step.looks_for(scan.looked_for());
   step.owns_outputs(request.overwrite_edited);
   if (step.can_skip(inputs, {folder / "index.html"})) {

@@ -157,7 +157,7 @@ ViewedScene::Loaded ViewedScene::load_scan(Log& log) {
   file.frame = frame;
   if (splats_.is_null()) {
     report_progress(log.progress(), "reading the splats", 0);
-    splats_ = write_page_splats(read_splats(inputs_, {SplatDetail::kHarmonics, scan.settings().level}).splats, {},
+    splats_ = write_page_splats(read_splats(inputs_, scan.reading(SplatDetail::kHarmonics)).splats, {},
                                 {folder_, ".spz", request_.detail.max_splats, false, scan.mode()}, log.progress());
   }
   return loaded;

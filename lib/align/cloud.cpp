@@ -1,0 +1,112 @@
+#include "cloud.h"
+
+#include "groundwork/geometry/plane_fit.h"
+#include "parallel.h"
+#include "quantile.h"
+#include "tuning.h"
+
+namespace groundwork::align {
+namespace {
+
+struct Voxel {
+  std::array<std::int32_t, 3> cube;
+  Vec3 first, offsets, colours;
+  float count = 0;
+};
+
+std::vector<Voxel> voxels_of(const Points& points, float size) {
+  const std::size_t mask = std::bit_ceil(2 * points.positions.size() + 1) - 1;
+  std::vector<std::uint32_t> numbers(mask + 1);  // of the voxel in each slot, from 1
+  std::vector<Voxel> voxels;
+  for (std::size_t i = 0; i < points.positions.size(); ++i) {
+    const Vec3 position = points.positions[i];
+    const auto cube = cube_of(position, 1 / size);
+    std::size_t slot = (cube[0] * 0x9e3779b97f4a7c15 + cube[1] * 0xbf58476d1ce4e5b9 + cube[2] * 0x94d049bb133111eb) >> 32;
+    while (numbers[slot &= mask] != 0 && voxels[numbers[slot] - 1].cube != cube) ++slot;
+    if (numbers[slot] == 0) {
+      voxels.push_back({cube, position, {}, {}});
+      numbers[slot] = voxels.size();
+    }
+    Voxel& voxel = voxels[numbers[slot] - 1];
+    voxel.offsets += position - voxel.first;
+    if (!points.colours.empty()) voxel.colours += points.colours[i];
+    ++voxel.count;
+  }
+  return voxels;
+}
+
+struct Bulk {
+  std::size_t voxels = 0;
+  float least_count = 0;
+};
+
+// The fullest voxels, which hold `share` of the points.
+Bulk bulk_of(const std::vector<Voxel>& voxels, std::size_t points, float share) {
+  std::vector<float> counts;
+  for (const Voxel& voxel : voxels) counts.push_back(voxel.count);
+  std::sort(counts.begin(), counts.end(), std::greater());
+  Bulk bulk;
+  for (double held = 0; bulk.voxels < counts.size() && held < share * static_cast<double>(points);)
+    held += bulk.least_count = counts[bulk.voxels++];
+  return bulk;
+}
+
+float brightness_of(Vec3 colour) { return (colour.x + colour.y + colour.z) / 3; }
+
+void fit_surfel(Cloud& cloud, const std::vector<float>& weights, std::size_t i) {
+  PlaneFit fit;
+  Vec3 offsets, lit_offsets;
+  float total = 0, brightness = 0;
+  int neighbours = 0;
+  const float reach = kNeighbourVoxels * cloud.voxel;
+  cloud.grid.for_each_near(cloud.positions[i], [&](std::uint32_t j, Vec3 offset, float squared) {
+    const float weight = weights[j] * (1.2f - squared / (reach * reach)), lit = brightness_of(cloud.surfels[j].colour);
+    fit.add(offset / cloud.voxel, weight);
+    total += weight;
+    brightness += weight * lit;
+    offsets += offset * (weight / cloud.voxel);
+    lit_offsets += offset * (weight * lit / cloud.voxel);
+    ++neighbours;
+  });
+  Surfel& surfel = cloud.surfels[i];
+  surfel.normal = {0, 0, 1};
+  if (neighbours < 4) return;
+  const FittedPlane plane = fit.plane();
+  if (!is_finite(plane.normal) || !(plane.variances.y > 0)) return;
+  surfel.normal = plane.normal;
+  surfel.flatness = 1 - std::sqrt(plane.variances.z / plane.variances.y);
+  surfel.shade = brightness_of(surfel.colour) - brightness / total;
+  const Vec3 slope = (lit_offsets - offsets * (brightness / total)) / (total * (plane.variances.x + plane.variances.y) / 2);
+  surfel.gradient = slope - plane.normal * dot(slope, plane.normal);
+}
+
+}  // namespace
+
+Cloud cloud_of(const Points& points, float voxel, float sparsest) {
+  const std::vector<Voxel> voxels = voxels_of(points, voxel);
+  const float usual = bulk_of(voxels, points.positions.size(), kUsualVoxelShare).least_count;
+  Cloud cloud{voxel, !points.colours.empty(), {}, {}, {}};
+  std::vector<float> weights;
+  for (const Voxel& each : voxels) {
+    if (each.count < sparsest * usual) continue;
+    cloud.positions.push_back(each.first + each.offsets / each.count);
+    cloud.surfels.emplace_back().colour = each.colours / each.count;
+    weights.push_back(std::min(each.count, 2 * usual));
+  }
+  cloud.grid = {cloud.positions, kNeighbourVoxels * voxel};
+  parallel_each(cloud.size(), [&](std::size_t i) { fit_surfel(cloud, weights, i); });
+  return cloud;
+}
+
+float voxel_for(const Points& points, std::size_t count) {
+  const std::vector<Vec3>& all = points.positions;
+  const float width = quantile(all.size(), 0.5f, [&](std::size_t i) { return length(all[i] - all[i * 7919 % all.size()]); });
+  float voxel = 2 * width / std::sqrt(static_cast<float>(count));
+  for (int round = 0; round < 4; ++round) {
+    const std::size_t filled = bulk_of(voxels_of(points, voxel), all.size(), kBulkShare).voxels;
+    voxel *= std::sqrt(static_cast<float>(filled) / static_cast<float>(count));
+  }
+  return voxel;
+}
+
+}  // namespace groundwork::align

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "groundwork/align/surface.h"
+#include "neighbour_grid.h"
+
+namespace groundwork::align {
+
+// What the points in one voxel say of the surface there.
+struct Surfel {
+  Vec3 normal;         // of either sign
+  float flatness = 0;  // 1 on a sheet, 0 in a heap
+  Vec3 colour;
+  float shade = 0;  // how much brighter it is than its neighbours, which a change of exposure leaves alone
+  Vec3 gradient;    // of the brightness along the surface, per voxel
+};
+
+// A surface at one resolution.
+struct Cloud {
+  float voxel = 0;
+  bool has_colours = false;
+  std::vector<Vec3> positions;
+  std::vector<Surfel> surfels;
+  NeighbourGrid grid;  // reaches kNeighbourVoxels
+
+  std::size_t size() const { return positions.size(); }
+};
+
+// Voxels that hold less than `sparsest` times the usual number of points are left out, as haze.
+Cloud cloud_of(const Points& points, float voxel, float sparsest);
+
+// The size at which the bulk of the points fills about `count` voxels.
+float voxel_for(const Points& points, std::size_t count);
+
+}  // namespace groundwork::align

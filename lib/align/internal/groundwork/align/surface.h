@@ -1,0 +1,30 @@
+// Splats and meshes as the same kind of thing, so that either can be laid on the other.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "groundwork/mesh/mesh.h"
+#include "groundwork/splat/splats.h"
+
+namespace groundwork::align {
+
+struct Points {
+  std::vector<Vec3> positions;
+  std::vector<Vec3> colours;  // RGB from 0 to 1, or empty
+};
+
+// The foreground of a scan or a mesh. Nothing in it depends on the unit or on the frame.
+struct Surface {
+  Points cover;                 // spread evenly over what is seen, however many splats or triangles make it
+  Points centres;               // of splats, which are sharper but uneven; empty for a mesh
+  std::optional<Vec3> up = {};  // may be wrong, so it only chooses between poses that fit equally well
+
+  const Points& sharpest() const { return centres.positions.empty() ? cover : centres; }
+};
+
+// These throw kBadInput if there is too little to make a surface.
+Surface surface_of(const Splats& splats);
+Surface surface_of(const Mesh& mesh);
+
+}  // namespace groundwork::align

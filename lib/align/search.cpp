@@ -1,0 +1,116 @@
+#include "search.h"
+
+#include <cstdio>
+#include <map>
+
+#include "descriptors.h"
+#include "icp.h"
+#include "parallel.h"
+#include "planes.h"
+#include "tuning.h"
+
+namespace groundwork::align {
+namespace {
+
+// Both surfaces have voxels of several sizes, each a third of an octave from the next.
+constexpr float kLevelStep = 1.26f;
+
+struct Level {
+  std::optional<DescribedCloud> described;
+  std::optional<JudgedCloud> judged;
+};
+
+class Pyramid {
+ public:
+  Pyramid(const Points& points, float voxel, int reach) : points_(points), voxel_(voxel), reach_(reach), levels_(2 * reach + 1) {}
+
+  std::size_t size() const { return levels_.size(); }
+  void build(std::size_t index) {
+    const float voxel = voxel_ * std::pow(kLevelStep, static_cast<float>(index) - static_cast<float>(reach_));
+    levels_[index].described = described(cloud_of(points_, voxel, kSparsest));
+    levels_[index].judged.emplace(levels_[index].described->cloud);
+  }
+  // Coarser for a higher number; 0 has the voxel that was given.
+  const Level& at(int level) const { return levels_[std::clamp(level, -reach_, reach_) + reach_]; }
+
+ private:
+  const Points& points_;
+  float voxel_;
+  int reach_;
+  std::vector<Level> levels_;
+};
+
+}  // namespace
+
+Search::Search(const Surface& moving, const Surface& fixed, bool finds_scale)
+    : moving_(moving), fixed_(fixed), finds_scale_(finds_scale) {
+  parallel_each(2, [&](std::size_t side) {
+    (side == 0 ? moving_voxel_ : fixed_voxel_) = voxel_for((side == 0 ? moving : fixed).cover, kSearchVoxels);
+  });
+}
+
+float Search::voxel_at(const Transform& pose) const {
+  const float moved = moving_voxel_ * static_cast<float>(scale_of(pose));
+  const float finest = std::max(moved, fixed_voxel_) * std::sqrt(kSearchVoxels / kMostSearchVoxels);
+  return kJudgingShare * std::max(std::min(moved, fixed_voxel_), finest);
+}
+
+bool Search::is_same(const Transform& a, const Transform& b) const {
+  return distance_between(a, b, moving_.cover.positions) < kSameVoxels * voxel_at(a);
+}
+
+std::vector<Transform> Search::propose(bool closer) const {
+  const float zoom = closer ? 0.6f : 1, shared_voxel = voxel_at({}) / kJudgingShare;
+  const int reach = !finds_scale_ ? 0 : closer ? 1 : 2;
+  Pyramid moving(moving_.cover, zoom * (finds_scale_ ? moving_voxel_ : shared_voxel), reach);
+  Pyramid fixed(fixed_.cover, zoom * (finds_scale_ ? fixed_voxel_ : shared_voxel), reach);
+  parallel_each(2 * moving.size(), [&](std::size_t i) { (i % 2 == 0 ? moving : fixed).build(i / 2); });
+  // For a scale that is `steps` levels over the ratio of the two voxels.
+  const auto levels_for = [&](int steps) { return std::pair(&moving.at(steps / 2 - steps), &fixed.at(steps / 2)); };
+  const Cloud &moving_cloud = moving.at(0).described->cloud, &fixed_cloud = fixed.at(0).described->cloud;
+
+  std::vector<Proposal> proposals;
+  const bool has_colours = moving_cloud.has_colours && fixed_cloud.has_colours;
+  for (int steps = -2 * reach; steps <= 2 * reach; ++steps) {
+    const auto [from, to] = levels_for(steps);
+    for (const Proposal& proposal : poses_from_features(*from->described, *to->described, finds_scale_, has_colours))
+      proposals.push_back(proposal);
+  }
+  std::stable_sort(proposals.begin(), proposals.end(), [](const auto& a, const auto& b) { return a.support > b.support; });
+  std::vector<Candidate> candidates;
+  const auto add = [&](std::vector<Candidate>& list, const Candidate& candidate) {
+    if (std::any_of(list.begin(), list.end(), [&](const Candidate& known) { return is_same(known.pose, candidate.pose); })) return false;
+    list.push_back(candidate);
+    return true;
+  };
+  for (const Proposal& proposal : proposals) {
+    if (candidates.size() < kProposals && add(candidates, {proposal.pose, {}}) && kDebug > 0 && candidates.size() < 5) std::printf("  support %.3f scale %.3f turn %.1f\n", proposal.support, scale_of(proposal.pose), turn_degrees(proposal.pose));
+  }
+  if (kPlanes > 0) for (const Transform& pose : poses_from_planes(moving_cloud, fixed_cloud, finds_scale_)) add(candidates, {pose, {}});
+
+  parallel_each(candidates.size(), [&](std::size_t i) {
+    Candidate& candidate = candidates[i];
+    const double ratio = scale_of(candidate.pose) * moving_cloud.voxel / fixed_cloud.voxel;
+    const auto [from, to] = levels_for(static_cast<int>(std::lround(std::log(ratio) / std::log(kLevelStep))));
+    candidate.pose = run_icp(from->judged->cloud, to->judged->cloud, candidate.pose, {finds_scale_, 12, 600}).pose;
+    candidate.fit = measure_fit(*from->judged, *to->judged, candidate.pose, 2000);
+  });
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const auto& a, const auto& b) { return merit_of(a.fit) > merit_of(b.fit); });
+  std::vector<Candidate> finalists;
+  std::vector<Transform> poses;
+  for (const Candidate& candidate : candidates) {
+    if (finalists.size() < kFinalists && add(finalists, candidate)) poses.push_back(candidate.pose);
+  }
+  return poses;
+}
+
+Candidate Search::settle(const Transform& pose, std::span<const PointPair> anchors) const {
+  const float voxel = voxel_at(pose);
+  const JudgedCloud moving(cloud_of(moving_.cover, voxel / static_cast<float>(scale_of(pose)), kSparsest));
+  const JudgedCloud fixed(cloud_of(fixed_.cover, voxel, kSparsest));
+  const IcpResult result = run_icp(moving.cloud, fixed.cloud, pose, {finds_scale_, 20, 3000, anchors});
+  return {result.pose, measure_fit(moving, fixed, result.pose, 20'000), result.last_step};
+}
+
+}  // namespace groundwork::align

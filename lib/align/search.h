@@ -1,0 +1,33 @@
+// From no guess to a few poses that are right to a fraction of a voxel, each with how well it fits.
+#pragma once
+
+#include "fit.h"
+#include "pose.h"
+
+namespace groundwork::align {
+
+struct Candidate {
+  Transform pose;
+  Fit fit;
+  std::optional<PoseStep> hold = {};  // how the surfaces hold it
+};
+
+class Search {
+ public:
+  Search(const Surface& moving, const Surface& fixed, bool finds_scale);
+
+  // Rough poses, the likeliest first. A `closer` look takes longer, and finds smaller overlaps.
+  std::vector<Transform> propose(bool closer) const;
+  // The best that ICP makes of a rough pose.
+  Candidate settle(const Transform& pose, std::span<const PointPair> anchors = {}) const;
+  // The size of the voxels that a pose is judged by, in the fixed surface's unit.
+  float voxel_at(const Transform& pose) const;
+  bool is_same(const Transform& a, const Transform& b) const;
+
+ private:
+  const Surface &moving_, &fixed_;
+  bool finds_scale_;
+  float moving_voxel_ = 0, fixed_voxel_ = 0;  // to search with
+};
+
+}  // namespace groundwork::align

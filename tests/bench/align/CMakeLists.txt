@@ -1,0 +1,2 @@
+add_executable(bench_align EXCLUDE_FROM_ALL trials.cpp)
+target_link_libraries(bench_align PRIVATE Groundwork::align Groundwork::containers)

@@ -1,5 +1,7 @@
 #include "cloud.h"
 
+#include "groundwork/core/lists.h"
+#include "groundwork/core/random.h"
 #include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
 #include "quantile.h"
@@ -14,7 +16,8 @@ struct Voxel {
   float count = 0;
 };
 
-std::vector<Voxel> voxels_of(const Points& points, float size) {
+// `voxel_of` gets the index of each point's voxel.
+std::vector<Voxel> voxels_of(const Points& points, float size, std::vector<std::uint32_t>* voxel_of = nullptr) {
   const std::size_t mask = std::bit_ceil(2 * points.positions.size() + 1) - 1;
   std::vector<std::uint32_t> numbers(mask + 1);  // of the voxel in each slot, from 1
   std::vector<Voxel> voxels;
@@ -31,6 +34,7 @@ std::vector<Voxel> voxels_of(const Points& points, float size) {
     voxel.offsets += position - voxel.first;
     if (!points.colours.empty()) voxel.colours += points.colours[i];
     ++voxel.count;
+    if (voxel_of) voxel_of->push_back(numbers[slot] - 1);
   }
   return voxels;
 }
@@ -98,10 +102,23 @@ Cloud cloud_of(const Points& points, float voxel, float sparsest) {
   return cloud;
 }
 
+float width_of(const Points& points) {
+  const std::vector<Vec3>& all = points.positions;
+  Random random(1);
+  return quantile(all.size(), 0.5f, [&](std::size_t i) { return length(all[i] - all[random.below(all.size())]); });
+}
+
+std::vector<float> evening_weights(const Points& points) {
+  std::vector<std::uint32_t> voxel_of;
+  const float size = voxel_for(points, std::min<std::size_t>(kSearchVoxels, points.positions.size() / 20));
+  const std::vector<Voxel> voxels = voxels_of(points, size, &voxel_of);
+  const float usual = bulk_of(voxels, voxel_of.size(), kBulkShare).least_count;
+  return mapped(voxel_of, [&](std::uint32_t voxel) { return std::min(usual / voxels[voxel].count, 1.f); });
+}
+
 float voxel_for(const Points& points, std::size_t count) {
   const std::vector<Vec3>& all = points.positions;
-  const float width = quantile(all.size(), 0.5f, [&](std::size_t i) { return length(all[i] - all[i * 7919 % all.size()]); });
-  float voxel = 2 * width / std::sqrt(static_cast<float>(count));
+  float voxel = 2 * width_of(points) / std::sqrt(static_cast<float>(count));
   for (int round = 0; round < 4; ++round) {
     const std::size_t filled = bulk_of(voxels_of(points, voxel), all.size(), kBulkShare).voxels;
     voxel *= std::sqrt(static_cast<float>(filled) / static_cast<float>(count));

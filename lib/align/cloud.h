@@ -28,6 +28,12 @@ struct Cloud {
 // Voxels that hold less than `sparsest` times the usual number of points are left out, as haze.
 Cloud cloud_of(const Points& points, float voxel, float sparsest);
 
+// The usual distance between any two of the points.
+float width_of(const Points& points);
+
+// For each point, a weight that makes dense parts count no more than usual ones, and leaves strays light.
+std::vector<float> evening_weights(const Points& points);
+
 // The size at which the bulk of the points fills about `count` voxels.
 float voxel_for(const Points& points, std::size_t count);
 

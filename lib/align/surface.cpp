@@ -1,5 +1,6 @@
 #include "groundwork/align/surface.h"
 
+#include "cloud.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/random.h"
 #include "quantile.h"
@@ -36,9 +37,12 @@ void spread_by(const std::vector<float>& weights, Random& random, const Add& add
   }
 }
 
+[[noreturn]] void refuse() { throw Error(ErrorKind::kBadInput, "has too little surface to align"); }
+
+// One of a size that no scan has is refused too, since its squares would not fit a float.
 Surface checked(Surface surface) {
-  if (surface.cover.positions.size() < kFewestPoints || surface.sharpest().positions.size() < kFewestPoints)
-    throw Error(ErrorKind::kBadInput, "has too little surface to align");
+  if (surface.cover.positions.size() < kFewestPoints || surface.sharpest().positions.size() < kFewestPoints) refuse();
+  if (const float width = width_of(surface.cover); !(width > 1e-9f && width < 1e12f)) refuse();
   return surface;
 }
 
@@ -83,6 +87,27 @@ Surface surface_of(const Splats& splats) {
     for (const int axis : {order[0], order[1]})
       position += axes[axis] * (std::min(splats.sigmas[i][axis], 2 * longest) * random.uniform(-1, 1));
     add(surface.cover, position, i);
+  });
+  return checked(std::move(surface));
+}
+
+Surface surface_of(const PointCloud& cloud) {
+  const Foreground foreground(cloud.positions);
+  const bool has_colours =
+      std::any_of(cloud.colours.begin(), cloud.colours.end(), [&](const auto& rgb) { return rgb != cloud.colours[0]; });
+  Surface surface;
+  Points& centres = surface.centres;
+  Random random(1);
+  for (std::size_t i = 0; i < cloud.size(); ++i) {
+    if (random.below(cloud.size()) >= kMostCentres || !foreground.holds(cloud.positions[i])) continue;
+    centres.positions.push_back(cloud.positions[i]);
+    if (has_colours) centres.colours.push_back(Vec3{1.f * cloud.colours[i][0], 1.f * cloud.colours[i][1], 1.f * cloud.colours[i][2]} / 255);
+  }
+  if (centres.positions.size() < kFewestPoints) refuse();
+  // A scanner's points crowd around it.
+  spread_by(evening_weights(centres), random, [&](std::size_t i) {
+    surface.cover.positions.push_back(centres.positions[i]);
+    if (has_colours) surface.cover.colours.push_back(centres.colours[i]);
   });
   return checked(std::move(surface));
 }

@@ -1,4 +1,5 @@
 // A point a line: .xyz, .pts and their kin. No standard says what the columns are.
+#include "groundwork/cloud/number_rows.h"
 #include "groundwork/core/text.h"
 #include "groundwork/containers/words.h"
 #include "table.h"
@@ -117,6 +118,14 @@ class TextReader {
   explicit TextReader(const InputFile& file) : file_(file) {}
 
   Table read(std::size_t most_rows) {
+    auto [width, numbers] = read_rows(most_rows);
+    const std::vector<std::string> names = names_.empty() ? guess_names(numbers, width) : names_;
+    Table table = table_of(std::move(numbers), names);
+    table.last_fields = std::move(last_names_);
+    return table;
+  }
+
+  NumberRows read_rows(std::size_t most_rows) {
     std::string_view rest = without_bom(file_.bytes());
     if (rest.substr(0, 256).find('\0') != std::string_view::npos)
       refuse(file_, "is binary or UTF-16, not a text of points; save it as ASCII or UTF-8");
@@ -126,10 +135,7 @@ class TextReader {
     }
     if (rows_ == 0) refuse_no_points();
     if (rest.empty()) end_block();
-    const std::vector<std::string> names = names_.empty() ? guess_names(numbers_, width_) : names_;
-    Table table = table_of(std::move(numbers_), names);
-    table.last_fields = std::move(last_names_);
-    return table;
+    return {width_, std::move(numbers_)};
   }
 
  private:
@@ -247,3 +253,7 @@ class TextReader {
 Table read_text_table(const InputFile& file, std::size_t most_rows) { return TextReader(file).read(most_rows); }
 
 }  // namespace groundwork::cloud_io
+
+groundwork::NumberRows groundwork::read_number_rows(const InputFile& file) {
+  return cloud_io::TextReader(file).read_rows(SIZE_MAX);
+}

@@ -1,4 +1,5 @@
 #include "proof.h"
+#include "site.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -46,6 +47,6 @@ Result check(const CheckCollision& request, Log& log) {
 
 }  // namespace
 
-Report run(const CheckCollision& request, const Context& context) { return run_job(request, context, check); }
+Report run(const CheckCollision& request, const Context& context) { return run_job(with_anchor_first(request), context, check); }
 
 }  // namespace groundwork::jobs

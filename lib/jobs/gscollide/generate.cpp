@@ -9,6 +9,7 @@
 #include "lci_output.h"
 #include "scan.h"
 #include "sdf_output.h"
+#include "site.h"
 #include "voxel_output.h"
 
 namespace groundwork::jobs {
@@ -230,7 +231,7 @@ Report run(const GenerateCollision& request, const Context& context) {
   validate(request);
   if (!is_folder_build(request.inputs.size() == 1 ? request.inputs[0] : "", request.format,
                        {"ply", "obj", "glb", "lci"}))
-    return run_step(kJob, request, context, generate);
+    return run_step(kJob, with_anchor_first(request), context, generate);
   if (!request.settings.field_path.empty() || !request.sdf_path.empty() || !request.work_folder.empty()) {
     throw misuse("`field_path`, `sdf_path` and `work_folder` are for one scene, not a folder of them");
   }

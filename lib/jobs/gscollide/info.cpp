@@ -2,6 +2,7 @@
 #include "groundwork/splat/read.h"
 #include "orientation.h"
 #include "scan.h"
+#include "site.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -39,6 +40,6 @@ Result info(const DescribeScene& request, Log& log) {
 
 }  // namespace
 
-Report run(const DescribeScene& request, const Context& context) { return run_job(request, context, info); }
+Report run(const DescribeScene& request, const Context& context) { return run_job(with_anchor_first(request), context, info); }
 
 }  // namespace groundwork::jobs

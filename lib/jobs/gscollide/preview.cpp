@@ -1,6 +1,7 @@
 #include "groundwork/core/files.h"
 #include "groundwork/image/png.h"
 #include "proof.h"
+#include "site.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -62,6 +63,6 @@ Result preview(const PreviewCollision& request, Log& log) {
 
 }  // namespace
 
-Report run(const PreviewCollision& request, const Context& context) { return run_job(request, context, preview); }
+Report run(const PreviewCollision& request, const Context& context) { return run_job(with_anchor_first(request), context, preview); }
 
 }  // namespace groundwork::jobs

@@ -18,7 +18,7 @@ double metres_per_unit_from(const KnownLength& known) {
 }  // namespace
 
 Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, Log& log, Coordinates coordinates)
-    : settings_(std::move(asked)) {
+    : inputs_(inputs), settings_(std::move(asked)) {
   if (inputs.empty()) throw misuse("`inputs` is empty");
   CollisionSettings& collision = settings_.collision;
   settings_.cameras = options.cameras;
@@ -27,7 +27,7 @@ Scan::Scan(const Paths& inputs, ScanSettings asked, const ScanOptions& options, 
     collision.metres_per_unit = metres_per_unit_from(*options.known_length);
     unit_source_ = "known_length";
   }
-  settings_file_ = named_beside(inputs.front(), ".scan.json");
+  settings_file_ = settings_file_of(inputs.front());
   const Json chosen = chosen_settings(settings_, options.given, settings_file_);
   if (options.save_settings) {
     if (!options.use_settings) throw misuse("`save_settings` can't be given with `use_settings`");
@@ -118,6 +118,8 @@ void Scan::credit(Json& report) const {
   if (scale == "map_coordinates")
     report.update({{"scale_sure", false}, {"scale_range", {0.3048, 1}}, {"suggested_metres_per_unit", nullptr}});
   if (has_point_cloud_) report["point_cloud"] = true;
+  for (std::size_t i = 0; i < placements_.size(); ++i)
+    report["placements"][i] = {{"scan", inputs_[i].string()}, {"matrix", json_of(placements_[i])}};
   report["settings_file"] = has_settings_file_ || to_save_ ? Json(settings_file_.string()) : Json();
 }
 

@@ -15,10 +15,12 @@ struct ScanSettings {
   Path cameras = {};
   std::optional<Transform> matrix = {};  // from its stored coordinates to those of `aligned_to`, or else of the site
   Path aligned_to = {};
+  bool is_matrix_guessed = false;
 };
 
 // A request's own settings win over those of <Name>.scan.json beside its first input, and those over what travels
-// with the scan. Further inputs are placed in the first one's coordinates, by the matrices in their settings. Throws kUsage, and kBadInput for a damaged file.
+// with the scan. Further inputs are placed in the first one's coordinates, by the matrices in their settings.
+// Throws kUsage, and kBadInput for a damaged file.
 class Scan {
  public:
   // For a job whose output can neither hold an origin nor state one.
@@ -42,7 +44,8 @@ class Scan {
   const Paths& files() const { return files_; }
   // The side files that would count, whether or not they are there.
   const Paths& looked_for() const { return looked_for_; }
-  // Makes `up_evidence` and `scale_evidence` name where a value came from. Adds `settings_file`, and `point_cloud`.
+  // Makes `up_evidence` and `scale_evidence` name where a value came from. Adds `settings_file`, `point_cloud`
+  // and `placements`.
   void credit(Json& report) const;
   // If the options ask for it. Returns the file then.
   Paths save(Log& log) const;
@@ -51,6 +54,7 @@ class Scan {
   void take_side_facts(const Path& input);
   void make_positions_local();
 
+  Paths inputs_;
   ScanSettings settings_;
   Path settings_file_;
   std::optional<Json> to_save_;

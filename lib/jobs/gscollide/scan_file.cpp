@@ -1,5 +1,6 @@
 #include "scan_file.h"
 
+#include "groundwork/jobs/steps.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/names.h"
@@ -45,6 +46,7 @@ void for_each_setting(ScanSettings& scan, const Visit& visit) {
   visit("max_slope_degrees", s.agent.max_slope_degrees, {1, 89});
   visit("aligned_to", scan.aligned_to, {});
   visit("matrix", scan.matrix, {});
+  visit("matrix_is_guess", scan.is_matrix_guessed, {});
 }
 
 template <typename Value>
@@ -144,6 +146,8 @@ Json all_of(ScanSettings settings, const Path& file) {
 }
 
 }  // namespace
+
+Path settings_file_of(const Path& scan) { return named_beside(scan, ".scan.json"); }
 
 Json chosen_settings(ScanSettings settings, const std::set<std::string>& given, const Path& file) {
   const Json all = all_of(std::move(settings), file), defaults = all_of({}, file);

@@ -5,6 +5,8 @@
 
 namespace groundwork::jobs {
 
+Path settings_file_of(const Path& scan);
+
 // The settings that are not at their defaults, and those that `given` names, under the keys of `file`. A given one that
 // has no value is null.
 Json chosen_settings(ScanSettings settings, const std::set<std::string>& given, const Path& file);

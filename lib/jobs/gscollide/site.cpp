@@ -1,12 +1,10 @@
 #include "site.h"
 
-#include "groundwork/jobs/steps.h"
+#include "groundwork/core/lists.h"
 #include "scan_file.h"
 
 namespace groundwork::jobs {
 namespace {
-
-Path settings_file_of(const Path& scan) { return named_beside(scan, ".scan.json"); }
 
 // The scan need not exist: one that only links two others may have been deleted.
 Path identity_of(const Path& scan) {
@@ -17,58 +15,90 @@ Path identity_of(const Path& scan) {
 struct Link {
   Path scan, identity;  // both are empty for the site, which a matrix without `aligned_to` leads to
   Transform from_start;
+  ScanSettings settings = {};
 };
 
 // A scan, the one that it was aligned to, and so on, until that ends or comes round.
-std::vector<Link> chain_from(const Path& start, Paths& settings_files) {
-  std::vector<Link> chain{{start, identity_of(start), {}}};
+using Chain = std::vector<Link>;
+
+Chain chain_from(const Path& start) {
+  Chain chain{{start, identity_of(start), {}}};
   while (!chain.back().scan.empty()) {
-    const Path file = settings_file_of(chain.back().scan);
-    if (std::find(settings_files.begin(), settings_files.end(), file) == settings_files.end())
-      settings_files.push_back(file);
-    ScanSettings settings;
-    if (is_present(file)) read_scan_file(JsonValue::read(file), Json::object(), settings);
+    ScanSettings& settings = chain.back().settings;
+    if (const Path file = settings_file_of(chain.back().scan); is_present(file))
+      read_scan_file(JsonValue::read(file), Json::object(), settings);
     if (!settings.matrix) break;
     const Path next = settings.aligned_to.empty() ? Path() : identity_of(settings.aligned_to);
-    if (std::any_of(chain.begin(), chain.end(), [&](const Link& link) { return link.identity == next; })) break;
+    if (std::ranges::count(chain, next, &Link::identity) > 0) break;
     chain.push_back({settings.aligned_to, next, *settings.matrix * chain.back().from_start});
   }
   return chain;
 }
 
-// By way of the first scan that both chains hold.
-std::optional<Transform> way_between(const std::vector<Link>& from, const std::vector<Link>& to) {
-  for (const Link& link : from) {
-    for (const Link& other : to) {
-      if (link.identity == other.identity) return other.from_start.inverse() * link.from_start;
-    }
+// Cuts both after the first scan that they share. Returns whether there is one.
+bool end_where_they_meet(Chain& a, Chain& b) {
+  for (auto link = a.begin(); link != a.end(); ++link) {
+    const auto other = std::ranges::find(b, link->identity, &Link::identity);
+    if (other == b.end()) continue;
+    a.erase(link + 1, a.end());
+    b.erase(other + 1, b.end());
+    return true;
   }
-  return std::nullopt;
+  return false;
 }
 
 }  // namespace
 
 bool share_settings(const Path& a, const Path& b) { return identity_of(a) == identity_of(b); }
 
+Paths anchor_first(Paths inputs) {
+  if (inputs.size() < 2) return inputs;
+  const Chain chain = chain_from(inputs.front());
+  if (chain.back().settings.matrix) return inputs;  // a ring has no anchor
+  const Paths identities = mapped(inputs, identity_of);
+  std::ptrdiff_t anchor = 0;
+  for (const Link& link : chain) {
+    const auto input = std::ranges::find(identities, link.identity);
+    if (input != identities.end()) anchor = input - identities.begin();
+  }
+  std::rotate(inputs.begin(), inputs.begin() + anchor, inputs.begin() + anchor + 1);
+  return inputs;
+}
+
 Site lay_out_site(const Paths& inputs, Log& log) {
   Site site;
-  std::vector<std::vector<Link>> chains;
-  for (const Path& input : inputs) chains.push_back(chain_from(input, site.settings_files));
-  if (std::all_of(chains.begin(), chains.end(), [](const auto& chain) { return chain.size() == 1; })) return site;
-
-  const std::vector<Link>& first = chains.front();
-  for (const std::vector<Link>& chain : chains) {
-    const std::optional<Transform> way = way_between(chain, first);
-    site.placements.push_back(way.value_or(first.back().from_start.inverse() * chain.back().from_start));
-    const std::string name = chain.front().scan.string(), first_name = inputs.front().string();
-    if (!way && !chain.back().scan.empty() && !first.back().scan.empty()) {
-      log.warn("nothing says how " + name + " lies to " + first_name + ", so " + chain.back().scan.string() + " and " +
-               first.back().scan.string() +
-               " are taken to share their coordinates; if they don't, run `gscollide align` with --save-settings");
-    } else if (site.placements.back() != Transform{}) {
-      log.info("Placing " + name + " in the coordinates of " + first_name + ", as the settings say");
+  const std::vector<Chain> chains = mapped(inputs, chain_from);
+  for (const Chain& chain : chains) {
+    for (const Link& link : chain) {
+      if (!link.scan.empty() && std::ranges::count(site.settings_files, settings_file_of(link.scan)) == 0)
+        site.settings_files.push_back(settings_file_of(link.scan));
     }
   }
+  if (std::ranges::all_of(chains, [](const Chain& chain) { return chain.size() == 1; })) return site;
+
+  std::set<Path> guesses;
+  site.placements.emplace_back();
+  for (std::size_t i = 1; i < inputs.size(); ++i) {
+    Chain own = chains[i], first = chains.front();
+    const bool meet = end_where_they_meet(own, first);
+    site.placements.push_back(first.back().from_start.inverse() * own.back().from_start);
+    const std::string name = inputs[i].string(), first_name = inputs.front().string();
+    if (!meet && !own.back().scan.empty() && !first.back().scan.empty()) {
+      log.warn("nothing says how " + own.back().scan.string() + " lies to " + first.back().scan.string() +
+               ", so they are taken to share their coordinates; if they don't, run `gscollide align` with "
+               "--save-settings");
+    }
+    if (site.placements.back() != Transform{}) log.info("Placing " + name + " in the coordinates of " + first_name);
+    if (own.front().identity != first.front().identity && !own.front().settings.edit_files.empty())
+      log.warn("the edits of " + name + " are left out, since a site has only those of " + first_name);
+    for (const Chain* chain : {&own, &first}) {
+      for (auto link = chain->begin(); link + 1 != chain->end(); ++link) {
+        if (link->settings.is_matrix_guessed) guesses.insert(settings_file_of(link->scan));
+      }
+    }
+  }
+  for (const Path& file : guesses)
+    log.warn("the matrix in " + file.string() + " is a guess; if it is right, remove \"matrix_is_guess\" there");
   return site;
 }
 

@@ -10,8 +10,29 @@ struct Site {
   Paths settings_files;               // all that count, whether or not they are there
 };
 
-// Scans that were aligned to nothing are taken to share their coordinates. Throws kBadInput for a damaged settings file.
+// Scans that were aligned to nothing are taken to share their coordinates. Throws kBadInput for a damaged settings
+// file.
 Site lay_out_site(const Paths& inputs, Log& log);
+
+// A site has the coordinates, the settings and the name of its first input. If that was aligned to another of them,
+// this puts the other first, so that the order in which they were named does not matter.
+Paths anchor_first(Paths inputs);
+
+// The same for the scans of a request.
+template <typename Request>
+Request with_anchor_first(Request request) {
+  if (!request.scan.use_settings) return request;
+  if constexpr (requires { request.inputs; }) {
+    request.inputs = anchor_first(std::move(request.inputs));
+  } else {
+    Paths& scenes = request.more_scenes;
+    scenes.insert(scenes.begin(), request.scene);
+    scenes = anchor_first(std::move(scenes));
+    request.scene = scenes.front();
+    scenes.erase(scenes.begin());
+  }
+  return request;
+}
 
 // Whether the two scans have one settings file, as a.ply and a.spz do.
 bool share_settings(const Path& a, const Path& b);

@@ -2,18 +2,21 @@
 // Usage: bench_align CORPUS.json KIND FIRST_SEED SEEDS NAME[:OTHER]...
 //   parts      two parts that share 40 % of the scan but not one splat; one is turned, scaled and exposed anew
 //   rigid      the same, without a scale
+//   points     as parts, but one is only its splats' centres, with noise and no colour
 //   narrow     as rigid, but they share 15 %
+//   pairs      as parts, but they share 10 %, and four pairs are given, each up to 5 cm off
 //   apart      two parts that share nothing
 //   mirrored   as parts, but one is mirrored, so that no pose is right
 //   unrelated  the scan NAME and the scan OTHER
-//   mesh       the mesh file OTHER, which lies on the scan, turned and moved; odd seeds also look for a scale
+//   mesh       the mesh file OTHER, which lies on the scan, turned and moved
+// For `apart`, `unrelated` and `mesh`, odd seeds also look for a scale.
 #include <cstdio>
 #include <ctime>
 #include <string>
 
+#include "align/parts.h"
 #include "groundwork/align/align.h"
 #include "groundwork/containers/json.h"
-#include "groundwork/core/random.h"
 #include "groundwork/mesh/io.h"
 #include "groundwork/splat/read.h"
 
@@ -24,7 +27,7 @@ namespace {
 struct Scan {
   Splats splats;
   Vec3 up;
-  double unit_m = 1;
+  float unit_m = 1;
 };
 
 Scan read_scan(const std::filesystem::path& corpus, const std::string& name) {
@@ -33,36 +36,9 @@ Scan read_scan(const std::filesystem::path& corpus, const std::string& name) {
     std::vector<std::filesystem::path> files;
     for (const JsonValue& file : entry["files"].items()) files.push_back(corpus.parent_path() / file.string());
     return {read_splats(files, {SplatDetail::kBaseColour}).splats, normalized(entry["up"].vec3()),
-            entry.has("metres_per_unit") ? entry["metres_per_unit"].number() : 1};
+            entry.has("metres_per_unit") ? static_cast<float>(entry["metres_per_unit"].number()) : 1};
   }
   throw Error(ErrorKind::kUsage, "has no scan named " + name, corpus);
-}
-
-Transform random_pose(Random& random, bool scales) {
-  const Vec3 x = random.direction(), y = normalized(cross(x, random.direction()));
-  const float scale = scales ? std::pow(3.f, random.uniform(-1, 1)) : 1;
-  return make_transform(random.direction() * 20, quat_from_axes({x, y, cross(x, y)}), {scale, scale, scale});
-}
-
-// Cut across a level direction. Each splat goes to one part at most, and the moving part is the thinner.
-std::array<Splats, 2> parts_of(const Scan& scan, float shared, Random& random) {
-  const Vec3 along = normalized(cross(scan.up, random.direction()));
-  std::vector<float> places;
-  for (const Vec3 mean : scan.splats.means) places.push_back(dot(mean, along));
-  std::vector<float> sorted = places;
-  std::sort(sorted.begin(), sorted.end());
-  const auto place_at = [&](float share) { return sorted[static_cast<std::size_t>(share * sorted.size())]; };
-  const float thinner = random.uniform(0.2f, 0.4f);
-  std::array<std::vector<std::uint32_t>, 2> kept;
-  for (std::uint32_t i = 0; i < places.size(); ++i) {
-    const float lot = random.uniform();
-    if (lot < thinner && places[i] > place_at(0.5f - shared / 2)) kept[0].push_back(i);
-    if (lot > 0.4f && places[i] < place_at(0.5f + shared / 2)) kept[1].push_back(i);
-  }
-  std::array parts{subset(scan.splats, kept[0]), subset(scan.splats, kept[1])};
-  const float exposure = random.uniform(0.8f, 1.2f), black = -0.5f / kShDegree0;
-  for (Vec3& dc : parts[0].dc) dc = dc * exposure + Vec3{black, black, black} * (1 - exposure);
-  return parts;
 }
 
 void mirror(Splats& splats) {
@@ -70,31 +46,55 @@ void mirror(Splats& splats) {
   for (Quat& q : splats.rotations) q = {q.w, q.x, -q.y, -q.z};
 }
 
+// Far apart, as a user would pick them, and among the splats that both parts reach.
+std::vector<Vec3> picked_places(const test::Parts& parts, Random& random) {
+  std::vector<Vec3> places;
+  while (places.size() < 4) {
+    Vec3 best;
+    float widest = -1;
+    for (int attempt = 0; attempt < 8; ++attempt) {
+      const Vec3 place = parts.shared[random.below(parts.shared.size())];
+      float gap = kInfinity;
+      for (const Vec3 other : places) gap = std::min(gap, length(place - other));
+      if (gap > widest) best = place;
+      widest = std::max(widest, gap);
+    }
+    places.push_back(best);
+  }
+  return places;
+}
+
 void run_trial(const std::string& kind, const std::string& name, int seed, const Scan& scan, const Scan& other,
                const Mesh& mesh) {
   Random random(seed * 1000 + scan.splats.size());
-  const bool scales = kind == "mesh" || kind == "unrelated" ? seed % 2 == 1 : kind != "rigid" && kind != "narrow";
-  const Transform moved = random_pose(random, scales);
-  std::array<Splats, 2> parts{other.splats, scan.splats};
-  if (kind != "mesh" && kind != "unrelated")
-    parts = parts_of(scan, kind == "narrow" ? 0.15f : kind == "apart" ? -0.1f : 0.4f, random);
-  if (kind == "mirrored") mirror(parts[0]);
-  parts[0] = transformed(std::move(parts[0]), moved);
+  const bool is_whole = kind == "mesh" || kind == "unrelated";
+  align::Settings settings{is_whole || kind == "apart" ? seed % 2 == 1 : kind != "rigid" && kind != "narrow"};
+  const Transform moved = test::random_pose(random, settings.finds_scale);
+  const float shared = kind == "narrow" ? 0.15f : kind == "pairs" ? 0.1f : kind == "apart" ? -0.1f : 0.4f;
+  test::Parts parts = is_whole ? test::Parts{other.splats, scan.splats, {}}
+                               : test::parts_of(scan.splats, scan.up, shared, test::Thinning(seed % 3), random);
+  if (kind == "mirrored") mirror(parts.moving);
+  PointCloud cloud;
+  for (std::size_t i = 0; kind == "points" && i < parts.moving.size(); ++i)
+    cloud.positions.push_back(moved.point(parts.moving.means[i] + random.direction() * (0.005f / scan.unit_m)));
+  for (const Vec3 place : kind == "pairs" ? picked_places(parts, random) : std::vector<Vec3>{})
+    settings.pairs.push_back({moved.point(place), place + random.direction() * (random.uniform(0, 0.05f) / scan.unit_m)});
+  parts.moving = transformed(std::move(parts.moving), moved);
 
   const std::clock_t start = std::clock();
-  const align::Surface moving = kind == "mesh" ? align::surface_of(transformed(mesh, moved)) : align::surface_of(parts[0]);
-  const align::Alignment found = align::align(moving, align::surface_of(parts[1]), {scales});
+  const align::Surface moving = kind == "mesh"     ? align::surface_of(transformed(mesh, moved))
+                                : kind == "points" ? align::surface_of(cloud)
+                                                   : align::surface_of(parts.moving);
+  const align::Alignment found = align::align(moving, align::surface_of(parts.fixed), settings);
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
   // Over the whole of the moving part's foreground, and not only where it overlaps.
-  const Transform truth = moved.inverse();
-  double squares = 0;
-  for (const Vec3 point : moving.sharpest().positions) squares += std::pow(length(found.pose.point(point) - truth.point(point)), 2);
-  constexpr const char* kVerdicts[] = {"sure", "ambiguous", "weak", "unrelated"};
-  std::printf("%-9s %-22s %3d %-9s %8.2f cm %7.3f deg %5.1f s  agreement %.2f shared %.2f texture %5.2f rival %.2f\n", kind.c_str(),
-              name.c_str(), seed, kVerdicts[static_cast<int>(found.verdict)],
-              100 * scan.unit_m * std::sqrt(squares / moving.sharpest().positions.size()), align::turn_degrees(found.pose * moved),
-              seconds, found.fit.agreement, found.fit.shared_detail, found.fit.texture.value_or(0), found.pairs_rms);
+  const float miss = test::rms_between(found.pose, moved.inverse(), moving.sharpest().positions);
+  constexpr const char* kVerdicts[] = {"sure", "ambiguous", "weak", "other_size", "unrelated"};
+  std::printf("%-9s %-22s %3d %-10s %8.2f cm %7.3f deg %5.1f s  agreement %.2f shared %.2f texture %5.2f rival %.2f\n",
+              kind.c_str(), name.c_str(), seed, kVerdicts[static_cast<int>(found.verdict)], 100 * scan.unit_m * miss,
+              align::turn_degrees(found.pose * moved), seconds, found.fit.agreement, found.fit.shared_detail,
+              found.fit.texture.value_or(0), found.pairs_rms);
   std::fflush(stdout);
 }
 

@@ -71,7 +71,7 @@ struct FixFiles::Files {
 };
 
 FixFiles::FixFiles(const Path& scene, Json overrides)
-    : settings_file_(named_beside(scene, ".scan.json")),
+    : settings_file_(settings_file_of(scene)),
       usual_edits_file_(named_beside(scene, ".edits.json")),
       draft_file_(named_beside(scene, ".draft.json")),
       overrides_(std::move(overrides)) {

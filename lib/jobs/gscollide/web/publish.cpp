@@ -3,6 +3,7 @@
 #include "orientation.h"
 #include "scan.h"
 #include "web/page_data.h"
+#include "site.h"
 
 namespace groundwork::jobs {
 namespace {
@@ -123,7 +124,7 @@ Result publish(const PublishSite& request, Step& step, Log& log) {
 }  // namespace
 
 Report run(const PublishSite& request, const Context& context) {
-  return run_step("gscollide publish", request, context, publish);
+  return run_step("gscollide publish", with_anchor_first(request), context, publish);
 }
 
 }  // namespace groundwork::jobs

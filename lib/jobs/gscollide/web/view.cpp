@@ -6,6 +6,7 @@
 #include "web/local_server.h"
 #include "web/page_data.h"
 #include "web/viewed_scene.h"
+#include "site.h"
 
 namespace groundwork::jobs {
 namespace fs = std::filesystem;
@@ -225,6 +226,6 @@ Result view(const ViewScene& request, Log& log) {
 
 }  // namespace
 
-Report run(const ViewScene& request, const Context& context) { return run_job(request, context, view); }
+Report run(const ViewScene& request, const Context& context) { return run_job(with_anchor_first(request), context, view); }
 
 }  // namespace groundwork::jobs

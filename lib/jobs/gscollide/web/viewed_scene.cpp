@@ -90,13 +90,13 @@ void ViewedScene::adopt_settings_of_mesh(const Scan& scan) {
     asked.up = vec3_of(made.at("up"));
   if (!known.metres_per_unit && made.value("scale_evidence", Json()) == "given")
     asked.metres_per_unit = made.at("metres_per_unit").get<double>();
-  if (is_present(named_beside(request_.scene, ".scan.json"))) return;
+  if (is_present(settings_file_of(request_.scene))) return;
   asked.barrier = made.value("barrier", Json()) == true;
   if (made.value("ramps", Json()).is_number()) asked.stairs = Stairs::kRamps;
 }
 
 Json ViewedScene::overrides() const {
-  return chosen_settings(asked_, request_.scan.given, named_beside(request_.scene, ".scan.json"));
+  return chosen_settings(asked_, request_.scan.given, settings_file_of(request_.scene));
 }
 
 void ViewedScene::drop_overrides() {

@@ -20,6 +20,7 @@ enum class Verdict {
   kSure,
   kAmbiguous,  // another pose fits about as well
   kWeak,       // too little agrees to rule out chance, or to confirm the pairs
+  kOtherSize,  // no scale was looked for, but one would fit clearly better
   kUnrelated,  // nothing fits, and the pose means nothing
 };
 

@@ -1,9 +1,10 @@
-// Splats and meshes as the same kind of thing, so that either can be laid on the other.
+// Splats, point clouds and meshes as the same kind of thing, so that each can be laid on any other.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "groundwork/cloud/point_cloud.h"
 #include "groundwork/mesh/mesh.h"
 #include "groundwork/splat/splats.h"
 
@@ -17,7 +18,7 @@ struct Points {
 // The foreground of a scan or a mesh. Nothing in it depends on the unit or on the frame.
 struct Surface {
   Points cover;                 // spread evenly over what is seen, however many splats or triangles make it
-  Points centres;               // of splats, which are sharper but uneven; empty for a mesh
+  Points centres;               // the scan's own, which are sharper but uneven; empty for a mesh
   std::optional<Vec3> up = {};  // may be wrong, so it only chooses between poses that fit equally well
 
   const Points& sharpest() const { return centres.positions.empty() ? cover : centres; }
@@ -25,6 +26,7 @@ struct Surface {
 
 // These throw kBadInput if there is too little to make a surface.
 Surface surface_of(const Splats& splats);
+Surface surface_of(const PointCloud& cloud);
 Surface surface_of(const Mesh& mesh);
 
 }  // namespace groundwork::align

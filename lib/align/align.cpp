@@ -1,75 +1,116 @@
 #include "groundwork/align/align.h"
 
-#include <cstdio>
-
-#include "icp.h"
 #include "parallel.h"
+#include "polish.h"
 #include "search.h"
 #include "tuning.h"
 
 namespace groundwork::align {
 namespace {
 
-// Those of the points that the pose puts near the other cloud.
-Points near_to(const Cloud& other, const Points& points, const Transform& pose) {
-  std::vector<std::uint8_t> is_near(points.positions.size());
-  parallel_each(is_near.size(), [&](std::size_t i) { is_near[i] = other.grid.nearest(pose.point(points.positions[i])).has_value(); });
-  Points near;
-  for (std::size_t i = 0; i < is_near.size(); ++i) {
-    if (!is_near[i]) continue;
-    near.positions.push_back(points.positions[i]);
-    if (!points.colours.empty()) near.colours.push_back(points.colours[i]);
-  }
-  return near;
+bool is_related(const Fit& fit) {
+  return fit.lock >= kRelatedLock || (fit.agreement >= kRelatedAgreement && fit.shared_detail >= kLeastSharedDetail);
 }
 
-// ICP on ever smaller voxels, for as long as the points fill them.
-Transform polished(const Surface& moving, const Surface& fixed, Transform pose, float voxel, const Settings& settings) {
-  for (int level = 0; level < kFineLevels; ++level, voxel /= 1.6f) {
-    std::array<Cloud, 2> clouds;
-    parallel_each(2, [&](std::size_t side) {
-      clouds[side] = side == 0 ? cloud_of(moving.sharpest(), voxel / static_cast<float>(scale_of(pose)), 0) : cloud_of(fixed.sharpest(), voxel, 0);
-    });
-    const IcpResult result = run_icp(clouds[0], clouds[1], pose, {settings.finds_scale, int(kFineRounds), std::size_t(kFinePoints), settings.pairs});
-    if (kDebug > 0) std::printf("  voxel %.4f clouds %zu %zu spread %.4f moved %.4f\n", voxel, clouds[0].size(), clouds[1].size(), result.spread, distance_between(pose, result.pose, moving.cover.positions));
-    pose = result.pose;
-  }
-  return pose;
+bool is_convincing(const Fit& fit) {
+  return fit.lock >= kSureLock || (fit.agreement >= kSureAgreement && fit.shared_detail >= kLeastSharedDetail);
 }
 
+// Adds them to the candidates, which stay in order of merit.
 void settle_all(const Search& search, const std::vector<Transform>& poses, std::vector<Candidate>& candidates) {
   const std::size_t first = candidates.size();
   candidates.resize(first + poses.size());
   parallel_each(poses.size(), [&](std::size_t i) { candidates[first + i] = search.settle(poses[i]); });
-  std::stable_sort(candidates.begin(), candidates.end(), [](const auto& a, const auto& b) { return merit_of(a.fit) > merit_of(b.fit); });
+  std::stable_sort(candidates.begin(), candidates.end(),
+                   [](const Candidate& a, const Candidate& b) { return merit_of(a.fit) > merit_of(b.fit); });
 }
 
-bool is_convincing(const Fit& fit) { return fit.agreement >= kSureAgreement && fit.shared_detail >= kSureDetail; }
+// Both ways along the motion that the surfaces hold least: a corridor slides, and a round room turns.
+std::vector<Transform> pushed(const Search& search, const Candidate& candidate) {
+  if (!candidate.hold) return {};
+  const float distance = kPushVoxels * search.voxel_at(candidate.pose);
+  return {candidate.hold->loosest(distance) * candidate.pose, candidate.hold->loosest(-distance) * candidate.pose};
+}
+
+// The best, and the other poses that fit about as well.
+std::vector<Candidate> leaders_of(const Search& search, const std::vector<Candidate>& candidates) {
+  std::vector<Candidate> leaders;
+  for (const Candidate& candidate : candidates) {
+    const auto is_same = [&](const Candidate& known) { return search.is_same(known.pose, candidate.pose); };
+    if (merit_of(candidate.fit) >= kRivalMerit * merit_of(candidates[0].fit) && std::ranges::none_of(leaders, is_same))
+      leaders.push_back(candidate);
+  }
+  return leaders;
+}
+
+// A mirror image or a twin of a room locks in places, but differs by more than the noise of the scans explains.
+bool is_confirmed(const Search& search, const Candidate& best) {
+  return is_convincing(best.fit) && (best.fit.agreement >= 1 - kMostShortfall ||
+                                     best.fit.agreement >= search.self_agreement(best.pose) - kMostShortfall);
+}
+
+Alignment searched(const Surface& moving, const Surface& fixed, const Search& search, const Progress& progress) {
+  std::vector<Candidate> candidates;
+  for (const bool closer : {false, true}) {
+    report_progress(progress, closer ? "searching more closely" : "searching", closer ? 0.4f : 0);
+    settle_all(search, search.propose(closer), candidates);
+    if (!candidates.empty() && is_convincing(candidates[0].fit)) break;
+  }
+  if (candidates.empty() || !is_related(candidates[0].fit)) return {};
+  settle_all(search, pushed(search, candidates[0]), candidates);
+  std::vector<Candidate> leaders = leaders_of(search, candidates);
+  if (leaders.size() == 1)
+    return {leaders[0].pose, is_confirmed(search, leaders[0]) ? Verdict::kSure : Verdict::kWeak, leaders[0].fit};
+
+  constexpr float kCosUpright = 0.9f;
+  std::stable_partition(leaders.begin(), leaders.end(), [&](const Candidate& leader) {
+    return moving.up && fixed.up && dot(normalized(leader.pose.vector(*moving.up)), *fixed.up) > kCosUpright;
+  });
+  return {leaders[0].pose, Verdict::kAmbiguous, leaders[0].fit, leaders[1].pose};
+}
+
+float rms_of(const std::vector<PointPair>& pairs, const Transform& pose) {
+  double squares = 0;
+  for (const PointPair& pair : pairs) squares += std::pow(length(pose.point(pair.moving) - pair.fixed), 2);
+  return static_cast<float>(std::sqrt(squares / pairs.size()));
+}
+
+// The pairs choose among the ways to fit, so only sliding can make this one doubtful. Surfaces that don't confirm them
+// don't get to move the pose either.
+Alignment paired(const Search& search, const Settings& settings) {
+  const std::optional<Transform> given = pose_through(settings.pairs, settings.finds_scale);
+  if (!given) {
+    throw Error(ErrorKind::kUsage, "`pairs` needs three points that do not lie on one line, in both inputs")
+        .about({"pairs"});
+  }
+  const Candidate best = search.settle(*given, settings.pairs);
+  const float slack = kPairsSlackVoxels * search.voxel_at(*given), miss = rms_of(settings.pairs, *given);
+  if (!is_related(best.fit) || rms_of(settings.pairs, best.pose) > miss + slack)
+    return {*given, Verdict::kUnrelated, search.fit_at(*given)};
+  std::vector<Candidate> candidates{best};
+  settle_all(search, pushed(search, best), candidates);
+  const std::vector<Candidate> leaders = leaders_of(search, candidates);
+  const bool is_held = leaders.size() == 1 && search.is_same(leaders[0].pose, best.pose);
+  return {best.pose, is_held && miss < slack && is_convincing(best.fit) ? Verdict::kSure : Verdict::kWeak, best.fit};
+}
 
 }  // namespace
 
-Alignment align(const Surface& moving, const Surface& fixed, const Settings& settings, const Progress&) {
-  (void)near_to;
+Alignment align(const Surface& moving, const Surface& fixed, const Settings& settings, const Progress& progress) {
   const Search search(moving, fixed, settings.finds_scale);
-  std::vector<Candidate> candidates;
-  settle_all(search, search.propose(false), candidates);
-  if (kRounds > 1 && (candidates.empty() || !is_convincing(candidates[0].fit))) settle_all(search, search.propose(true), candidates);
-  if (candidates.empty() || !candidates[0].hold) return {};
-  if (candidates[0].fit.agreement >= kRelatedAgreement) {
-    const Candidate best = candidates[0];
-    const float distance = 6 * search.voxel_at(best.pose);
-    settle_all(search, {best.hold->loosest(distance) * best.pose, best.hold->loosest(-distance) * best.pose}, candidates);
+  Alignment result = settings.pairs.empty() ? searched(moving, fixed, search, progress) : paired(search, settings);
+  if (result.verdict != Verdict::kUnrelated) {
+    report_progress(progress, "refining", 0.8f);
+    if (!settings.finds_scale && std::abs(search.best_scale_near(result.pose) - 1) > kOtherSizeShare &&
+        result.verdict != Verdict::kAmbiguous)
+      result.verdict = Verdict::kOtherSize;
+    result.pose = polished(moving, fixed, result.pose, search.voxel_at(result.pose), settings);
+    result.fit = search.fit_at(result.pose);
   }
-  const Candidate& best = candidates[0];
-  Alignment result{best.pose, is_convincing(best.fit) ? Verdict::kSure : best.fit.agreement >= kRelatedAgreement ? Verdict::kWeak : Verdict::kUnrelated, best.fit};
-  for (const Candidate& c : candidates) {
-    if (kDebug > 0) std::printf("  merit %.3f agree %.3f shared %.3f tex %.2f scale %.3f turn %.1f off %.1f\n", merit_of(c.fit), c.fit.agreement, c.fit.shared_detail, c.fit.texture.value_or(-9), scale_of(c.pose), turn_degrees(c.pose), distance_between(c.pose, best.pose, moving.cover.positions) / search.voxel_at(best.pose));
-    if (result.rival || search.is_same(best.pose, c.pose)) continue;
-    result.rival = c.pose;
-    result.pairs_rms = merit_of(c.fit) / merit_of(best.fit);
-    if (result.pairs_rms > kRivalMerit && result.verdict != Verdict::kUnrelated) result.verdict = Verdict::kAmbiguous;
+  if (!settings.pairs.empty()) {
+    if (result.verdict == Verdict::kUnrelated) result.verdict = Verdict::kWeak;
+    result.pairs_rms = rms_of(settings.pairs, result.pose);
   }
-  if (result.verdict != Verdict::kUnrelated) result.pose = polished(moving, fixed, best.pose, search.voxel_at(best.pose), settings);
   return result;
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 struct Voxel {
   std::array<std::int32_t, 3> cube;
-  Vec3 first, offsets, colours;
+  Vec3 first, offsets, colours, fronts;
   float count = 0;
 };
 
@@ -24,15 +24,17 @@ std::vector<Voxel> voxels_of(const Points& points, float size, std::vector<std::
   for (std::size_t i = 0; i < points.positions.size(); ++i) {
     const Vec3 position = points.positions[i];
     const auto cube = cube_of(position, 1 / size);
-    std::size_t slot = (cube[0] * 0x9e3779b97f4a7c15 + cube[1] * 0xbf58476d1ce4e5b9 + cube[2] * 0x94d049bb133111eb) >> 32;
+    std::size_t slot =
+        (cube[0] * 0x9e3779b97f4a7c15 + cube[1] * 0xbf58476d1ce4e5b9 + cube[2] * 0x94d049bb133111eb) >> 32;
     while (numbers[slot &= mask] != 0 && voxels[numbers[slot] - 1].cube != cube) ++slot;
     if (numbers[slot] == 0) {
-      voxels.push_back({cube, position, {}, {}});
+      voxels.push_back({cube, position, {}, {}, {}});
       numbers[slot] = voxels.size();
     }
     Voxel& voxel = voxels[numbers[slot] - 1];
     voxel.offsets += position - voxel.first;
     if (!points.colours.empty()) voxel.colours += points.colours[i];
+    if (!points.fronts.empty()) voxel.fronts += points.fronts[i];
     ++voxel.count;
     if (voxel_of) voxel_of->push_back(numbers[slot] - 1);
   }
@@ -57,14 +59,15 @@ Bulk bulk_of(const std::vector<Voxel>& voxels, std::size_t points, float share) 
 
 float brightness_of(Vec3 colour) { return (colour.x + colour.y + colour.z) / 3; }
 
-void fit_surfel(Cloud& cloud, const std::vector<float>& weights, std::size_t i) {
+void fit_surfel(Cloud& cloud, std::size_t i) {
   PlaneFit fit;
   Vec3 offsets, lit_offsets;
   float total = 0, brightness = 0;
   int neighbours = 0;
   const float reach = kNeighbourVoxels * cloud.voxel;
   cloud.grid.for_each_near(cloud.positions[i], [&](std::uint32_t j, Vec3 offset, float squared) {
-    const float weight = weights[j] * (1.2f - squared / (reach * reach)), lit = brightness_of(cloud.surfels[j].colour);
+    const float weight = cloud.surfels[j].weight * (1.2f - squared / (reach * reach)),
+                lit = brightness_of(cloud.surfels[j].colour);
     fit.add(offset / cloud.voxel, weight);
     total += weight;
     brightness += weight * lit;
@@ -80,7 +83,8 @@ void fit_surfel(Cloud& cloud, const std::vector<float>& weights, std::size_t i) 
   surfel.normal = plane.normal;
   surfel.flatness = 1 - std::sqrt(plane.variances.z / plane.variances.y);
   surfel.shade = brightness_of(surfel.colour) - brightness / total;
-  const Vec3 slope = (lit_offsets - offsets * (brightness / total)) / (total * (plane.variances.x + plane.variances.y) / 2);
+  const Vec3 slope =
+      (lit_offsets - offsets * (brightness / total)) / (total * (plane.variances.x + plane.variances.y) / 2);
   surfel.gradient = slope - plane.normal * dot(slope, plane.normal);
 }
 
@@ -90,15 +94,17 @@ Cloud cloud_of(const Points& points, float voxel, float sparsest) {
   const std::vector<Voxel> voxels = voxels_of(points, voxel);
   const float usual = bulk_of(voxels, points.positions.size(), kUsualVoxelShare).least_count;
   Cloud cloud{voxel, !points.colours.empty(), {}, {}, {}};
-  std::vector<float> weights;
   for (const Voxel& each : voxels) {
     if (each.count < sparsest * usual) continue;
     cloud.positions.push_back(each.first + each.offsets / each.count);
-    cloud.surfels.emplace_back().colour = each.colours / each.count;
-    weights.push_back(std::min(each.count, 2 * usual));
+    Surfel& surfel = cloud.surfels.emplace_back();
+    surfel.colour = each.colours / each.count;
+    surfel.count = each.count;
+    surfel.front = each.fronts / each.count;
+    surfel.weight = std::min(each.count / usual, 2.f);
   }
   cloud.grid = {cloud.positions, kNeighbourVoxels * voxel};
-  parallel_each(cloud.size(), [&](std::size_t i) { fit_surfel(cloud, weights, i); });
+  parallel_each(cloud.size(), [&](std::size_t i) { fit_surfel(cloud, i); });
   return cloud;
 }
 

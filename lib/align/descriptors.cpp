@@ -1,4 +1,5 @@
 #include "descriptors.h"
+
 #include "groundwork/open3d/features.h"
 #include "parallel.h"
 #include "tuning.h"
@@ -76,7 +77,7 @@ DescribedCloud described(Cloud cloud) {
   parallel_each(cloud.size(), [&](std::size_t i) { normals[i] = describe_layout(cloud, grid, i, descriptors[i]); });
 
   std::vector<float> histograms(cloud.size() * kBins);
-  if (kFpfhGain > 0) from_open3d<Open3dFeatures>().fpfh(cloud.positions.data(), normals.data(), cloud.size(), kFpfhVoxels * cloud.voxel,
+  from_open3d<Open3dFeatures>().fpfh(cloud.positions.data(), normals.data(), cloud.size(), kFpfhVoxels * cloud.voxel,
                                      histograms.data());
   for (std::size_t i = 0; i < cloud.size(); ++i) {
     cloud.surfels[i].normal = normals[i];

@@ -77,7 +77,8 @@ Fit measure_fit(const JudgedCloud& moving, const JudgedCloud& fixed, const Trans
 }
 
 float merit_of(const Fit& fit) {
-  return std::pow(fit.shared_detail, 0.25f) * fit.agreement * (1 + std::max(fit.texture.value_or(0), 0.f));
+  return std::pow(fit.shared_detail, 0.25f) * fit.agreement * (1 + std::max(fit.texture.value_or(0), 0.f)) +
+         kLockMerit * std::max(fit.lock, 0.f);
 }
 
 }  // namespace groundwork::align

@@ -14,7 +14,7 @@ struct JudgedCloud {
   std::vector<float> detail;   // for each point: 0 in a plane, and up to 1 where its surroundings are anything else
 };
 
-// From at most `points` of each cloud.
+// From at most `points` of each cloud. All but the lock, which takes longer.
 Fit measure_fit(const JudgedCloud& moving, const JudgedCloud& fixed, const Transform& pose, std::size_t points);
 
 // Higher for a pose that is more likely the true one.

@@ -1,7 +1,5 @@
 #include "icp.h"
 
-#include <utility>
-
 #include "parallel.h"
 #include "quantile.h"
 #include "tuning.h"
@@ -16,9 +14,11 @@ struct Contact {
   Vec3 point, normal, gradient;
   float gap = 0, shade_gap = 0;
   float weight = 0;
+  float facing = 0;  // how the gap grows with the standoff
 };
 
-std::vector<Contact> find_contacts(const Cloud& moving, const Cloud& fixed, const Transform& pose, std::size_t most) {
+std::vector<Contact> find_contacts(const Cloud& moving, const Cloud& fixed, const Transform& pose,
+                                   const IcpSettings& settings) {
   const Transform back = pose.inverse();
   const auto scale = static_cast<float>(scale_of(pose));
   const auto contact_of = [&](std::uint32_t m, std::uint32_t f) {
@@ -29,10 +29,17 @@ std::vector<Contact> find_contacts(const Cloud& moving, const Cloud& fixed, cons
     if (std::abs(cosine) < kCosSameNormal) return Contact{};
     const Vec3 normal = normalized(turned * std::copysign(a.flatness, cosine) + b.normal * b.flatness);
     const Vec3 gradient = (pose.vector(a.gradient) / (scale * scale * moving.voxel) + b.gradient / fixed.voxel) / 2;
-    return Contact{from + offset / 2,      normal, gradient, dot(normal, offset), a.shade - b.shade + dot(gradient, offset),
-                   a.flatness * b.flatness};
+    const float flatness = a.flatness * b.flatness;
+    return Contact{from + offset / 2,
+                   normal,
+                   gradient,
+                   dot(normal, offset),
+                   a.shade - b.shade + dot(gradient, offset),
+                   settings.weighs_by_count ? std::sqrt(flatness) * 2 / (1 / a.count + 1 / b.count) : flatness,
+                   settings.standoff ? dot(normal, pose.vector(a.front) / scale - b.front) : 0};
   };
-  const std::size_t forward = std::min(moving.size(), most), backward = std::min(fixed.size(), most);
+  const std::size_t forward = std::min(moving.size(), settings.points),
+                    backward = std::min(fixed.size(), settings.points);
   std::vector<Contact> contacts(forward + backward);
   parallel_each(contacts.size(), [&](std::size_t k) {
     if (k < forward) {
@@ -52,42 +59,64 @@ PoseStep step_about(const std::vector<Contact>& contacts, float voxel, bool find
   Vec3 centre;
   for (const Contact& contact : contacts) centre += (contact.point - contacts[0].point) / count;
   centre += contacts[0].point;
-  const float radius = quantile(contacts.size(), 0.6f, [&](std::size_t i) { return length(contacts[i].point - centre); });
+  const float radius =
+      quantile(contacts.size(), 0.6f, [&](std::size_t i) { return length(contacts[i].point - centre); });
   return {centre, std::max(radius, voxel), finds_scale};
 }
 
 // Cauchy's, over the variance.
 float weight_of(float gap, float sigma) { return 1 / (sigma * sigma + gap * gap / (kCauchySigmas * kCauchySigmas)); }
 
+// Returns the spread of the gaps, in voxels.
+float add_pulls(const std::vector<Contact>& contacts, const CloudPair& clouds, float least_sigma_voxels,
+                PoseStep& step) {
+  const auto spread_of = [&](float Contact::*gap) {
+    return kSigmasPerMedian *
+           quantile(contacts.size(), 0.5f, [&](std::size_t i) { return std::abs(contacts[i].*gap); });
+  };
+  const float spread = spread_of(&Contact::gap) / clouds.fixed.voxel;
+  const float sigma = clouds.fixed.voxel * std::max(spread, least_sigma_voxels);
+  // In fog the nearest point is near in any pose, so its gap tells little.
+  const float trust = std::pow(std::max(1 - std::pow(spread / kChanceSpreadVoxels, 2.f), 0.1f), 2.f);
+  const float shade_sigma = std::max(spread_of(&Contact::shade_gap), kLeastShadeSigma);
+  for (const Contact& contact : contacts) {
+    step.add(contact.point, contact.normal, contact.gap, trust * contact.weight * weight_of(contact.gap, sigma),
+             contact.facing);
+    if (clouds.moving.has_colours && clouds.fixed.has_colours) {
+      step.add(contact.point, contact.gradient, contact.shade_gap,
+               kTextureWeight * trust * contact.weight * weight_of(contact.shade_gap, shade_sigma));
+    }
+  }
+  return spread;
+}
+
 }  // namespace
 
-IcpResult run_icp(const Cloud& moving, const Cloud& fixed, const Transform& pose, const IcpSettings& settings) {
-  IcpResult result{pose, {}};
+IcpResult run_icp(std::span<const CloudPair> levels, const Transform& pose, const IcpSettings& settings) {
+  const float voxel = levels.back().fixed.voxel;
+  IcpResult result{pose, {}, settings.standoff.value_or(0)};
   for (int round = 0; round < settings.rounds; ++round) {
-    const std::vector<Contact> contacts = find_contacts(moving, fixed, result.pose, settings.points);
-    if (contacts.size() < kFewestContacts) return {pose, {}};
-    const auto spread_of = [&](float Contact::*gap) {
-      return kSigmasPerMedian * quantile(contacts.size(), 0.5f, [&](std::size_t i) { return std::abs(contacts[i].*gap); });
-    };
-    result.spread = spread_of(&Contact::gap);
     // At first, a wall that is still far off must pull as well as the floor that already fits.
-    const float sigma = std::max(result.spread, fixed.voxel * std::max(kLeastSigmaVoxels, std::ldexp(0.5f, -round)));
-    const float shade_sigma = std::max(spread_of(&Contact::shade_gap), kLeastShadeSigma);
-    PoseStep& step = result.last_step.emplace(step_about(contacts, fixed.voxel, settings.finds_scale));
-    for (const Contact& contact : contacts) {
-      step.add(contact.point, contact.normal, contact.gap, contact.weight * weight_of(contact.gap, sigma));
-      if (moving.has_colours && fixed.has_colours) {
-        step.add(contact.point, contact.gradient, contact.shade_gap,
-                 kTextureWeight * contact.weight * weight_of(contact.shade_gap, shade_sigma));
-      }
+    const float least_sigma_voxels = std::max(kLeastSigmaVoxels, settings.starts_close ? 0 : std::ldexp(0.5f, -round));
+    std::optional<PoseStep> step;
+    for (const CloudPair& level : levels) {
+      std::vector<Contact> contacts = find_contacts(level.moving, level.fixed, result.pose, settings);
+      if (contacts.size() < kFewestContacts) continue;
+      if (!step) step = step_about(contacts, voxel, settings.finds_scale);
+      for (Contact& contact : contacts) contact.gap += result.standoff * contact.facing;
+      result.spread_voxels = add_pulls(contacts, level, least_sigma_voxels, *step);
     }
+    if (!step) return {pose, {}};
     for (const PointPair& anchor : settings.anchors) {
       const Vec3 from = result.pose.point(anchor.moving);
       for (const Vec3 axis : rotated_axes({}))
-        step.add(from, axis, dot(axis, anchor.fixed - from), kAnchorContacts / (fixed.voxel * fixed.voxel));
+        step->add(from, axis, dot(axis, anchor.fixed - from), kAnchorContacts / (voxel * voxel));
     }
-    const Transform before = std::exchange(result.pose, step.solved(kIcpGain) * result.pose);
-    if (round > 1 && distance_between(before, result.pose, moving.positions) < kSettledVoxels * fixed.voxel) break;
+    const Transform before = result.pose;
+    const PoseStep::Solution change = step->solved(kIcpGain);
+    result = {change.motion * before, step, result.standoff + change.standoff, result.spread_voxels};
+    if (round > 1 && distance_between(before, result.pose, levels.back().moving.positions) < kSettledVoxels * voxel)
+      break;
   }
   return result;
 }

@@ -76,7 +76,8 @@ Shift best_shift(const Profile& moving, const Profile& fixed, float bin) {
     for (std::size_t f = 0; f < fixed.bins.size(); ++f) sums[last - m + f] += moving.bins[m] * fixed.bins[f];
   }
   const auto peak = std::max_element(sums.begin(), sums.end());
-  return {fixed.start - moving.start + bin * (static_cast<float>(peak - sums.begin()) - static_cast<float>(last)), *peak};
+  return {fixed.start - moving.start + bin * (static_cast<float>(peak - sums.begin()) - static_cast<float>(last)),
+          *peak};
 }
 
 }  // namespace
@@ -116,7 +117,8 @@ std::vector<Transform> poses_from_planes(const Cloud& moving, const Cloud& fixed
     const auto total = [&](const auto& of) {
       return of[order[0]][0].correlation + of[order[1]][1].correlation + of[order[2]][2].correlation;
     };
-    const auto best = std::max_element(shifts.begin(), shifts.end(), [&](const auto& a, const auto& b) { return total(a) < total(b); });
+    const auto best = std::max_element(shifts.begin(), shifts.end(),
+                                       [&](const auto& a, const auto& b) { return total(a) < total(b); });
     Transform& pose = poses.emplace_back(Transform{{}});
     for (int f = 0; f < 3; ++f) {
       for (int row = 0; row < 3; ++row) {

@@ -17,9 +17,10 @@ Transform pose_taking(const Eigen::Vector3d& from, const Eigen::Vector3d& to, co
 
 template <typename Products>
 auto principal_changes(const Products& products, bool finds_scale) {
-  Eigen::Matrix<double, 7, 7> matrix = Eigen::Map<const Eigen::Matrix<double, 7, 7>>(products[0].data());
+  Eigen::Matrix<double, 8, 8> matrix = Eigen::Map<const Eigen::Matrix<double, 8, 8>>(products[0].data());
   if (!finds_scale) matrix(6, 6) = matrix.trace();
-  return Eigen::SelfAdjointEigenSolver<Eigen::Matrix<double, 7, 7>>(matrix);
+  if (matrix(7, 7) == 0) matrix(7, 7) = matrix.trace();
+  return Eigen::SelfAdjointEigenSolver<Eigen::Matrix<double, 8, 8>>(matrix);
 }
 
 }  // namespace
@@ -61,9 +62,10 @@ float distance_between(const Transform& a, const Transform& b, std::span<const V
   return static_cast<float>(std::sqrt(sum / std::max(count, 1.0)));
 }
 
-void PoseStep::add(Vec3 point, Vec3 direction, float gap, float weight) {
+void PoseStep::add(Vec3 point, Vec3 direction, float gap, float weight, float facing) {
   const Vec3 arm = (point - centre_) / radius_, turn = cross(arm, direction);
-  const Change row{direction.x, direction.y, direction.z, turn.x, turn.y, turn.z, finds_scale_ ? dot(arm, direction) : 0};
+  const Change row{
+      direction.x, direction.y, direction.z, turn.x, turn.y, turn.z, finds_scale_ ? dot(arm, direction) : 0, -facing};
   for (int i = 0; i < kUnknowns; ++i) {
     for (int j = 0; j < kUnknowns; ++j) products_[i][j] += weight * row[i] * row[j];
     pulls_[i] += weight * row[i] * gap;
@@ -77,7 +79,7 @@ Transform PoseStep::pose_of(const Change& change) const {
                      scale * Eigen::AngleAxisd(turn.norm(), turn.normalized()).toRotationMatrix());
 }
 
-Transform PoseStep::solved(double gain) const {
+PoseStep::Solution PoseStep::solved(double gain) const {
   constexpr double kDamping = 1e-4;
   const auto solver = principal_changes(products_, finds_scale_);
   const double firmest = solver.eigenvalues()[kUnknowns - 1];
@@ -87,9 +89,10 @@ Transform PoseStep::solved(double gain) const {
     const auto axis = solver.eigenvectors().col(k);
     double pull = 0;
     for (int i = 0; i < kUnknowns; ++i) pull += axis[i] * pulls_[i];
-    for (int i = 0; i < kUnknowns; ++i) change[i] += gain * axis[i] * pull / (solver.eigenvalues()[k] + kDamping * firmest);
+    for (int i = 0; i < kUnknowns; ++i)
+      change[i] += gain * axis[i] * pull / (solver.eigenvalues()[k] + kDamping * firmest);
   }
-  return pose_of(change);
+  return {pose_of(change), static_cast<float>(change[7])};
 }
 
 Transform PoseStep::loosest(double distance) const {

@@ -18,16 +18,21 @@ class PoseStep {
  public:
   PoseStep(Vec3 centre, float radius, bool finds_scale) : centre_(centre), radius_(radius), finds_scale_(finds_scale) {}
 
-  // Asks that dot(direction, the motion of `point`) be `gap`.
-  void add(Vec3 point, Vec3 direction, float gap, float weight);
+  // Asks that dot(direction, the motion of `point`) be `gap`, after `facing` times a change of the standoff is added to
+  // it.
+  void add(Vec3 point, Vec3 direction, float gap, float weight, float facing = 0);
 
   // What nothing holds stays as it is. `gain` lengthens the step.
-  Transform solved(double gain = 1) const;
+  struct Solution {
+    Transform motion;
+    float standoff;
+  };
+  Solution solved(double gain) const;
   // The change that is held least, sized to move points by about `distance`.
   Transform loosest(double distance) const;
 
  private:
-  static constexpr int kUnknowns = 7;  // translation, rotation and scale; the last two as motions at the radius
+  static constexpr int kUnknowns = 8;  // translation, rotation and scale as motions at the radius, and standoff
   using Change = std::array<double, kUnknowns>;
   Transform pose_of(const Change& change) const;
 

@@ -80,7 +80,8 @@ Image draw_preview(const Surface& moving, const Surface& fixed, const Transform&
     }
     return points;
   };
-  Image sheet(2 * kPanelWidth + 3 * kMargin, kHeader + 2 * kLabel + kPlanHeight + kSideHeight + kMargin, draw::to_rgba(kPaper));
+  Image sheet(2 * kPanelWidth + 3 * kMargin, kHeader + 2 * kLabel + kPlanHeight + kSideHeight + kMargin,
+              draw::to_rgba(kPaper));
   float x = draw::draw_text(sheet, {kMargin, 32}, captions.moving, 16, kMovingColour);
   x = draw::draw_text(sheet, {x, 32}, "  on  ", 16, kInk);
   x = draw::draw_text(sheet, {x, 32}, captions.fixed, 16, draw::mix(kFixedColour, kInk, 0.25f));
@@ -89,7 +90,8 @@ Image draw_preview(const Surface& moving, const Surface& fixed, const Transform&
   for (int column = 0; column < 2; ++column) {
     const Layers layers{in_view(moving, column == 0 ? before : after), in_view(fixed, {})};
     const Box box = frame_around(layers);
-    const float zoom = 0.92f * std::min({kPanelWidth / box.size().x, kPlanHeight / box.size().y, kSideHeight / box.size().z});
+    const float zoom =
+        0.92f * std::min({kPanelWidth / box.size().x, kPlanHeight / box.size().y, kSideHeight / box.size().z});
     const int left = kMargin + column * (kPanelWidth + kMargin);
     int top = kHeader;
     for (const auto& [view, axis, height] : {std::tuple("above", 1, kPlanHeight), {"the side", 2, kSideHeight}}) {

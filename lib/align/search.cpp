@@ -1,10 +1,9 @@
 #include "search.h"
 
-#include <cstdio>
-#include <map>
-
 #include "descriptors.h"
+#include "groundwork/core/lists.h"
 #include "icp.h"
+#include "lock.h"
 #include "parallel.h"
 #include "planes.h"
 #include "tuning.h"
@@ -22,7 +21,8 @@ struct Level {
 
 class Pyramid {
  public:
-  Pyramid(const Points& points, float voxel, int reach) : points_(points), voxel_(voxel), reach_(reach), levels_(2 * reach + 1) {}
+  Pyramid(const Points& points, float voxel, int reach)
+      : points_(points), voxel_(voxel), reach_(reach), levels_(2 * reach + 1) {}
 
   std::size_t size() const { return levels_.size(); }
   void build(std::size_t index) {
@@ -40,6 +40,13 @@ class Pyramid {
   std::vector<Level> levels_;
 };
 
+Fit judged(std::array<Cloud, 2> clouds, const Transform& pose) {
+  const JudgedCloud moving(std::move(clouds[0])), fixed(std::move(clouds[1]));
+  Fit fit = measure_fit(moving, fixed, pose, 20'000);
+  fit.lock = measure_lock(moving.cloud, fixed.cloud, pose);
+  return fit;
+}
+
 }  // namespace
 
 Search::Search(const Surface& moving, const Surface& fixed, bool finds_scale)
@@ -51,7 +58,7 @@ Search::Search(const Surface& moving, const Surface& fixed, bool finds_scale)
 
 float Search::voxel_at(const Transform& pose) const {
   const float moved = moving_voxel_ * static_cast<float>(scale_of(pose));
-  const float finest = std::max(moved, fixed_voxel_) * std::sqrt(kSearchVoxels / kMostSearchVoxels);
+  const float finest = std::max(moved, fixed_voxel_) * std::sqrt(1.f * kSearchVoxels / kMostSearchVoxels);
   return kJudgingShare * std::max(std::min(moved, fixed_voxel_), finest);
 }
 
@@ -60,7 +67,7 @@ bool Search::is_same(const Transform& a, const Transform& b) const {
 }
 
 std::vector<Transform> Search::propose(bool closer) const {
-  const float zoom = closer ? 0.6f : 1, shared_voxel = voxel_at({}) / kJudgingShare;
+  const float zoom = closer ? kCloserZoom : 1, shared_voxel = voxel_at({}) / kJudgingShare;
   const int reach = !finds_scale_ ? 0 : closer ? 1 : 2;
   Pyramid moving(moving_.cover, zoom * (finds_scale_ ? moving_voxel_ : shared_voxel), reach);
   Pyramid fixed(fixed_.cover, zoom * (finds_scale_ ? fixed_voxel_ : shared_voxel), reach);
@@ -76,17 +83,17 @@ std::vector<Transform> Search::propose(bool closer) const {
     for (const Proposal& proposal : poses_from_features(*from->described, *to->described, finds_scale_, has_colours))
       proposals.push_back(proposal);
   }
-  std::stable_sort(proposals.begin(), proposals.end(), [](const auto& a, const auto& b) { return a.support > b.support; });
+  std::stable_sort(proposals.begin(), proposals.end(),
+                   [](const auto& a, const auto& b) { return a.support > b.support; });
   std::vector<Candidate> candidates;
   const auto add = [&](std::vector<Candidate>& list, const Candidate& candidate) {
-    if (std::any_of(list.begin(), list.end(), [&](const Candidate& known) { return is_same(known.pose, candidate.pose); })) return false;
-    list.push_back(candidate);
-    return true;
+    const auto is_it = [&](const Candidate& known) { return is_same(known.pose, candidate.pose); };
+    if (std::ranges::none_of(list, is_it)) list.push_back(candidate);
   };
   for (const Proposal& proposal : proposals) {
-    if (candidates.size() < kProposals && add(candidates, {proposal.pose, {}}) && kDebug > 0 && candidates.size() < 5) std::printf("  support %.3f scale %.3f turn %.1f\n", proposal.support, scale_of(proposal.pose), turn_degrees(proposal.pose));
+    if (candidates.size() < kProposals) add(candidates, {proposal.pose, {}});
   }
-  if (kPlanes > 0) for (const Transform& pose : poses_from_planes(moving_cloud, fixed_cloud, finds_scale_)) add(candidates, {pose, {}});
+  for (const Transform& pose : poses_from_planes(moving_cloud, fixed_cloud, finds_scale_)) add(candidates, {pose, {}});
 
   parallel_each(candidates.size(), [&](std::size_t i) {
     Candidate& candidate = candidates[i];
@@ -98,19 +105,49 @@ std::vector<Transform> Search::propose(bool closer) const {
   std::stable_sort(candidates.begin(), candidates.end(),
                    [](const auto& a, const auto& b) { return merit_of(a.fit) > merit_of(b.fit); });
   std::vector<Candidate> finalists;
-  std::vector<Transform> poses;
   for (const Candidate& candidate : candidates) {
-    if (finalists.size() < kFinalists && add(finalists, candidate)) poses.push_back(candidate.pose);
+    if (finalists.size() < kFinalists && candidate.fit.overlap > 0) add(finalists, candidate);
   }
-  return poses;
+  return mapped(finalists, &Candidate::pose);
 }
 
-Candidate Search::settle(const Transform& pose, std::span<const PointPair> anchors) const {
-  const float voxel = voxel_at(pose);
-  const JudgedCloud moving(cloud_of(moving_.cover, voxel / static_cast<float>(scale_of(pose)), kSparsest));
-  const JudgedCloud fixed(cloud_of(fixed_.cover, voxel, kSparsest));
-  const IcpResult result = run_icp(moving.cloud, fixed.cloud, pose, {finds_scale_, 20, 3000, anchors});
-  return {result.pose, measure_fit(moving, fixed, result.pose, 20'000), result.last_step};
+std::array<Cloud, 2> Search::clouds_at(const Transform& pose, float voxels) const {
+  const float voxel = voxels * voxel_at(pose);
+  return {cloud_of(moving_.cover, voxel / static_cast<float>(scale_of(pose)), kSparsest),
+          cloud_of(fixed_.cover, voxel, kSparsest)};
+}
+
+Candidate Search::settle(Transform pose, std::span<const PointPair> anchors) const {
+  if (!anchors.empty()) {  // which were picked by eye, and may be further off than a proposal
+    const auto [moving, fixed] = clouds_at(pose, 2);
+    pose = run_icp(moving, fixed, pose, {finds_scale_, 12, 3000, anchors}).pose;
+  }
+  std::array<Cloud, 2> clouds = clouds_at(pose);
+  const IcpResult result = run_icp(clouds[0], clouds[1], pose, {finds_scale_, 20, 3000, anchors});
+  return {result.pose, judged(std::move(clouds), result.pose), result.last_step};
+}
+
+Fit Search::fit_at(const Transform& pose) const { return judged(clouds_at(pose), pose); }
+
+double Search::best_scale_near(const Transform& pose) const {
+  const auto [moving, fixed] = clouds_at(pose);
+  return scale_of(run_icp(moving, fixed, pose, {true, 20, 3000}).pose);
+}
+
+float Search::self_agreement(const Transform& pose) const {
+  std::array<float, 2> agreements{1, 1};
+  parallel_each(2, [&](std::size_t side) {
+    const Surface& surface = side == 0 ? moving_ : fixed_;
+    if (surface.first_half == 0) return;
+    const float voxel = voxel_at(pose) / (side == 0 ? static_cast<float>(scale_of(pose)) : 1);
+    const std::vector<Vec3>& all = surface.cover.positions;
+    const auto half = [&](auto begin, auto end) {
+      return JudgedCloud(cloud_of({{begin, end}, {}, {}}, voxel, kSparsest));
+    };
+    const auto middle = all.begin() + surface.first_half;
+    agreements[side] = measure_fit(half(all.begin(), middle), half(middle, all.end()), {}, 5000).agreement;
+  });
+  return std::min(agreements[0], agreements[1]);
 }
 
 }  // namespace groundwork::align

@@ -19,12 +19,19 @@ class Search {
   // Rough poses, the likeliest first. A `closer` look takes longer, and finds smaller overlaps.
   std::vector<Transform> propose(bool closer) const;
   // The best that ICP makes of a rough pose.
-  Candidate settle(const Transform& pose, std::span<const PointPair> anchors = {}) const;
+  Candidate settle(Transform pose, std::span<const PointPair> anchors = {}) const;
+  Fit fit_at(const Transform& pose) const;
+  // The scale that ICP ends at, if it is let.
+  double best_scale_near(const Transform& pose) const;
+  // How well two halves of the noisier surface's points agree, at the voxels that the pose is judged by.
+  float self_agreement(const Transform& pose) const;
   // The size of the voxels that a pose is judged by, in the fixed surface's unit.
   float voxel_at(const Transform& pose) const;
   bool is_same(const Transform& a, const Transform& b) const;
 
  private:
+  std::array<Cloud, 2> clouds_at(const Transform& pose, float voxels = 1) const;
+
   const Surface &moving_, &fixed_;
   bool finds_scale_;
   float moving_voxel_ = 0, fixed_voxel_ = 0;  // to search with

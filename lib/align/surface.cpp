@@ -9,40 +9,53 @@
 namespace groundwork::align {
 namespace {
 
-// Leaves out sky and far background, which would set the size of every voxel.
-class Foreground {
+// Rings about the middle of the points. Sky and far background would set the size of every voxel.
+class Rings {
  public:
-  explicit Foreground(const std::vector<Vec3>& points) {
+  explicit Rings(const std::vector<Vec3>& points) {
     for (int axis = 0; axis < 3; ++axis)
       middle_[axis] = quantile(points.size(), 0.5f, [&](std::size_t i) { return points[i][axis]; });
-    radius_ = kForegroundRadii *
-              quantile(points.size(), kForegroundShare, [&](std::size_t i) { return length(points[i] - middle_); });
+    const auto distance_of = [&](std::size_t i) { return length(points[i] - middle_); };
+    foreground_ = kForegroundRadii * quantile(points.size(), 0.5f, distance_of);
+    background_ = std::max(foreground_, kBackgroundRadii * quantile(points.size(), kBackgroundShare, distance_of));
   }
 
-  bool holds(Vec3 point) const { return length(point - middle_) < radius_; }
+  bool is_foreground(Vec3 point) const { return length(point - middle_) < foreground_; }
+  bool is_sky(Vec3 point) const { return !(length(point - middle_) < background_); }
 
  private:
   Vec3 middle_;
-  float radius_;
+  float foreground_, background_;
 };
 
-// Calls `add` about kCoverPoints times in all, for each item in proportion to its weight.
+// Calls `add` about kCoverPoints times in all, for each item in proportion to its weight. Even items come first, and
+// it returns how many calls they got.
 template <typename Add>
-void spread_by(const std::vector<float>& weights, Random& random, const Add& add) {
+std::size_t spread_by(const std::vector<float>& weights, Random& random, const Add& add) {
   double total = 0;
   for (const float weight : weights) total += weight;
-  if (!std::isnormal(total)) return;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    for (auto count = static_cast<int>(weights[i] / total * kCoverPoints + random.uniform()); count > 0; --count) add(i);
+  if (!std::isnormal(total)) return 0;
+  std::array<std::size_t, 2> calls{};
+  for (const std::size_t half : {0, 1}) {
+    for (std::size_t i = half; i < weights.size(); i += 2) {
+      const auto count = static_cast<std::size_t>(weights[i] / total * kCoverPoints + random.uniform());
+      for (std::size_t k = 0; k < count; ++k) add(i);
+      calls[half] += count;
+    }
   }
+  return calls[0];
 }
 
-[[noreturn]] void refuse() { throw Error(ErrorKind::kBadInput, "has too little surface to align"); }
+// A size that no scan has is refused too, since its squares would not fit a float.
+void require_extent(const Points& points) {
+  const float width = width_of(points);
+  if (points.positions.size() < kFewestPoints || !(width > 1e-9f && width < 1e12f))
+    throw Error(ErrorKind::kBadInput, "has too little surface to align");
+}
 
-// One of a size that no scan has is refused too, since its squares would not fit a float.
 Surface checked(Surface surface) {
-  if (surface.cover.positions.size() < kFewestPoints || surface.sharpest().positions.size() < kFewestPoints) refuse();
-  if (const float width = width_of(surface.cover); !(width > 1e-9f && width < 1e12f)) refuse();
+  require_extent(surface.cover);
+  require_extent(surface.sharpest());
   return surface;
 }
 
@@ -59,9 +72,11 @@ std::array<int, 3> axes_by_length(Vec3 sigma) {
 
 Surface surface_of(const Splats& splats) {
   const std::size_t count = splats.size();
-  const auto sigma_of = [&](std::size_t i, int rank) { return splats.sigmas[i][axes_by_length(splats.sigmas[i])[rank]]; };
+  const auto sigma_of = [&](std::size_t i, int rank) {
+    return splats.sigmas[i][axes_by_length(splats.sigmas[i])[rank]];
+  };
   const auto opacity_of = [&](std::size_t i) { return std::min(splats.opacities[i], 1.f); };
-  const Foreground foreground(splats.means);
+  const Rings rings(splats.means);
   const float widest = quantile(count, kWidestSplatQuantile, [&](std::size_t i) { return sigma_of(i, 1); });
   const float longest = quantile(count, kWidestSplatQuantile, [&](std::size_t i) { return sigma_of(i, 0); });
   const float faintest = kFaintestMedians * quantile(count, 0.5f, opacity_of);
@@ -69,18 +84,20 @@ Surface surface_of(const Splats& splats) {
       std::any_of(splats.dc.begin(), splats.dc.end(), [&](Vec3 dc) { return dc != splats.dc.front(); });
   const auto add = [&](Points& points, Vec3 position, std::size_t i) {
     points.positions.push_back(position);
-    if (has_colours) points.colours.push_back(min(max(splats.dc[i] * kShDegree0 + Vec3{0.5f, 0.5f, 0.5f}, {}), {1, 1, 1}));
+    if (has_colours)
+      points.colours.push_back(min(max(splats.dc[i] * kShDegree0 + Vec3{0.5f, 0.5f, 0.5f}, {}), {1, 1, 1}));
   };
 
   Surface surface;
   Random random(1);
   std::vector<float> areas(count);
   for (std::size_t i = 0; i < count; ++i) {
-    if (!foreground.holds(splats.means[i]) || opacity_of(i) < faintest || sigma_of(i, 1) > kHazeWidths * widest) continue;
-    areas[i] = opacity_of(i) * std::min(sigma_of(i, 0) / longest, 1.f) * std::min(sigma_of(i, 1) / widest, 1.f);
+    if (rings.is_sky(splats.means[i]) || opacity_of(i) < faintest || sigma_of(i, 1) > kHazeWidths * widest) continue;
+    if (rings.is_foreground(splats.means[i]))
+      areas[i] = opacity_of(i) * std::min(sigma_of(i, 0) / longest, 1.f) * std::min(sigma_of(i, 1) / widest, 1.f);
     if (random.below(count) < kMostCentres) add(surface.centres, splats.means[i], i);
   }
-  spread_by(areas, random, [&](std::size_t i) {
+  surface.first_half = spread_by(areas, random, [&](std::size_t i) {
     const std::array<Vec3, 3> axes = rotated_axes(splats.rotations[i]);
     const std::array<int, 3> order = axes_by_length(splats.sigmas[i]);
     Vec3 position = splats.means[i];
@@ -92,20 +109,24 @@ Surface surface_of(const Splats& splats) {
 }
 
 Surface surface_of(const PointCloud& cloud) {
-  const Foreground foreground(cloud.positions);
+  const Rings rings(cloud.positions);
   const bool has_colours =
       std::any_of(cloud.colours.begin(), cloud.colours.end(), [&](const auto& rgb) { return rgb != cloud.colours[0]; });
   Surface surface;
   Points& centres = surface.centres;
   Random random(1);
   for (std::size_t i = 0; i < cloud.size(); ++i) {
-    if (random.below(cloud.size()) >= kMostCentres || !foreground.holds(cloud.positions[i])) continue;
+    if (random.below(cloud.size()) >= kMostCentres || rings.is_sky(cloud.positions[i])) continue;
     centres.positions.push_back(cloud.positions[i]);
-    if (has_colours) centres.colours.push_back(Vec3{1.f * cloud.colours[i][0], 1.f * cloud.colours[i][1], 1.f * cloud.colours[i][2]} / 255);
+    if (has_colours)
+      centres.colours.push_back(Vec3{1.f * cloud.colours[i][0], 1.f * cloud.colours[i][1], 1.f * cloud.colours[i][2]} /
+                                255);
   }
-  if (centres.positions.size() < kFewestPoints) refuse();
+  require_extent(centres);
   // A scanner's points crowd around it.
-  spread_by(evening_weights(centres), random, [&](std::size_t i) {
+  std::vector<float> weights = evening_weights(centres);
+  for (std::size_t i = 0; i < weights.size(); ++i) weights[i] *= rings.is_foreground(centres.positions[i]);
+  surface.first_half = spread_by(weights, random, [&](std::size_t i) {
     surface.cover.positions.push_back(centres.positions[i]);
     if (has_colours) surface.cover.colours.push_back(centres.colours[i]);
   });
@@ -128,14 +149,15 @@ Surface surface_of(const Mesh& mesh) {
       const Vec3 corner = mesh.vertices[a];
       points.positions.push_back(corner + (mesh.vertices[b] - corner) * (out * across) +
                                  (mesh.vertices[c] - corner) * (out * (1 - across)));
+      points.fronts.push_back(normalized(area_normal(mesh, mesh.triangles[i])));
     });
     return points;
   };
   // A backdrop has much of the area but few of the triangles, and so has a plain room around one detailed thing. Only
   // the backdrop is many times as wide as the rest.
-  const Foreground foreground(middles);
+  const Rings rings(middles);
   std::vector<float> near = areas;
-  for (std::size_t i = 0; i < areas.size(); ++i) near[i] = foreground.holds(middles[i]) ? areas[i] : 0;
+  for (std::size_t i = 0; i < areas.size(); ++i) near[i] = rings.is_sky(middles[i]) ? 0 : areas[i];
   if (mesh.triangles.size() >= kFewestTrianglesWithBackdrop) areas = near;
   return checked({cover(), {}});
 }

@@ -67,7 +67,8 @@ std::vector<PointPair> voters_for(const Match& seed, const std::vector<Match>& m
     const auto differ = [](float one, float other) { return std::abs(one - other) > kVoteCosineSlack; };
     if (differ(dot(a, seed.moving_normal) / from, dot(b, seed.fixed_normal) / to) ||
         differ(std::abs(dot(a, match.moving_normal)) / from, std::abs(dot(b, match.fixed_normal)) / to) ||
-        differ(std::abs(dot(seed.moving_normal, match.moving_normal)), std::abs(dot(seed.fixed_normal, match.fixed_normal))))
+        differ(std::abs(dot(seed.moving_normal, match.moving_normal)),
+               std::abs(dot(seed.fixed_normal, match.fixed_normal))))
       continue;
     const float ax = dot(a, moving_x), ay = dot(a, moving_y), bx = dot(b, fixed_x), by = dot(b, fixed_y);
     const float turns = std::atan2(ax * by - ay * bx, ax * bx + ay * by) / (2 * std::numbers::pi_v<float>);
@@ -126,7 +127,8 @@ std::vector<Proposal> poses_from_features(const DescribedCloud& moving, const De
     if (proposal && std::abs(std::log(scale_of(proposal->pose) / scales.ratio)) < 3 * kVoteScaleSlack)
       proposals.push_back(*proposal);
   }
-  std::stable_sort(proposals.begin(), proposals.end(), [](const auto& a, const auto& b) { return a.support > b.support; });
+  std::stable_sort(proposals.begin(), proposals.end(),
+                   [](const auto& a, const auto& b) { return a.support > b.support; });
   return proposals;
 }
 

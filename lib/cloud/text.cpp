@@ -1,6 +1,6 @@
 // A point a line: .xyz, .pts and their kin. No standard says what the columns are.
-#include "groundwork/cloud/number_rows.h"
 #include "groundwork/core/text.h"
+#include "groundwork/cloud/number_rows.h"
 #include "groundwork/containers/words.h"
 #include "table.h"
 

@@ -47,9 +47,10 @@ inline Parts parts_of(const Splats& splats, Vec3 up, float shared, Thinning thin
   Parts parts;
   std::vector<std::uint32_t> moving, fixed;
   for (std::uint32_t i = 0; i < places.size(); ++i) {
-    const float lean = thinning == Thinning::kPatchy   ? 0.6f * std::sin(dot(splats.means[i], wave))
-                       : thinning == Thinning::kBySize ? std::clamp(0.5f * std::log2(sizes[i] / usual_size), -0.6f, 0.6f)
-                                                       : 0;
+    const float lean = thinning == Thinning::kPatchy ? 0.6f * std::sin(dot(splats.means[i], wave))
+                       : thinning == Thinning::kBySize
+                           ? std::clamp(0.5f * std::log2(sizes[i] / usual_size), -0.6f, 0.6f)
+                           : 0;
     const float lot = random.uniform();
     const bool in_moving = places[i] > place_at(0.5f - shared / 2), in_fixed = places[i] < place_at(0.5f + shared / 2);
     if (in_moving && lot < thinner * (1 + lean)) moving.push_back(i);

@@ -4,10 +4,10 @@
 namespace groundwork::cli {
 
 void add_align_command(Program& program) {
-  Command& command = program.add(
-      "align", "Find how one scan, mesh or point cloud lies on another",
-      {"gscollide align Hall.spz Flat.sog --save-settings", "gscollide align collider.glb Flat.sog --scale -o placed.ply",
-       "gscollide align Hall.spz Flat.sog --pairs pairs.txt --preview both.png"});
+  Command& command = program.add("align", "Find how one scan, mesh or point cloud lies on another",
+                                 {"gscollide align Hall.spz Flat.sog --save-settings",
+                                  "gscollide align collider.glb Flat.sog --scale -o placed.ply",
+                                  "gscollide align Hall.spz Flat.sog --pairs pairs.txt --preview both.png"});
   auto& request = command.request<jobs::AlignScans>();
   command.positional("MOVING", request.moving, "Splats, a mesh or a point cloud");
   command.positional("FIXED", request.fixed, "What to lay it on, which may be of another kind");

@@ -22,8 +22,9 @@ void validate(const AlignScans& request) {
   const Path file = settings_file_of(request.moving);
   if (!request.output.empty() && share_settings(request.output, request.moving) &&
       (request.save_settings || is_present(file))) {
-    throw misuse("would take its settings from " + file.string() + ", which are for the old place; give `output` another name",
-                 request.output);
+    throw misuse(
+        "would take its settings from " + file.string() + ", which are for the old place; give `output` another name",
+        request.output);
   }
   if (!request.save_settings) return;
   if (!request.use_settings) throw misuse("`save_settings` can't be given with `use_settings`");
@@ -42,7 +43,8 @@ std::vector<MatchingPoints> pairs_of(const AlignScans& request) {
                       request.fixed.string(),
                   file);
     }
-    for (auto n = numbers.begin(); n != numbers.end(); n += 6) pairs.push_back({{n[0], n[1], n[2]}, {n[3], n[4], n[5]}});
+    for (auto n = numbers.begin(); n != numbers.end(); n += 6)
+      pairs.push_back({{n[0], n[1], n[2]}, {n[3], n[4], n[5]}});
   }
   if (!pairs.empty() && pairs.size() < 3)
     throw misuse("`pairs` needs at least three pairs, and has " + with_commas(pairs.size()));
@@ -123,7 +125,8 @@ Result result_of(const Json& json, const AlignScans& request, Log& log) {
     }
   }
   for (const Path& written : {request.output, request.preview}) {
-    if (!written.empty()) result.text += (json.value("cached", false) ? "\nUp to date: " : "\nWrote ") + written.string();
+    if (!written.empty())
+      result.text += (json.value("cached", false) ? "\nUp to date: " : "\nWrote ") + written.string();
   }
   return result;
 }
@@ -176,8 +179,9 @@ Result align_scans(const AlignScans& request, Step* step, Log& log) {
     json["preview"] = request.preview.string();
     const align::Captions captions{request.moving.filename().string(), request.fixed.filename().string(),
                                    (found.verdict == Verdict::kSure ? "Sure: " : "A guess: ") + figures_of(json)};
-    write_png(request.preview, align::draw_preview(moving.surface(), fixed.surface(),
-                                                   translation_by(moving.origin() - fixed.origin()), found.pose, captions));
+    write_png(request.preview,
+              align::draw_preview(moving.surface(), fixed.surface(), translation_by(moving.origin() - fixed.origin()),
+                                  found.pose, captions));
   }
   return result_of(json, request, log);
 }

@@ -79,7 +79,9 @@ std::string AlignInput::settings_key() const {
 }
 
 void AlignInput::read(bool to_write, Log& log) {
-  const auto surface_of = [&](const auto& content) { return naming(path_, [&] { return align::surface_of(content); }); };
+  const auto surface_of = [&](const auto& content) {
+    return naming(path_, [&] { return align::surface_of(content); });
+  };
   if (!scan_) {
     const MeshFile& file = content_.emplace<MeshFile>(read_any_mesh(path_, {{}, choice_.metres_per_unit}, log));
     files_ = file.files;

@@ -47,6 +47,8 @@ Result check(const CheckCollision& request, Log& log) {
 
 }  // namespace
 
-Report run(const CheckCollision& request, const Context& context) { return run_job(with_anchor_first(request), context, check); }
+Report run(const CheckCollision& request, const Context& context) {
+  return run_job(with_anchor_first(request), context, check);
+}
 
 }  // namespace groundwork::jobs

@@ -40,6 +40,8 @@ Result info(const DescribeScene& request, Log& log) {
 
 }  // namespace
 
-Report run(const DescribeScene& request, const Context& context) { return run_job(with_anchor_first(request), context, info); }
+Report run(const DescribeScene& request, const Context& context) {
+  return run_job(with_anchor_first(request), context, info);
+}
 
 }  // namespace groundwork::jobs

@@ -63,6 +63,8 @@ Result preview(const PreviewCollision& request, Log& log) {
 
 }  // namespace
 
-Report run(const PreviewCollision& request, const Context& context) { return run_job(with_anchor_first(request), context, preview); }
+Report run(const PreviewCollision& request, const Context& context) {
+  return run_job(with_anchor_first(request), context, preview);
+}
 
 }  // namespace groundwork::jobs

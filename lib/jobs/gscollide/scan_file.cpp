@@ -1,10 +1,10 @@
 #include "scan_file.h"
 
-#include "groundwork/jobs/steps.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/names.h"
 #include "groundwork/jobs/numbers.h"
+#include "groundwork/jobs/steps.h"
 
 namespace groundwork::jobs {
 namespace fs = std::filesystem;

@@ -78,7 +78,8 @@ void run_trial(const std::string& kind, const std::string& name, int seed, const
   for (std::size_t i = 0; kind == "points" && i < parts.moving.size(); ++i)
     cloud.positions.push_back(moved.point(parts.moving.means[i] + random.direction() * (0.005f / scan.unit_m)));
   for (const Vec3 place : kind == "pairs" ? picked_places(parts, random) : std::vector<Vec3>{})
-    settings.pairs.push_back({moved.point(place), place + random.direction() * (random.uniform(0, 0.05f) / scan.unit_m)});
+    settings.pairs.push_back(
+        {moved.point(place), place + random.direction() * (random.uniform(0, 0.05f) / scan.unit_m)});
   parts.moving = transformed(std::move(parts.moving), moved);
 
   const std::clock_t start = std::clock();
@@ -88,13 +89,16 @@ void run_trial(const std::string& kind, const std::string& name, int seed, const
   const align::Alignment found = align::align(moving, align::surface_of(parts.fixed), settings);
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
-  // Over the whole of the moving part's foreground, and not only where it overlaps.
-  const float miss = test::rms_between(found.pose, moved.inverse(), moving.sharpest().positions);
+  // Over all of the moving part, and not only where it overlaps.
+  std::vector<float> misses;
+  for (const Vec3 point : kind == "mesh" ? transformed(mesh, moved).vertices : parts.moving.means)
+    misses.push_back(100 * scan.unit_m * length(found.pose.point(point) - moved.inverse().point(point)));
+  std::sort(misses.begin(), misses.end());
   constexpr const char* kVerdicts[] = {"sure", "ambiguous", "weak", "other_size", "unrelated"};
-  std::printf("%-9s %-22s %3d %-10s %8.2f cm %7.3f deg %5.1f s  agreement %.2f shared %.2f texture %5.2f rival %.2f\n",
-              kind.c_str(), name.c_str(), seed, kVerdicts[static_cast<int>(found.verdict)], 100 * scan.unit_m * miss,
-              align::turn_degrees(found.pose * moved), seconds, found.fit.agreement, found.fit.shared_detail,
-              found.fit.texture.value_or(0), found.pairs_rms);
+  std::printf("%-9s %-22s %3d %-10s %8.2f cm (90%%: %8.2f) %7.3f deg %5.1f s  lock %5.2f agreement %.2f\n",
+              kind.c_str(), name.c_str(), seed, kVerdicts[static_cast<int>(found.verdict)], misses[misses.size() / 2],
+              misses[misses.size() * 9 / 10], align::turn_degrees(found.pose * moved), seconds, found.fit.lock,
+              found.fit.agreement);
   std::fflush(stdout);
 }
 
@@ -104,7 +108,8 @@ int main(int argc, char** argv) try {
   if (argc < 6) throw Error(ErrorKind::kUsage, "usage: bench_align CORPUS.json KIND FIRST_SEED SEEDS NAME[:OTHER]...");
   const std::string kind = argv[2];
   for (int i = 5; i < argc; ++i) {
-    const std::string names = argv[i], name = names.substr(0, names.find(':')), second = names.substr(names.find(':') + 1);
+    const std::string names = argv[i], name = names.substr(0, names.find(':')),
+                      second = names.substr(names.find(':') + 1);
     const Scan scan = read_scan(argv[1], name), other = kind == "unrelated" ? read_scan(argv[1], second) : Scan{};
     const Mesh mesh = kind == "mesh" ? read_mesh(second).mesh : Mesh{};
     for (int seed = std::stoi(argv[3]); seed < std::stoi(argv[3]) + std::stoi(argv[4]); ++seed)

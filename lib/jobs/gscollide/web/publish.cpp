@@ -2,8 +2,8 @@
 #include "groundwork/jobs/steps.h"
 #include "orientation.h"
 #include "scan.h"
-#include "web/page_data.h"
 #include "site.h"
+#include "web/page_data.h"
 
 namespace groundwork::jobs {
 namespace {

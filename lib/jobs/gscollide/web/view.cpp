@@ -2,11 +2,11 @@
 #include <condition_variable>
 #include <mutex>
 
+#include "site.h"
 #include "web/fix_files.h"
 #include "web/local_server.h"
 #include "web/page_data.h"
 #include "web/viewed_scene.h"
-#include "site.h"
 
 namespace groundwork::jobs {
 namespace fs = std::filesystem;
@@ -226,6 +226,8 @@ Result view(const ViewScene& request, Log& log) {
 
 }  // namespace
 
-Report run(const ViewScene& request, const Context& context) { return run_job(with_anchor_first(request), context, view); }
+Report run(const ViewScene& request, const Context& context) {
+  return run_job(with_anchor_first(request), context, view);
+}
 
 }  // namespace groundwork::jobs

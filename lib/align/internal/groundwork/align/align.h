@@ -24,13 +24,14 @@ enum class Verdict {
   kUnrelated,  // nothing fits, and the pose means nothing
 };
 
-// How well two surfaces agree in one pose. All but the length are from 0 to 1.
+// How well two surfaces agree in one pose. All but the length are at most 1.
 struct Fit {
-  float overlap = 0;        // the share of the moving surface that lies on the fixed one
-  float fixed_overlap = 0;  // and the reverse
-  float agreement = 0;      // of the detail that comes near the other surface, the share that lies on it
-  float shared_detail = 0;  // of all detail on the surface that has less, the share that lies on the other
+  float overlap = 0;                  // the share of the moving surface that lies on the fixed one
+  float fixed_overlap = 0;            // and the reverse
+  float agreement = 0;                // of the detail that comes near the other surface, the share that lies on it
+  float shared_detail = 0;            // of all detail on the surface that has less, the share that lies on the other
   std::optional<float> texture = {};  // the correlation of light and dark, if both have colours; may be negative
+  float lock = 0;                     // how much better patches fit in place than when they slide; 0 by chance
   float rms = 0;                      // across the surfaces where they overlap, in the fixed one's unit
 };
 
@@ -42,8 +43,8 @@ struct Alignment {
   float pairs_rms = 0;                  // in the fixed surface's unit
 };
 
-// Needs no first guess, and gives the same result on any number of threads. Throws kUsage for pairs that fix no pose,
-// and kResource if Open3D can't be loaded.
+// Needs no first guess, never calls given pairs unrelated, and gives the same result on any number of threads. Throws
+// kUsage for pairs that fix no pose, and kResource if Open3D can't be loaded.
 Alignment align(const Surface& moving, const Surface& fixed, const Settings& settings = {},
                 const Progress& progress = {});
 

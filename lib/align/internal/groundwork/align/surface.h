@@ -13,6 +13,7 @@ namespace groundwork::align {
 struct Points {
   std::vector<Vec3> positions;
   std::vector<Vec3> colours;  // RGB from 0 to 1, or empty
+  std::vector<Vec3> fronts;   // of a mesh: the way that each point's triangle faces
 };
 
 // The foreground of a scan or a mesh. Nothing in it depends on the unit or on the frame.
@@ -20,6 +21,7 @@ struct Surface {
   Points cover;                 // spread evenly over what is seen, however many splats or triangles make it
   Points centres;               // the scan's own, which are sharper but uneven; empty for a mesh
   std::optional<Vec3> up = {};  // may be wrong, so it only chooses between poses that fit equally well
+  std::size_t first_half = 0;   // so many points of the cover come from every other splat or point; 0 for a mesh
 
   const Points& sharpest() const { return centres.positions.empty() ? cover : centres; }
 };

@@ -20,8 +20,8 @@ struct SplatReadSettings {
   SplatDetail detail = SplatDetail::kGeometry;
   int level = 0;       // of a scene with levels of detail; 0 is the finest
   Origin origin = {};  // is taken from every mean before that is rounded; splat_facts suggests one
-  // By input: from its stored coordinates to the scene's. Each may turn, move and scale evenly. Inputs beyond the end of
-  // the list stay as they are stored.
+  // By input: from its stored coordinates to the scene's. Each may turn, move and scale evenly. Inputs beyond the end
+  // of the list stay as they are stored.
   std::vector<Transform> placements = {};
 };
 

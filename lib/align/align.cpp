@@ -101,9 +101,8 @@ Alignment align(const Surface& moving, const Surface& fixed, const Settings& set
   Alignment result = settings.pairs.empty() ? searched(moving, fixed, search, progress) : paired(search, settings);
   if (result.verdict != Verdict::kUnrelated) {
     report_progress(progress, "refining", 0.8f);
-    if (!settings.finds_scale && std::abs(search.best_scale_near(result.pose) - 1) > kOtherSizeShare &&
-        result.verdict != Verdict::kAmbiguous)
-      result.verdict = Verdict::kOtherSize;
+    const std::optional<Fit> sized = settings.finds_scale ? std::nullopt : search.fit_at_other_size(result.pose);
+    if (sized && merit_of(*sized) > kOtherSizeMerit * merit_of(result.fit)) result.verdict = Verdict::kOtherSize;
     result.pose = polished(moving, fixed, result.pose, search.voxel_at(result.pose), settings);
     result.fit = search.fit_at(result.pose);
   }

@@ -118,7 +118,7 @@ std::vector<float> evening_weights(const Points& points) {
   std::vector<std::uint32_t> voxel_of;
   const float size = voxel_for(points, std::min<std::size_t>(kSearchVoxels, points.positions.size() / 20));
   const std::vector<Voxel> voxels = voxels_of(points, size, &voxel_of);
-  const float usual = bulk_of(voxels, voxel_of.size(), kBulkShare).least_count;
+  const float usual = bulk_of(voxels, voxel_of.size(), kUsualVoxelShare).least_count;
   return mapped(voxel_of, [&](std::uint32_t voxel) { return std::min(usual / voxels[voxel].count, 1.f); });
 }
 

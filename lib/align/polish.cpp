@@ -16,10 +16,7 @@ Points near_to(const Cloud& other, const Points& points, const Transform& pose) 
                 [&](std::size_t i) { is_near[i] = other.grid.nearest(pose.point(points.positions[i])).has_value(); });
   Points near;
   for (std::size_t i = 0; i < is_near.size(); ++i) {
-    if (!is_near[i]) continue;
-    near.positions.push_back(points.positions[i]);
-    if (!points.colours.empty()) near.colours.push_back(points.colours[i]);
-    if (!points.fronts.empty()) near.fronts.push_back(points.fronts[i]);
+    if (is_near[i]) near.add(points, i);
   }
   return near;
 }

@@ -2,6 +2,7 @@
 
 #include "descriptors.h"
 #include "groundwork/core/lists.h"
+#include "groundwork/core/random.h"
 #include "icp.h"
 #include "lock.h"
 #include "parallel.h"
@@ -40,11 +41,13 @@ class Pyramid {
   std::vector<Level> levels_;
 };
 
-Fit judged(std::array<Cloud, 2> clouds, const Transform& pose) {
-  const JudgedCloud moving(std::move(clouds[0])), fixed(std::move(clouds[1]));
-  Fit fit = measure_fit(moving, fixed, pose, 20'000);
-  fit.lock = measure_lock(moving.cloud, fixed.cloud, pose);
-  return fit;
+Points sample_of(const Points& points, std::size_t most) {
+  Points sample;
+  Random random(1);
+  for (std::size_t i = 0; i < points.positions.size(); ++i) {
+    if (random.below(points.positions.size()) < most) sample.add(points, i);
+  }
+  return sample;
 }
 
 }  // namespace
@@ -53,6 +56,7 @@ Search::Search(const Surface& moving, const Surface& fixed, bool finds_scale)
     : moving_(moving), fixed_(fixed), finds_scale_(finds_scale) {
   parallel_each(2, [&](std::size_t side) {
     (side == 0 ? moving_voxel_ : fixed_voxel_) = voxel_for((side == 0 ? moving : fixed).cover, kSearchVoxels);
+    samples_[side] = sample_of((side == 0 ? moving : fixed).sharpest(), kLockPoints);
   });
 }
 
@@ -117,6 +121,17 @@ std::array<Cloud, 2> Search::clouds_at(const Transform& pose, float voxels) cons
           cloud_of(fixed_.cover, voxel, kSparsest)};
 }
 
+// Splats' centres lock better than the area that they cover: dense ones in small voxels, and sparse ones in larger.
+Fit Search::judged(std::array<Cloud, 2> clouds, const Transform& pose) const {
+  Fit fit = measure_fit(JudgedCloud(std::move(clouds[0])), JudgedCloud(std::move(clouds[1])), pose, 10'000);
+  const auto lock_at = [&](float voxel) {
+    return measure_lock(cloud_of(samples_[0], voxel / static_cast<float>(scale_of(pose)), 0),
+                        cloud_of(samples_[1], voxel, 0), pose);
+  };
+  fit.lock = std::max(lock_at(voxel_at(pose)), lock_at(kCoarseLockVoxels * voxel_at(pose)));
+  return fit;
+}
+
 Candidate Search::settle(Transform pose, std::span<const PointPair> anchors) const {
   if (!anchors.empty()) {  // which were picked by eye, and may be further off than a proposal
     const auto [moving, fixed] = clouds_at(pose, 2);
@@ -129,9 +144,10 @@ Candidate Search::settle(Transform pose, std::span<const PointPair> anchors) con
 
 Fit Search::fit_at(const Transform& pose) const { return judged(clouds_at(pose), pose); }
 
-double Search::best_scale_near(const Transform& pose) const {
+std::optional<Fit> Search::fit_at_other_size(const Transform& pose) const {
   const auto [moving, fixed] = clouds_at(pose);
-  return scale_of(run_icp(moving, fixed, pose, {true, 20, 3000}).pose);
+  const Transform sized = run_icp(moving, fixed, pose, {true, 20, 3000}).pose;
+  return std::abs(scale_of(sized) - 1) > kOtherSizeShare ? std::optional(fit_at(sized)) : std::nullopt;
 }
 
 float Search::self_agreement(const Transform& pose) const {

@@ -21,8 +21,8 @@ class Search {
   // The best that ICP makes of a rough pose.
   Candidate settle(Transform pose, std::span<const PointPair> anchors = {}) const;
   Fit fit_at(const Transform& pose) const;
-  // The scale that ICP ends at, if it is let.
-  double best_scale_near(const Transform& pose) const;
+  // Empty unless ICP, if it is let, changes the scale of a rigid pose.
+  std::optional<Fit> fit_at_other_size(const Transform& pose) const;
   // How well two halves of the noisier surface's points agree, at the voxels that the pose is judged by.
   float self_agreement(const Transform& pose) const;
   // The size of the voxels that a pose is judged by, in the fixed surface's unit.
@@ -31,9 +31,11 @@ class Search {
 
  private:
   std::array<Cloud, 2> clouds_at(const Transform& pose, float voxels = 1) const;
+  Fit judged(std::array<Cloud, 2> clouds, const Transform& pose) const;
 
   const Surface &moving_, &fixed_;
   bool finds_scale_;
+  std::array<Points, 2> samples_;             // of the sharpest points of both
   float moving_voxel_ = 0, fixed_voxel_ = 0;  // to search with
 };
 

@@ -126,10 +126,7 @@ Surface surface_of(const PointCloud& cloud) {
   // A scanner's points crowd around it.
   std::vector<float> weights = evening_weights(centres);
   for (std::size_t i = 0; i < weights.size(); ++i) weights[i] *= rings.is_foreground(centres.positions[i]);
-  surface.first_half = spread_by(weights, random, [&](std::size_t i) {
-    surface.cover.positions.push_back(centres.positions[i]);
-    if (has_colours) surface.cover.colours.push_back(centres.colours[i]);
-  });
+  surface.first_half = spread_by(weights, random, [&](std::size_t i) { surface.cover.add(centres, i); });
   return checked(std::move(surface));
 }
 

@@ -74,6 +74,8 @@ inline constexpr float kPlanarShare = 0.85f, kDetailRamp = 0.4f;  // of a point'
 inline constexpr float kPlaneDetail = 0.02f;                      // what a bare plane still counts for
 inline constexpr float kFaintestShade = 0.004f;                   // one step of a byte
 
+inline constexpr std::size_t kLockPoints = 150'000;
+inline constexpr float kCoarseLockVoxels = 1.5f;
 inline constexpr float kPatchVoxels = 9;  // wide [scans]
 inline constexpr std::size_t kFewestPatchPoints = 30;
 inline constexpr float kPatchContactShare = 0.6f;
@@ -83,12 +85,12 @@ inline constexpr float kShapeAlone = 0.8f;  // corners lock in any two rooms, an
 
 // ---- Verdicts. Noisy scans pass by their lock, and bare or exact ones by their agreement. [scans]
 
-inline constexpr float kRelatedLock = 0.15f, kSureLock = 0.21f;
+inline constexpr float kRelatedLock = 0.18f, kSureLock = 0.27f;
 inline constexpr float kRelatedAgreement = 0.7f, kSureAgreement = 0.8f, kLeastSharedDetail = 0.1f;
-inline constexpr float kMostShortfall = 0.3f;    // of the agreement, below that of each scan with itself
-inline constexpr float kLockMerit = 2;           // against that of agreement
-inline constexpr float kRivalMerit = 0.7f;       // of the best pose's
-inline constexpr float kOtherSizeShare = 0.02f;  // a collider that stands proud may fit a little better at another size
-inline constexpr float kPairsSlackVoxels = 3;    // by which the surfaces may correct the given pairs
+inline constexpr float kMostShortfall = 0.24f;  // of the agreement, below that of each scan with itself
+inline constexpr float kLockMerit = 2;          // against that of agreement
+inline constexpr float kRivalMerit = 0.7f;      // of the best pose's
+inline constexpr float kOtherSizeShare = 0.01f, kOtherSizeMerit = 1.15f;  // by which a scale differs, and fits better
+inline constexpr float kPairsSlackVoxels = 3;  // by which the surfaces may correct the given pairs
 
 }  // namespace groundwork::align

@@ -14,6 +14,12 @@ struct Points {
   std::vector<Vec3> positions;
   std::vector<Vec3> colours;  // RGB from 0 to 1, or empty
   std::vector<Vec3> fronts;   // of a mesh: the way that each point's triangle faces
+
+  void add(const Points& from, std::size_t index) {
+    positions.push_back(from.positions[index]);
+    if (!from.colours.empty()) colours.push_back(from.colours[index]);
+    if (!from.fronts.empty()) fronts.push_back(from.fronts[index]);
+  }
 };
 
 // The foreground of a scan or a mesh. Nothing in it depends on the unit or on the frame.

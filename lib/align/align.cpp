@@ -43,10 +43,16 @@ std::vector<Candidate> leaders_of(const Search& search, const std::vector<Candid
   return leaders;
 }
 
-// A mirror image or a twin of a room locks in places, but differs by more than the noise of the scans explains.
-bool is_confirmed(const Search& search, const Candidate& best) {
-  return is_convincing(best.fit) && (best.fit.agreement >= 1 - kMostShortfall ||
-                                     best.fit.agreement >= search.self_agreement(best.pose) - kMostShortfall);
+// A mirror image, a twin or a room of the same build locks in places too. But it differs by more than the noise of the
+// scans explains, or its light and dark do not match.
+Verdict verdict_on(const Search& search, const Candidate& best) {
+  const Fit& fit = best.fit;
+  if (!is_related(fit)) return Verdict::kUnrelated;
+  if (fit.agreement >= kRelatedAgreement) return is_convincing(fit) ? Verdict::kSure : Verdict::kWeak;
+  const float excess = search.self_agreement(best.pose) - fit.agreement - kMostShortfall;
+  if (fit.lock - kLockPerShortfall * excess < kRelatedLock) return Verdict::kUnrelated;
+  return is_convincing(fit) && excess <= 0 && fit.texture.value_or(1) >= kLeastTexture ? Verdict::kSure
+                                                                                       : Verdict::kWeak;
 }
 
 Alignment searched(const Surface& moving, const Surface& fixed, const Search& search, const Progress& progress) {
@@ -54,13 +60,13 @@ Alignment searched(const Surface& moving, const Surface& fixed, const Search& se
   for (const bool closer : {false, true}) {
     report_progress(progress, closer ? "searching more closely" : "searching", closer ? 0.4f : 0);
     settle_all(search, search.propose(closer), candidates);
-    if (!candidates.empty() && is_convincing(candidates[0].fit)) break;
+    if (!closer && !candidates.empty() && verdict_on(search, candidates[0]) == Verdict::kSure) break;
   }
   if (candidates.empty() || !is_related(candidates[0].fit)) return {};
   settle_all(search, pushed(search, candidates[0]), candidates);
+  const Verdict verdict = verdict_on(search, candidates[0]);
   std::vector<Candidate> leaders = leaders_of(search, candidates);
-  if (leaders.size() == 1)
-    return {leaders[0].pose, is_confirmed(search, leaders[0]) ? Verdict::kSure : Verdict::kWeak, leaders[0].fit};
+  if (leaders.size() == 1 || verdict == Verdict::kUnrelated) return {leaders[0].pose, verdict, leaders[0].fit};
 
   constexpr float kCosUpright = 0.9f;
   std::stable_partition(leaders.begin(), leaders.end(), [&](const Candidate& leader) {

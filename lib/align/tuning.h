@@ -87,9 +87,11 @@ inline constexpr float kShapeAlone = 0.8f;  // corners lock in any two rooms, an
 
 inline constexpr float kRelatedLock = 0.18f, kSureLock = 0.27f;
 inline constexpr float kRelatedAgreement = 0.7f, kSureAgreement = 0.8f, kLeastSharedDetail = 0.1f;
-inline constexpr float kMostShortfall = 0.24f;  // of the agreement, below that of each scan with itself
-inline constexpr float kLockMerit = 2;          // against that of agreement
-inline constexpr float kRivalMerit = 0.7f;      // of the best pose's
+inline constexpr float kMostShortfall = 0.24f;    // of the agreement, below that of each scan with itself
+inline constexpr float kLockPerShortfall = 1.5f;  // beyond that, which two scans need to be related
+inline constexpr float kLeastTexture = 0.08f;
+inline constexpr float kLockMerit = 2;                                    // against that of agreement
+inline constexpr float kRivalMerit = 0.7f;                                // of the best pose's
 inline constexpr float kOtherSizeShare = 0.01f, kOtherSizeMerit = 1.15f;  // by which a scale differs, and fits better
 inline constexpr float kPairsSlackVoxels = 3;  // by which the surfaces may correct the given pairs
 

@@ -85,7 +85,7 @@ TEST_F(Align, WritesTheSplatsThePreviewAndTheSettingsOnce) {
     EXPECT_LT(length(back.sh[3 * i] - east_.sh[3 * i]), 2e-3f);
     EXPECT_GT(dot(rotated_axes(back.rotations[i])[0], rotated_axes(east_.rotations[i])[0]), 0.9999f);
   }
-  EXPECT_TRUE(is_own_png(folder_ / "both.png"));
+  EXPECT_TRUE(is_png(read_bytes(folder_ / "both.png")));
 
   const std::string settings = read_bytes(folder_ / "East.scan.json");
   EXPECT_TRUE(fits_schema("scan", settings));

@@ -99,7 +99,7 @@ Cloud cloud_of(const Points& points, float voxel, float sparsest) {
     cloud.positions.push_back(each.first + each.offsets / each.count);
     Surfel& surfel = cloud.surfels.emplace_back();
     surfel.colour = each.colours / each.count;
-    surfel.count = each.count;
+    surfel.doubt = points.fronts.empty() ? 1 / each.count : 0;
     surfel.front = each.fronts / each.count;
     surfel.weight = std::min(each.count / usual, 2.f);
   }

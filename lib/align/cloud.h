@@ -10,7 +10,7 @@ struct Surfel {
   Vec3 normal;         // of either sign
   float flatness = 0;  // 1 on a sheet, 0 in a heap
   float weight = 0;    // how full the voxel is: 1 for a usual one, and at most 2
-  float count = 0;     // of its points
+  float doubt = 0;     // 1 over the count of its points; 0 for those of a mesh, which have no noise
   Vec3 front;          // the mean of its points' fronts
   Vec3 colour;
   float shade = 0;  // how much brighter it is than its neighbours, which a change of exposure leaves alone

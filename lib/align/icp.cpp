@@ -29,13 +29,13 @@ std::vector<Contact> find_contacts(const Cloud& moving, const Cloud& fixed, cons
     if (std::abs(cosine) < kCosSameNormal) return Contact{};
     const Vec3 normal = normalized(turned * std::copysign(a.flatness, cosine) + b.normal * b.flatness);
     const Vec3 gradient = (pose.vector(a.gradient) / (scale * scale * moving.voxel) + b.gradient / fixed.voxel) / 2;
-    const float flatness = a.flatness * b.flatness;
+    const float flatness = a.flatness * b.flatness, doubt = a.doubt + b.doubt;
     return Contact{from + offset / 2,
                    normal,
                    gradient,
                    dot(normal, offset),
                    a.shade - b.shade + dot(gradient, offset),
-                   settings.weighs_by_count ? std::sqrt(flatness) * 2 / (1 / a.count + 1 / b.count) : flatness,
+                   settings.weighs_by_count && doubt > 0 ? std::sqrt(flatness) * 2 / doubt : flatness,
                    settings.standoff ? dot(normal, pose.vector(a.front) / scale - b.front) : 0};
   };
   const std::size_t forward = std::min(moving.size(), settings.points),

@@ -97,6 +97,7 @@ std::vector<Transform> Search::propose(bool closer) const {
   for (const Proposal& proposal : proposals) {
     if (candidates.size() < kProposals) add(candidates, {proposal.pose, {}});
   }
+  add(candidates, {});  // as they are stored
   for (const Transform& pose : poses_from_planes(moving_cloud, fixed_cloud, finds_scale_)) add(candidates, {pose, {}});
 
   parallel_each(candidates.size(), [&](std::size_t i) {

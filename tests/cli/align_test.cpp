@@ -164,11 +164,11 @@ TEST_F(Align, RefusesWrongUseBeforeAnyWork) {
   const auto before = files();
   for (const auto& [flags, code, part] : std::vector<std::tuple<Words, int, std::string>>{
            {{"-o", "West.ply"}, 2, "West.ply"},
-           {{"-o", "out.obj"}, 2, "is splats, so --output must be one of"},
+           {{"-o", "out.obj"}, 2, "is splats, so -o must be one of"},
            {{"-o", "East.spz", "--save-settings"}, 2, "for the old place"},
            {{"-o", "mine.ply"}, 1, "--overwrite-edited"},
            {{"--preview", "out.jpg"}, 2, ".png"},
-           {{"--check"}, 2, "need --output"},
+           {{"--check"}, 2, "need -o"},
            {{"--pairs", "1,2,3,4,5,6"}, 2, "at least three pairs"},
            {{"--pairs", "five.txt"}, 3, "five.txt: each line needs six numbers"},
            {{"--pairs", "typo.txt"}, 3, "typo.txt: line 2"}}) {

@@ -109,8 +109,10 @@ Alignment align(const Surface& moving, const Surface& fixed, const Settings& set
     report_progress(progress, "refining", 0.8f);
     const std::optional<Fit> sized = settings.finds_scale ? std::nullopt : search.fit_at_other_size(result.pose);
     if (sized && merit_of(*sized) > kOtherSizeMerit * merit_of(result.fit)) result.verdict = Verdict::kOtherSize;
-    result.pose = polished(moving, fixed, result.pose, search.voxel_at(result.pose), settings);
-    result.fit = search.fit_at(result.pose);
+    const Polished best = polished(moving, fixed, result.pose, search.voxel_at(result.pose), settings);
+    result.pose = best.pose;
+    result.fit = search.fit_at(best.pose);
+    result.fit.rms = best.rms.value_or(result.fit.rms);
   }
   if (!settings.pairs.empty()) {
     if (result.verdict == Verdict::kUnrelated) result.verdict = Verdict::kWeak;

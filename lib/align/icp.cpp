@@ -92,6 +92,17 @@ float add_pulls(const std::vector<Contact>& contacts, const CloudPair& clouds, f
 
 }  // namespace
 
+std::optional<float> rms_gap(const CloudPair& clouds, const Transform& pose) {
+  IcpSettings settings{.points = 30'000};
+  settings.weighs_by_count = true;
+  double squares = 0, weights = 0;
+  for (const Contact& contact : find_contacts(clouds.moving, clouds.fixed, pose, settings)) {
+    squares += contact.weight * contact.gap * contact.gap;
+    weights += contact.weight;
+  }
+  return weights > 0 ? std::optional<float>(std::sqrt(squares / weights)) : std::nullopt;
+}
+
 IcpResult run_icp(std::span<const CloudPair> levels, const Transform& pose, const IcpSettings& settings) {
   const float voxel = levels.back().fixed.voxel;
   IcpResult result{pose, {}, settings.standoff.value_or(0)};

@@ -33,6 +33,9 @@ struct CloudPair {
 // The pose must be right to about two voxels. Several resolutions go from coarse to fine.
 IcpResult run_icp(std::span<const CloudPair> levels, const Transform& pose, const IcpSettings& settings);
 
+// The root mean square of the gaps across the surfaces, where they are within reach. Empty if they are nowhere.
+std::optional<float> rms_gap(const CloudPair& clouds, const Transform& pose);
+
 inline IcpResult run_icp(const Cloud& moving, const Cloud& fixed, const Transform& pose, const IcpSettings& settings) {
   return run_icp(std::array{CloudPair{moving, fixed}}, pose, settings);
 }

@@ -25,7 +25,7 @@ Points near_to(const Cloud& other, const Points& points, const Transform& pose) 
 
 // Small voxels see the detail where points are dense, and large ones the sparse background, which holds the turn best.
 // So in the end all sizes pull together, each by how well it fits.
-Transform polished(const Surface& moving, const Surface& fixed, Transform pose, float voxel, const Settings& settings) {
+Polished polished(const Surface& moving, const Surface& fixed, Transform pose, float voxel, const Settings& settings) {
   std::array<Points, 2> points{moving.sharpest(), fixed.sharpest()};
   std::deque<std::array<Cloud, 2>> clouds;
   std::vector<CloudPair> levels;
@@ -55,7 +55,8 @@ Transform polished(const Surface& moving, const Surface& fixed, Transform pose, 
   icp.rounds = 12;
   icp.points = 30'000;
   icp.starts_close = true;
-  return run_icp(levels, pose, icp).pose;
+  pose = run_icp(levels, pose, icp).pose;
+  return {pose, rms_gap(levels[1], pose)};
 }
 
 }  // namespace groundwork::align

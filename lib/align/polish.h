@@ -4,7 +4,12 @@
 
 namespace groundwork::align {
 
+struct Polished {
+  Transform pose;
+  std::optional<float> rms;  // as in Fit, but of the scans' own points in smaller voxels
+};
+
 // Takes a pose that is right to a fraction of `voxel`, in the fixed surface's unit, as far as the points allow.
-Transform polished(const Surface& moving, const Surface& fixed, Transform pose, float voxel, const Settings& settings);
+Polished polished(const Surface& moving, const Surface& fixed, Transform pose, float voxel, const Settings& settings);
 
 }  // namespace groundwork::align

@@ -23,7 +23,7 @@ struct AlignScans {
   bool use_settings = true;    // take up, the unit and the level of detail from each <Name>.scan.json
   bool save_settings = false;  // put the matrix in that of `moving`
   bool overwrite_edited = false;
-  BuildOptions build;  // needs `output` or `preview`
+  BuildOptions build;  // `check` and `depfile` need `output`
 };
 
 Report run(const AlignScans& request, const Context& context = {});

@@ -4,7 +4,8 @@ groundwork_module(open3d EXCEPT plugin PUBLIC Groundwork::core PRIVATE ${CMAKE_D
 
 find_package(Open3D QUIET)
 if(NOT Open3D_FOUND)
-  message(NOTICE "Open3D is left out, so point clouds can't be read; `scripts/setup.sh build` installs it")
+  message(NOTICE "Open3D is left out, so point clouds can't be read, nor scans aligned; "
+                 "`scripts/setup.sh build` installs it")
   return()
 endif()
 find_package(TBB REQUIRED)

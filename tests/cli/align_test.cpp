@@ -117,6 +117,7 @@ TEST_F(Align, AGuessStaysAGuessInTheSettings) {
   const Json json =
       report_of({"gscollide", "align", "East.ply", "West.ply", "--pairs", "pairs.txt", "--save-settings"});
   EXPECT_EQ(json["sure"], false);
+  EXPECT_EQ(json["rms_cm"], nullptr);
   EXPECT_NEAR(json["matrix"][0][3].get<double>(), 90, 1e-4);
   EXPECT_TRUE(holds(report_of({"gscollide", "info", "West.ply", "East.ply"})["said"], "East.scan.json is a guess"));
 
@@ -234,6 +235,15 @@ TEST_F(Site, FollowsChainsOfScansAndSurvivesARing) {
   place("West", moved_, "East.ply");
   EXPECT_LT(miss_of(report_of(info)["placements"][1]["matrix"]), 1e-4f);
   EXPECT_FALSE(report_of({"gscollide", "info", "West.ply", "East.ply", "--no-settings"}).contains("placements"));
+}
+
+TEST_F(Site, KnowsAScanByTheNameOfItsLink) {
+  fs::create_directory(folder_ / "links");
+  fs::create_symlink("../West.ply", folder_ / "links/Base.ply");
+  aligned_by_pairs({"East.ply", "links/Base.ply", "--save-settings"});
+  const Json json = report_of({"gscollide", "info", "East.ply", "links/Base.ply"});
+  EXPECT_EQ(json["placements"][0]["scan"], "links/Base.ply");
+  EXPECT_LT(miss_of(json["placements"][1]["matrix"]), 0.02f);
 }
 
 TEST_F(Site, SaysWhatItCannotHonour) {

@@ -70,7 +70,7 @@ Json report_of(const align::Alignment& found, const AlignInput& moving, const Al
   Json json{{"matrix", stored(found.pose)},
             {"scale", rounded(align::scale_of(found.pose), 1e9)},
             {"turn_degrees", rounded(align::turn_degrees(found.pose), 1000)},
-            {"rms_cm", in_cm(found.fit.rms)},
+            {"rms_cm", found.fit.overlap > 0 ? Json(in_cm(found.fit.rms)) : Json()},
             {"overlap", rounded(found.fit.overlap, 1000)},
             {"fixed_overlap", rounded(found.fit.fixed_overlap, 1000)},
             {"agreement", rounded(found.fit.agreement, 1000)},
@@ -87,10 +87,12 @@ Json report_of(const align::Alignment& found, const AlignInput& moving, const Al
 }
 
 std::string figures_of(const Json& json) {
-  return "turned by " + to_fixed(json.at("turn_degrees"), 1) + " degrees" +
-         (json.at("scale") == 1 ? "" : ", scaled by " + to_fixed(json.at("scale"), 4)) + "; " +
-         to_fixed(100 * json.at("overlap").get<double>(), 0) + " % of it overlaps, " + brief(json.at("rms_cm"), 2) +
-         " cm apart (RMS)";
+  const double scale = json.at("scale");
+  std::string text = "turned by " + to_fixed(json.at("turn_degrees"), 1) + " degrees";
+  if (scale != 1) text += ", scaled by " + (scale < 0.1 ? brief(scale) : to_fixed(scale, 4));
+  if (json.at("rms_cm").is_null()) return text + "; they do not overlap";
+  return text + "; " + to_fixed(100 * json.at("overlap").get<double>(), 0) + " % of it overlaps, " +
+         brief(json.at("rms_cm"), 2) + " cm apart (RMS)";
 }
 
 std::string doubt_of(const Json& json, const Log& log) {
@@ -188,11 +190,15 @@ Result align_scans(const AlignScans& request, Step* step, Log& log) {
 
 void save_matrix(const AlignScans& request, const Json& report, const Context& context) {
   ScanSettings settings;
-  settings.aligned_to = request.fixed;
   settings.matrix = transform_of(report.at("matrix"));
   settings.is_matrix_guessed = report.at("sure") == false;
   const Path file = settings_file_of(request.moving);
   Json chosen = chosen_settings(settings, {}, file);
+  // A scan that is a symbolic link has its settings beside the link, so only the folders are resolved.
+  Path fixed = std::filesystem::absolute(request.fixed);
+  if (!fixed.has_filename()) fixed = fixed.parent_path();
+  const Path folder = std::filesystem::proximate(fixed.parent_path(), std::filesystem::absolute(file).parent_path());
+  chosen["aligned_to"] = (folder / fixed.filename()).lexically_normal().generic_string();
   chosen.emplace("matrix_is_guess", nullptr);
   if (update_scan_file(file, chosen)) Log(context).info("Saved the matrix in " + file.string());
 }

@@ -209,6 +209,7 @@ TEST_F(Site, HasOneFloorWhereItsScansOverlapEvenIfTheyDisagree) {
   EXPECT_EQ(reversed["cached"], true);
   EXPECT_EQ(reversed["placements"][1]["scan"], "East.ply");
   EXPECT_EQ(report_of({"gscollide", "check", "East.ply", "--with", "West.ply"})["passed"], true);
+  EXPECT_EQ(report_of({"gscollide", "check", "West.ply", "East.ply"})["mesh"], "West.collision.ply");
 }
 
 TEST_F(Site, IsPublishedWithItsSplatsInPlace) {

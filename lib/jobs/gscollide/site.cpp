@@ -51,6 +51,12 @@ bool end_where_they_meet(Chain& a, Chain& b) {
 
 bool share_settings(const Path& a, const Path& b) { return identity_of(a) == identity_of(b); }
 
+bool is_part_of_site(const Path& other, const Path& scan) {
+  if (!is_present(other) || share_settings(other, scan)) return false;
+  Chain theirs = chain_from(other), own = chain_from(scan);
+  return end_where_they_meet(theirs, own) && holds_scan(other);
+}
+
 Paths anchor_first(Paths inputs) {
   if (inputs.size() < 2) return inputs;
   const Chain chain = chain_from(inputs.front());

@@ -1,6 +1,8 @@
 // Several scans as one site. Each may name another that it was aligned to, and so on.
 #pragma once
 
+#include <utility>
+
 #include "groundwork/jobs/log.h"
 
 namespace groundwork::jobs {
@@ -18,7 +20,10 @@ Site lay_out_site(const Paths& inputs, Log& log);
 // this puts the other first, so that the order in which they were named does not matter.
 Paths anchor_first(Paths inputs);
 
-// The same for the scans of a request.
+// Whether `other` is a scan that settings place in one site with `scan`.
+bool is_part_of_site(const Path& other, const Path& scan);
+
+// anchor_first for the scans of a request. One that stands in the place of its mesh is among them.
 template <typename Request>
 Request with_anchor_first(Request request) {
   if (!request.scan.use_settings) return request;
@@ -26,6 +31,7 @@ Request with_anchor_first(Request request) {
     request.inputs = anchor_first(std::move(request.inputs));
   } else {
     Paths& scenes = request.more_scenes;
+    if (is_part_of_site(request.mesh, request.scene)) scenes.insert(scenes.begin(), std::exchange(request.mesh, {}));
     scenes.insert(scenes.begin(), request.scene);
     scenes = anchor_first(std::move(scenes));
     request.scene = scenes.front();

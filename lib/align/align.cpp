@@ -55,16 +55,20 @@ Verdict verdict_on(const Search& search, const Candidate& best) {
                                                                                        : Verdict::kWeak;
 }
 
-Alignment searched(const Surface& moving, const Surface& fixed, const Search& search, const Progress& progress) {
+Alignment searched(const Surface& moving, const Surface& fixed, const Search& search, bool finds_scale,
+                   const Progress& progress) {
   std::vector<Candidate> candidates;
-  for (const bool closer : {false, true}) {
-    report_progress(progress, closer ? "searching more closely" : "searching", closer ? 0.4f : 0);
-    settle_all(search, search.propose(closer), candidates);
-    if (!closer && !candidates.empty() && verdict_on(search, candidates[0]) == Verdict::kSure) break;
-  }
-  if (candidates.empty() || !is_related(candidates[0].fit)) return {};
+  const auto look = [&](Search::Look how, const char* stage, float done) {
+    report_progress(progress, stage, done);
+    settle_all(search, search.propose(how), candidates);
+    return candidates.empty() ? Verdict::kUnrelated : verdict_on(search, candidates[0]);
+  };
+  Verdict verdict = look(Search::Look::kUsual, "searching", 0);
+  if (verdict == Verdict::kUnrelated && finds_scale) verdict = look(Search::Look::kWider, "trying other scales", 0.3f);
+  if (verdict != Verdict::kSure) verdict = look(Search::Look::kCloser, "searching more closely", 0.5f);
+  if (verdict == Verdict::kUnrelated) return {};
   settle_all(search, pushed(search, candidates[0]), candidates);
-  const Verdict verdict = verdict_on(search, candidates[0]);
+  verdict = verdict_on(search, candidates[0]);
   std::vector<Candidate> leaders = leaders_of(search, candidates);
   if (leaders.size() == 1 || verdict == Verdict::kUnrelated) return {leaders[0].pose, verdict, leaders[0].fit};
 
@@ -106,7 +110,8 @@ Alignment paired(const Search& search, const Settings& settings) {
 
 Alignment align(const Surface& moving, const Surface& fixed, const Settings& settings, const Progress& progress) {
   const Search search(moving, fixed, settings.finds_scale);
-  Alignment result = settings.pairs.empty() ? searched(moving, fixed, search, progress) : paired(search, settings);
+  Alignment result = settings.pairs.empty() ? searched(moving, fixed, search, settings.finds_scale, progress)
+                                            : paired(search, settings);
   if (result.verdict != Verdict::kUnrelated) {
     report_progress(progress, "refining", 0.8f);
     const std::optional<Fit> sized = settings.finds_scale ? std::nullopt : search.fit_at_other_size(result.pose);

@@ -48,8 +48,7 @@ struct Bulk {
 
 // The fullest voxels, which hold `share` of the points.
 Bulk bulk_of(const std::vector<Voxel>& voxels, std::size_t points, float share) {
-  std::vector<float> counts;
-  for (const Voxel& voxel : voxels) counts.push_back(voxel.count);
+  std::vector<float> counts = mapped(voxels, &Voxel::count);
   std::sort(counts.begin(), counts.end(), std::greater());
   Bulk bulk;
   for (double held = 0; bulk.voxels < counts.size() && held < share * static_cast<double>(points);)

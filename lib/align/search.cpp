@@ -70,9 +70,10 @@ bool Search::is_same(const Transform& a, const Transform& b) const {
   return distance_between(a, b, moving_.cover.positions) < kSameVoxels * voxel_at(a);
 }
 
-std::vector<Transform> Search::propose(bool closer) const {
+std::vector<Transform> Search::propose(Look look) const {
+  const bool closer = look == Look::kCloser, wider = look == Look::kWider;
   const float zoom = closer ? kCloserZoom : 1, shared_voxel = voxel_at({}) / kJudgingShare;
-  const int reach = !finds_scale_ ? 0 : closer ? 1 : 2;
+  const int reach = !finds_scale_ ? 0 : closer ? 1 : wider ? 4 : 2;
   Pyramid moving(moving_.cover, zoom * (finds_scale_ ? moving_voxel_ : shared_voxel), reach);
   Pyramid fixed(fixed_.cover, zoom * (finds_scale_ ? fixed_voxel_ : shared_voxel), reach);
   parallel_each(2 * moving.size(), [&](std::size_t i) { (i % 2 == 0 ? moving : fixed).build(i / 2); });
@@ -83,6 +84,7 @@ std::vector<Transform> Search::propose(bool closer) const {
   std::vector<Proposal> proposals;
   const bool has_colours = moving_cloud.has_colours && fixed_cloud.has_colours;
   for (int steps = -2 * reach; steps <= 2 * reach; ++steps) {
+    if (wider && std::abs(steps) <= reach) continue;  // the usual look has tried these
     const auto [from, to] = levels_for(steps);
     for (const Proposal& proposal : poses_from_features(*from->described, *to->described, finds_scale_, has_colours))
       proposals.push_back(proposal);
@@ -97,8 +99,11 @@ std::vector<Transform> Search::propose(bool closer) const {
   for (const Proposal& proposal : proposals) {
     if (candidates.size() < kProposals) add(candidates, {proposal.pose, {}});
   }
-  add(candidates, {});  // as they are stored
-  for (const Transform& pose : poses_from_planes(moving_cloud, fixed_cloud, finds_scale_)) add(candidates, {pose, {}});
+  if (look == Look::kUsual) add(candidates, {});  // as they are stored
+  if (!wider) {
+    for (const Transform& pose : poses_from_planes(moving_cloud, fixed_cloud, finds_scale_))
+      add(candidates, {pose, {}});
+  }
 
   parallel_each(candidates.size(), [&](std::size_t i) {
     Candidate& candidate = candidates[i];

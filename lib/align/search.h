@@ -16,8 +16,14 @@ class Search {
  public:
   Search(const Surface& moving, const Surface& fixed, bool finds_scale);
 
-  // Rough poses, the likeliest first. A `closer` look takes longer, and finds smaller overlaps.
-  std::vector<Transform> propose(bool closer) const;
+  enum class Look {
+    kUsual,
+    kWider,   // for a scale at which one surface is several times as wide as the other
+    kCloser,  // for a small overlap
+  };
+
+  // Rough poses, the likeliest first.
+  std::vector<Transform> propose(Look look) const;
   // The best that ICP makes of a rough pose.
   Candidate settle(Transform pose, std::span<const PointPair> anchors = {}) const;
   Fit fit_at(const Transform& pose) const;

@@ -59,6 +59,17 @@ TEST(Align, PartsComeBackFromAnyPoseAndScale) {
   }
 }
 
+TEST(Align, ACornerIsFoundInTheWholeAtAnyScale) {
+  const Splats all = samples::make_rooms(2).splats;
+  std::vector<std::uint32_t> near;
+  for (std::uint32_t i = 0; i < all.size(); ++i) {
+    if (length(all.means[i] - rooms().landmarks.stair_top) < 2.2f) near.push_back(i);
+  }
+  Random random(3);
+  const Transform moved = random_pose(random, true);
+  expect_back(align(surface_of(transformed(subset(all, near), moved)), surface_of(rooms().splats), {true}), moved);
+}
+
 TEST(Align, AMeshLandsOnSplatsAndPointsOnAMesh) {
   Random random(4);
   const Transform moved = random_pose(random, false);

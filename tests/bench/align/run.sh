@@ -8,8 +8,8 @@ data=$GROUNDWORK_SHARED/data
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# The raw scans show the same places as lab and terrace.
-scans=(flat garden yard bathroom corridor kitchen painted-room lab terrace paved campsite lab-raw terrace-raw)
+# Neighbours in this list are unrelated. The raw scans show lab and terrace, and bathroom shares a wall with corridor.
+scans=(flat garden yard bathroom kitchen corridor painted-room lab terrace paved campsite lab-raw terrace-raw)
 strangers=()
 for i in "${!scans[@]}"; do strangers+=("${scans[i]}:${scans[(i + 1) % ${#scans[@]}]}"); done
 meshes=()

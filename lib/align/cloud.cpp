@@ -1,10 +1,10 @@
 #include "cloud.h"
 
 #include "groundwork/core/lists.h"
+#include "groundwork/core/quantile.h"
 #include "groundwork/core/random.h"
 #include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
-#include "quantile.h"
 #include "tuning.h"
 
 namespace groundwork::align {

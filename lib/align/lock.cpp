@@ -2,9 +2,9 @@
 
 #include <map>
 
+#include "groundwork/core/quantile.h"
 #include "groundwork/geometry/plane_fit.h"
 #include "parallel.h"
-#include "quantile.h"
 #include "tuning.h"
 
 namespace groundwork::align {

@@ -1,7 +1,7 @@
 #include "planes.h"
 
+#include "groundwork/core/quantile.h"
 #include "parallel.h"
-#include "quantile.h"
 #include "tuning.h"
 
 namespace groundwork::align {

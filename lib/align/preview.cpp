@@ -2,9 +2,9 @@
 
 #include <tuple>
 
+#include "groundwork/core/quantile.h"
 #include "groundwork/image/draw.h"
 #include "planes.h"
-#include "quantile.h"
 #include "tuning.h"
 
 namespace groundwork::align {

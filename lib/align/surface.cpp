@@ -2,8 +2,8 @@
 
 #include "cloud.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/quantile.h"
 #include "groundwork/core/random.h"
-#include "quantile.h"
 #include "tuning.h"
 
 namespace groundwork::align {

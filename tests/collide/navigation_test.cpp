@@ -1,5 +1,5 @@
-#include "analyse/quantile.h"
 #include "field/deposit.h"
+#include "groundwork/core/quantile.h"
 #include "navigation/place.h"
 #include "navigation/plots.h"
 #include "navigation/sight.h"

@@ -1,7 +1,7 @@
 #include "analyse/district.h"
 
-#include "analyse/quantile.h"
 #include "analyse/splat_filter.h"
+#include "groundwork/core/quantile.h"
 
 namespace groundwork::collide {
 namespace {

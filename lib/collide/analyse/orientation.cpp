@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "analyse/quantile.h"
 #include "groundwork/core/frame.h"
+#include "groundwork/core/quantile.h"
 #include "groundwork/geometry/grid.h"
 #include "groundwork/geometry/plane_fit.h"
 #include "tuning.h"

@@ -1,7 +1,7 @@
 #include "analyse/splat_filter.h"
 
-#include "analyse/quantile.h"
 #include "groundwork/core/error.h"
+#include "groundwork/core/quantile.h"
 #include "groundwork/core/random.h"
 #include "groundwork/core/text.h"
 #include "tuning.h"

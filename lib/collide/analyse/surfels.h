@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analyse/quantile.h"
+#include "groundwork/core/quantile.h"
 #include "groundwork/splat/splats.h"
 
 namespace groundwork::collide {

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "analyse/quantile.h"
 #include "collect.h"
+#include "groundwork/core/quantile.h"
 #include "navigation/plots.h"
 #include "tuning.h"
 

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "analyse/quantile.h"
 #include "groundwork/core/groups.h"
+#include "groundwork/core/quantile.h"
 
 namespace groundwork::collide {
 namespace {

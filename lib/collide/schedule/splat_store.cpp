@@ -2,11 +2,11 @@
 
 #include <fstream>
 
-#include "analyse/quantile.h"
 #include "field/gaussian.h"
 #include "groundwork/core/components.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
+#include "groundwork/core/quantile.h"
 #include "parallel.h"
 #include "schedule/records.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "groundwork/core/components.h"
+#include "groundwork/core/quantile.h"
 #include "groundwork/splat/splats.h"
 
 namespace groundwork::lod {
@@ -12,17 +13,10 @@ void for_sample(const Splats& splats, std::size_t count, const Visit& visit) {
   for (std::size_t i = 0; i < count; ++i) visit((2 * i + 1) * splats.size() / (2 * count));
 }
 
-// The value below which that share of `values` lies. They must not be empty.
-inline float quantile(std::vector<float>& values, double share) {
-  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
-
 inline float typical_sigma(const Splats& splats) {
   std::vector<float> sigmas;
   for_sample(splats, 4096, [&](std::size_t i) { sigmas.push_back(largest(splats.sigmas[i])); });
-  return std::clamp(quantile(sigmas, 0.5), 1e-12f, 1e12f);
+  return std::clamp(quantile(sigmas, 0.5f), 1e-12f, 1e12f);
 }
 
 // A box around the bulk of the splats, without sky and strays. It is never flat.
@@ -32,8 +26,8 @@ inline Box body_of(const Splats& splats) {
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<float> values;
     for_sample(splats, 4096, [&](std::size_t i) { values.push_back(splats.means[i][axis]); });
-    body.min[axis] = quantile(values, 0.05) - margin;
-    body.max[axis] = quantile(values, 0.95) + margin;
+    body.min[axis] = quantile(values, 0.05f) - margin;
+    body.max[axis] = quantile(values, 0.95f) + margin;
   }
   return body;
 }

@@ -155,7 +155,7 @@ float Clustering::error() const {
       for (passed += cluster.members; passed >= stride; passed -= stride) moved.push_back(cluster.moved_squared);
     }
   }
-  return unit_ * std::sqrt(quantile(moved, 0.9));
+  return unit_ * std::sqrt(quantile(std::move(moved), 0.9f));
 }
 
 }  // namespace groundwork::lod

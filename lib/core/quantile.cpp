@@ -1,9 +1,9 @@
-#include "analyse/quantile.h"
+#include "groundwork/core/quantile.h"
 
 #include <algorithm>
 #include <span>
 
-namespace groundwork::collide {
+namespace groundwork {
 
 float quantile(std::vector<float> values, float share) {
   if (values.empty()) return 0;
@@ -32,4 +32,4 @@ float weighted_quantile(std::vector<Weighted> values, float share) {
   return rest.front().value;
 }
 
-}  // namespace groundwork::collide
+}  // namespace groundwork

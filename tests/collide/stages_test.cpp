@@ -146,9 +146,7 @@ TEST(MarchingCubes, NoiseGivesAClosedOrientedSurfaceAcrossAnyChangeOfGrade) {
     const auto defects_of = [](const Mesh& mesh) {
       Simplifiable surface{mesh, std::vector<VertexQuadric>(mesh.vertices.size())};
       split_pinches(surface);
-      MeshDefects defects = count_defects(surface.mesh);
-      defects.duplicate_triangles = 0;  // a pinch may leave two back to back, which go as a speck
-      return defects;
+      return count_defects(surface.mesh);
     };
     EXPECT_EQ(defects_of(marched.mesh), MeshDefects{}) << seed;
     const std::size_t before = marched.edges.size();

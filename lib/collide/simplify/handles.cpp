@@ -7,7 +7,7 @@ namespace groundwork::collide {
 namespace {
 
 using Wing = Fans::Wing;
-constexpr Triangle kNoLoop{};
+constexpr Triangle kNone{};
 
 // A short loop whose lowest vertex is `a`, and that is no triangle of the mesh.
 Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t a) {
@@ -38,7 +38,7 @@ Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t 
         return {a, b, c};
     }
   }
-  return kNoLoop;
+  return kNone;
 }
 
 // The wings of a vertex from one of them counter-clockwise to a neighbour; none if they don't lead there.
@@ -76,9 +76,7 @@ void draw_apart(Simplifiable& surface, std::uint32_t v, std::uint32_t heir, Fans
   at[heir] += way * (kCapRetreat / wings.size());
 }
 
-}  // namespace
-
-void split_pinches(Simplifiable& surface) {
+void part_sheets(Simplifiable& surface) {
   Mesh& mesh = surface.mesh;
   std::vector<std::uint32_t> pinched;
   {
@@ -104,6 +102,25 @@ void split_pinches(Simplifiable& surface) {
   }
 }
 
+}  // namespace
+
+void drop_twins(Mesh& mesh) {
+  const Rings rings(mesh);
+  const std::vector<std::uint32_t> twins = parallel_select(mesh.triangles.size(), [&](std::uint32_t t) {
+    const Triangle& corners = mesh.triangles[t];
+    return std::ranges::count_if(rings[corners[0]], [&](const Rings::Edge& edge) {
+             return std::minmax(edge.from, edge.to) == std::minmax(corners[1], corners[2]);
+           }) > 1;
+  });
+  for (const std::uint32_t t : twins) mesh.triangles[t] = kNone;
+  std::erase(mesh.triangles, kNone);
+}
+
+void split_pinches(Simplifiable& surface) {
+  part_sheets(surface);
+  drop_twins(surface.mesh);
+}
+
 void cut_handles(Simplifiable& surface) {
   Mesh& mesh = surface.mesh;
   std::vector<Triangle> loops(mesh.vertices.size());
@@ -112,7 +129,7 @@ void cut_handles(Simplifiable& surface) {
     parallel_each(loops.size(), [&](std::uint32_t v) { loops[v] = loop_at(surface, rings, v); });
   }
   std::vector<bool> touched(loops.size());
-  std::erase(loops, kNoLoop);
+  std::erase(loops, kNone);
   const Fans fans(mesh);
   std::vector<Wing> room;
   for (const Triangle& loop : loops) {

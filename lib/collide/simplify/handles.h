@@ -4,7 +4,10 @@
 
 namespace groundwork::collide {
 
-// Parts two sheets that share an edge. Marching cubes leaves a few where the grade changes.
+// Drops each two triangles with the same corners, which is what a pocket leaves when it closes.
+void drop_twins(Mesh& mesh);
+
+// Parts two sheets that share an edge. Marching cubes leaves a few where the grade changes, and compacting a few more.
 void split_pinches(Simplifiable& surface);
 
 // No collapse can remove a handle, and foliage has thousands. Where simplifying has drawn one down to a loop of three

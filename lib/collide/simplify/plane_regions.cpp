@@ -1,7 +1,5 @@
 #include "simplify/plane_regions.h"
 
-#include <numeric>
-
 #include "groundwork/geometry/plane_fit.h"
 #include "simplify/faces.h"
 
@@ -18,15 +16,15 @@ class RegionFinder {
         grower_(faces_.size()) {}
 
   PlaneRegions run() {
-    std::vector<std::uint32_t> seeds;
+    std::vector<std::pair<float, std::uint32_t>> seeds;  // the weightiest first
     for (std::uint32_t t = 0; t < faces_.size(); ++t) {
-      if (faces_[t].area > kSmallestSeedEdges2) seeds.push_back(t);
+      if (faces_[t].area > kSmallestSeedEdges2) seeds.emplace_back(-weight_of(t), t);
     }
-    std::stable_sort(seeds.begin(), seeds.end(), [&](auto a, auto b) { return weight_of(a) > weight_of(b); });
+    std::sort(seeds.begin(), seeds.end());
     // Wide regions go first, so that a small one can't take a slanted strip out of them.
     for (const bool is_wide : {true, false}) {
       tries_.assign(faces_.size(), 0);
-      for (const std::uint32_t seed : seeds) {
+      for (const auto& [rank, seed] : seeds) {
         if (tries_[seed] == 0 && grower_.region_of()[seed] == kNoRegion) try_seed(seed, is_wide);
       }
     }

@@ -6,6 +6,7 @@
 #include "groundwork/core/components.h"
 #include "groundwork/geometry/boxes.h"
 #include "parallel.h"
+#include "simplify/handles.h"
 #include "simplify/triangle_batch.h"
 #include "simplify/triangle_tree.h"
 
@@ -371,6 +372,7 @@ class Untangler {
 void untangle(Simplifiable& surface, float slack, bool may_open) {
   if (surface.mesh.triangles.empty()) return;
   Untangler(surface).run(slack, may_open);
+  drop_twins(surface.mesh);
   surface.drop_unused_vertices();
 }
 

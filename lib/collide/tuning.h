@@ -308,8 +308,8 @@ inline constexpr float kTrustedOpacity = 0.4f, kLeastTrust = 0.05f;  // a probe 
 inline constexpr float kHalfThinnestVoxels = 0.38f;  // a sheet's sides keep this far from its middle, or they'd cross
 // A Gaussian shows its middle from every side, so sinking all the way would shrink blobs, leaves and edges to nothing.
 // A convex place sinks by at most this share of its radius: less, the wider the splats are in voxels.
-inline constexpr float kSinkRadii = 0.37f, kSinkRadiiPerSplatScale = 0.37f;
-inline constexpr float kLeastSinkRadii = 0.11f, kMostSinkRadii = 0.27f;
+inline constexpr float kSinkRadii = 0.49f, kSinkRadiiPerSplatScale = 0.62f;
+inline constexpr float kLeastSinkRadii = 0.08f, kMostSinkRadii = 0.27f;
 // A rim is steeper than the first, and lies under a place that is not, and that faces up by the second more.
 inline constexpr float kCosRim = 0.5f, kRimTurn = 0.2f;
 inline constexpr int kRimProbes = 6;
@@ -402,6 +402,8 @@ inline constexpr float kLeastCreaseSine = 0.25f, kFarthestCreaseEdges = 1.5f, kC
 inline constexpr float kWidestFilletEdges = 3.5f;  // from a hollow crease
 // A vertex this near a plane joins it, if that brings in a triangle that lies this flat beside it.
 inline constexpr float kFarthestJoinTolerances = 2, kCosJoin = 0.8f;
+// An edge between planes is flipped if that leaves at most this share of the bending around it, and no sharper fold.
+inline constexpr float kFlipBendShare = 0.9f, kCosSharpestFlip = -0.3f;
 // An island in a plane is noise if it is small and low, and then keeps next to no weight.
 inline constexpr float kLargestBumpEdges2 = 80, kHighestBumpBands = 2.5f, kDeepestPitBands = 4, kBumpWeight = 0.003f;
 

@@ -14,7 +14,4 @@ void extend_planes(Simplifiable& surface);
 // within a plane and along a crease.
 void forget_planes(Simplifiable& surface);
 
-// Flips edges within each plane until its triangles are the constrained Delaunay triangulation of its vertices.
-void retriangulate_planes(Simplifiable& surface);
-
 }  // namespace groundwork::collide

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "simplify/flatten.h"
+#include "simplify/flips.h"
 #include "simplify/fog.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
@@ -51,12 +52,12 @@ Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool i
   for (std::size_t pass = 0; pass < kPolishPasses.size(); ++pass) {
     if (pass + 1 == kPolishPasses.size()) extend_planes(surface);
     if (kind == SceneKind::kPlace) cut_handles(surface);
-    retriangulate_planes(surface);
+    retriangulate_planes(surface, Flips::kWithinPlanes);
     forget_planes(surface);
     next_pass(kPolishPasses[pass]);
     if (is_interior && pass + 3 >= kPolishPasses.size()) press_thresholds(surface);
   }
-  retriangulate_planes(surface);
+  retriangulate_planes(surface, Flips::kAlsoBetweenPlanes);
   bring_forward(surface);
   make_sound(surface, kind, 1);
   return surface;

@@ -14,6 +14,7 @@ namespace {
 
 // Both surfaces have voxels of several sizes, each a third of an octave from the next.
 constexpr float kLevelStep = 1.26f;
+constexpr int kWidestReach = 4;  // in levels, each way
 
 struct Level {
   std::optional<DescribedCloud> described;
@@ -73,7 +74,7 @@ bool Search::is_same(const Transform& a, const Transform& b) const {
 std::vector<Transform> Search::propose(Look look) const {
   const bool closer = look == Look::kCloser, wider = look == Look::kWider;
   const float zoom = closer ? kCloserZoom : 1, shared_voxel = voxel_at({}) / kJudgingShare;
-  const int reach = !finds_scale_ ? 0 : closer ? 1 : wider ? 4 : 2;
+  const int reach = !finds_scale_ ? 0 : closer ? 1 : wider ? kWidestReach : 2;
   Pyramid moving(moving_.cover, zoom * (finds_scale_ ? moving_voxel_ : shared_voxel), reach);
   Pyramid fixed(fixed_.cover, zoom * (finds_scale_ ? fixed_voxel_ : shared_voxel), reach);
   parallel_each(2 * moving.size(), [&](std::size_t i) { (i % 2 == 0 ? moving : fixed).build(i / 2); });
@@ -108,7 +109,10 @@ std::vector<Transform> Search::propose(Look look) const {
   parallel_each(candidates.size(), [&](std::size_t i) {
     Candidate& candidate = candidates[i];
     const double ratio = scale_of(candidate.pose) * moving_cloud.voxel / fixed_cloud.voxel;
-    const auto [from, to] = levels_for(static_cast<int>(std::lround(std::log(ratio) / std::log(kLevelStep))));
+    const auto steps = static_cast<int>(std::lround(std::log(ratio) / std::log(kLevelStep)));
+    // Shrunk further, one has too few voxels to show its detail, and any room fits in any cupboard.
+    if (std::abs(steps) > 2 * kWidestReach) return;
+    const auto [from, to] = levels_for(steps);
     candidate.pose = run_icp(from->judged->cloud, to->judged->cloud, candidate.pose, {finds_scale_, 12, 600}).pose;
     candidate.fit = measure_fit(*from->judged, *to->judged, candidate.pose, 2000);
   });

@@ -119,8 +119,7 @@ std::optional<CloudFormat> cloud_format_of(const InputFile& file) {
   const std::string extension = extension_of(file.path());
   if (bytes.starts_with("LASF") || bytes.starts_with("ASTM-E57")) {
     refuse(file, std::string("is ") + (bytes[0] == 'L' ? "a LAS or LAZ" : "an E57") +
-                     " point cloud, which has to be converted first. Save it as PLY in CloudCompare, or run `pdal "
-                     "translate IN OUT.ply --writers.ply.storage_mode='little endian'`");
+                     " point cloud, which has to be converted first. Save it as PLY with CloudCompare or PDAL");
   }
   if (is_pcd(bytes) || extension == ".pcd") return CloudFormat::kPcd;
   for (const char* text : {".xyz", ".pts", ".xyzn", ".xyzrgb", ".asc", ".csv", ".txt"}) {

@@ -91,8 +91,8 @@ Site lay_out_site(const Paths& inputs, Log& log) {
     const std::string name = inputs[i].string(), first_name = inputs.front().string();
     if (!meet && !own.back().scan.empty() && !first.back().scan.empty()) {
       log.warn("nothing says how " + own.back().scan.string() + " lies to " + first.back().scan.string() +
-               ", so they are taken to share their coordinates; if they don't, run `gscollide align` with "
-               "--save-settings");
+               ", so they are taken to share their coordinates; if they don't, run `gscollide align`, and have it "
+               "save the settings");
     }
     if (site.placements.back() != Transform{}) log.info("Placing " + name + " in the coordinates of " + first_name);
     if (own.front().identity != first.front().identity && !own.front().settings.edit_files.empty())

@@ -83,7 +83,7 @@ std::vector<Scatter> DressingReader::read_scatters(const JsonValue& owner, Vec3 
   std::vector<Scatter> scatters;
   for (const JsonValue& json : owner.items_of("scatter")) {
     json.allow_only({"props", "chance", "at", "area", "turns"});
-    const std::string& list = json["props"].string();
+    const std::string list = json["props"].string();
     Scatter scatter{blaming(json["props"], [&] { return select_props(set_, list); }),
                     json.has("chance") ? json["chance"].number() : 1,
                     origin + place_in(json),

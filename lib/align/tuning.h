@@ -85,10 +85,11 @@ inline constexpr float kShapeAlone = 0.8f;  // corners lock in any two rooms, an
 
 // ---- Verdicts. Noisy scans pass by their lock, and bare or exact ones by their agreement. [scans]
 
-inline constexpr float kRelatedLock = 0.18f, kSureLock = 0.27f;
+inline constexpr float kRelatedLock = 0.18f, kSureLock = 0.32f;
 inline constexpr float kRelatedAgreement = 0.7f, kSureAgreement = 0.8f, kLeastSharedDetail = 0.1f;
-inline constexpr float kMostShortfall = 0.24f;    // of the agreement, below that of each scan with itself
-inline constexpr float kLockPerShortfall = 1.5f;  // beyond that, which two scans need to be related
+inline constexpr float kMostShortfall = 0.24f;          // of the agreement, below that of each scan with itself
+inline constexpr float kLockPerShortfall = 1.5f;        // beyond that, which two scans need to be related
+inline constexpr float kLeastRefinedAgreement = 0.15f;  // a pose that fitted by chance comes apart as it is refined
 inline constexpr float kLeastTexture = 0.08f;
 inline constexpr float kLockMerit = 2;                                    // against that of agreement
 inline constexpr float kRivalMerit = 0.7f;                                // of the best pose's

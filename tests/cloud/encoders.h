@@ -3,6 +3,8 @@
 
 #include <lzf.h>
 
+#include <array>
+#include <cstdint>
 #include <string>
 
 #include "groundwork/containers/bytes.h"

@@ -21,7 +21,8 @@ class Depfile : public Workshop, public testing::WithParamInterface<const char*>
     write_file(folder_ / "out/runs", "");
     write_file(folder_ / "Makefile", "out/a.json:\n\tsh step.sh\n-include out/a.d\n");
     write_file(folder_ / "build.ninja",
-               "rule step\n command = sh step.sh\n depfile = out/a.d\nbuild out/a.json: step\n");
+               "builddir = state\nrule step\n command = sh step.sh\n depfile = out/a.d\n restat = 1\n"
+               "build out/a.json: step\n");
   }
   // Whether the tool ran the command.
   bool builds() const {

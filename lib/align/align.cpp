@@ -121,6 +121,7 @@ Alignment align(const Surface& moving, const Surface& fixed, const Settings& set
     result.fit = search.fit_at(best.pose);
     result.fit.rms = best.rms.value_or(result.fit.rms);
     if (settings.pairs.empty() && result.fit.agreement < kLeastRefinedAgreement) return {};
+    if (result.verdict == Verdict::kSure && !is_convincing(result.fit)) result.verdict = Verdict::kWeak;
   }
   if (!settings.pairs.empty()) {
     if (result.verdict == Verdict::kUnrelated) result.verdict = Verdict::kWeak;

@@ -64,6 +64,15 @@ std::vector<Vec3> picked_places(const test::Parts& parts, Random& random) {
   return places;
 }
 
+// Pairs from a narrow strip may lie on one line.
+align::Alignment aligned_or_refused(const align::Surface& moving, const align::Surface& fixed,
+                                    const align::Settings& settings) try {
+  return align::align(moving, fixed, settings);
+} catch (const Error& error) {
+  if (error.settings().empty()) throw;
+  return {};
+}
+
 void run_trial(const std::string& kind, const std::string& name, int seed, const Scan& scan, const Scan& other,
                const Mesh& mesh) {
   Random random(seed * 1000 + scan.splats.size());
@@ -86,7 +95,7 @@ void run_trial(const std::string& kind, const std::string& name, int seed, const
   const align::Surface moving = kind == "mesh"     ? align::surface_of(transformed(mesh, moved))
                                 : kind == "points" ? align::surface_of(cloud)
                                                    : align::surface_of(parts.moving);
-  const align::Alignment found = align::align(moving, align::surface_of(parts.fixed), settings);
+  const align::Alignment found = aligned_or_refused(moving, align::surface_of(parts.fixed), settings);
   const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 
   // Over all of the moving part, and not only where it overlaps.

@@ -3,7 +3,7 @@
 # The targets, each in under 10 s: parts come back within 2 cm and 0.3 degrees, and the yard's collider within 10 cm.
 # A pose is wrong if it is 25 cm or 2 degrees off, or if no pose is right. A wrong one must never be sure.
 set -euo pipefail
-first_seed=${FIRST_SEED:-12}
+first_seed=${FIRST_SEED:-301}
 data=$GROUNDWORK_SHARED/data
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

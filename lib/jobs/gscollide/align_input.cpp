@@ -14,7 +14,7 @@ std::string glb_under(const Transform& matrix, const Model& model) {
   GltfFile gltf(bytes, model.files().front());
   GlbWriter writer(GltfJson::parse(gltf.json().text()), view_bytes_of(gltf));
   GltfJson columns;
-  for (int i = 0; i < 16; ++i) columns.push_back(i % 4 < 3 ? matrix.rows[i % 4][i / 4] : i / 15);
+  for (int i = 0; i < 16; ++i) columns.push_back(i % 4 < 3 ? matrix.rows[i % 4][i / 4] : i == 15 ? 1 : 0);
   GltfJson& document = writer.document();
   if (!document.contains("scenes") || document["scenes"].empty()) {
     std::set<std::size_t> roots;

@@ -88,15 +88,16 @@ Site lay_out_site(const Paths& inputs, Log& log) {
     Chain own = chains[i], first = chains.front();
     const bool meet = end_where_they_meet(own, first);
     site.placements.push_back(first.back().from_start.inverse() * own.back().from_start);
-    const std::string name = inputs[i].string(), first_name = inputs.front().string();
     if (!meet && !own.back().scan.empty() && !first.back().scan.empty()) {
       log.warn("nothing says how " + own.back().scan.string() + " lies to " + first.back().scan.string() +
                ", so they are taken to share their coordinates; if they don't, run `gscollide align`, and have it "
                "save the settings");
     }
-    if (site.placements.back() != Transform{}) log.info("Placing " + name + " in the coordinates of " + first_name);
+    if (site.placements.back() != Transform{})
+      log.info("Placing " + inputs[i].string() + " in the coordinates of " + inputs.front().string());
     if (own.front().identity != first.front().identity && !own.front().settings.edit_files.empty())
-      log.warn("the edits of " + name + " are left out, since a site has only those of " + first_name);
+      log.warn("the edits of " + inputs[i].string() + " are left out, since a site has only those of " +
+               inputs.front().string());
     for (const Chain* chain : {&own, &first}) {
       for (auto link = chain->begin(); link + 1 != chain->end(); ++link) {
         if (link->settings.is_matrix_guessed) guesses.insert(settings_file_of(link->scan));

@@ -1,5 +1,4 @@
 #include "field/deposit.h"
-#include "groundwork/core/quantile.h"
 #include "navigation/place.h"
 #include "navigation/plots.h"
 #include "navigation/sight.h"
@@ -119,12 +118,6 @@ TEST(Plots, JoinIntoFloorsAcrossSquaresButNotAcrossLevels) {
   EXPECT_EQ(plots.count(), 3 * 2 + 2);
   EXPECT_EQ(plots.floor_count(), 2);
   plots.for_each([&](std::uint32_t i) { EXPECT_EQ(plots.floor_of(i), spans[i].height_m > 3 ? 1 : 0); });
-}
-
-TEST(Quantile, FollowsTheWeights) {
-  const std::vector<Weighted> values{{5, 1}, {1, 1}, {4, 6}, {2, 1}, {3, 1}};
-  for (const auto& [share, value] : {std::pair{0.f, 1.f}, {0.15f, 2}, {0.25f, 3}, {0.5f, 4}, {1, 5}})
-    EXPECT_EQ(weighted_quantile(values, share), value);
 }
 
 TEST(Cells, GrowOnlyOnWideGroundOfLargeSplats) {

@@ -37,7 +37,10 @@ test("the SuperSplat viewer", async (t) => {
       const content = needsTurning ? scan.replace(/\.\w+$/, ".upright.sog") : scan;
       const shown = (point, w) => made.matrix.slice(0, 3).map((row) => row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3] * w);
       const position = shown(made.spawn.position, 1).map((part, axis) => part + (axis === 1 ? EYE_M : 0));
-      const target = shown(made.spawn.heading, 0).map((part, axis) => position[axis] - part);
+      // Squarely into a wall. At a slant the player slides off it, and may end at a ledge, which overhangs its splats.
+      const heading = shown(made.spawn.heading, 0);
+      const squared = heading.map((part) => Math.round(part / Math.hypot(...heading)));
+      const target = squared.map((part, axis) => position[axis] - part);
       writeFileSync(space.path("settings.json"), JSON.stringify({ camera: { position, target }, background: {} }));
 
       const page = await newPage(browser, { viewport: { width: 240, height: 180 } });

@@ -346,11 +346,13 @@ struct CostRange {
 inline constexpr std::array<CostRange, 2> kTilePasses{{{0.01f, 0.2f}, {0.03f, 0.25f}}};
 inline constexpr std::array<CostRange, 5> kPolishPasses{
     {{0.11f, 0.7f}, {0.23f, 1.4f}, {0.28f, 1.7f}, {0.28f, 1.7f}, {0.28f, 1.7f}}};
+inline constexpr float kIndoorCostShare = 0.8f;  // the triangles that planes save there go to the furniture
+inline constexpr float kEnvelopeTolerances = 3;  // about how far the middle of an edge may stray
 inline constexpr float kCollapseCubeEdges = 48, kPolishCubeEdges = 288;
 inline constexpr float kSweepCostRise = 2.5f, kBudgetCostRise = 1.5f;  // from sweep to sweep; and to meet a budget
 inline constexpr float kCollapsePull = 0.004f;  // towards an edge's middle, where its planes don't decide
 inline constexpr float kBorderWeight = 0.25f;   // holds a border in place
-inline constexpr float kForwardErrors = 0.1f;   // a vertex comes forward by this much of its error
+inline constexpr float kForwardErrors = 0.35f;  // a vertex comes forward by this much of its error
 // No triangle becomes a needle, or turns by over 73 degrees unless that unfolds it. No fan gets larger than the last.
 inline constexpr float kNeedleSine2 = 2e-4f, kCosTurnedOver = 0.3f, kCosUnfolded2 = 0.4f;
 inline constexpr int kMostTrianglesAtVertex = 24;
@@ -387,8 +389,15 @@ inline constexpr float kCosInWideBand = 0.5f, kCosInNarrowBand = 0.7f, kCurvedSp
 inline constexpr float kWideRegionEdges2 = 800, kSmallestRegionEdges2 = 120, kSmallestTreadEdges2 = 40;
 inline constexpr float kNarrowestRegionEdges = 3, kSmallestSeedEdges2 = 4;
 inline constexpr float kUprightSine = 0.1f;  // what is this near to level or plumb was probably built flat
-inline constexpr float kFloorNoise = 0.4f, kFloorNoisePerSlope = 3, kWallNoise = 0.33f, kWallNoisePerSlope = 0.6f;
+// The steeper a relief is, the more of it counts as noise.
+struct Noise {
+  float least, per_slope;
+};
+inline constexpr Noise kFloorNoise{0.4f, 3}, kIndoorWallNoise{0.28f, 1.6f}, kOutdoorWallNoise{0.33f, 0.6f};
 inline constexpr float kSlantedNoise = 0.25f;
+// Nobody touches a ceiling, and scanners pay it little heed.
+inline constexpr Noise kCeilingNoise{0.4f, 4};
+inline constexpr float kWidestCeilingBand = 8, kWidestCeilingBandM = 0.2f, kRoughestCeilingM = 0.035f;
 inline constexpr float kFloorNoiseM = 0.005f, kWidestNoiseM = 0.3f;  // a wider rise is the lie of the land
 inline constexpr float kCoarsestFloorM = 0.06f;    // a tolerance that would let real ground pass for a floor
 inline constexpr float kOutdoorNoiseShare = 0.5f;  // of what a slope excuses: a lawn is no floor

@@ -41,6 +41,30 @@ TEST(LevelGeometry, ANoisyRoomIsABoxWithSharpCorners) {
   EXPECT_LT(length(bounds(mesh).max - room.max), 0.035f);
 }
 
+TEST(LevelGeometry, ACrumpledCeilingIsAPlaneButItsBeamAndAVaultStay) {
+  const auto ceiling_with = [](const auto& rise_m) {
+    Scene room({.spacing_m = 0.025f});
+    room.box({0, 0, 0}, {6, 4, 2.6f}).box({4.5f, 0, 2.35f}, {4.8f, 4, 2.6f});
+    for (Vec3& mean : room.splats.means) mean.z += mean.z > 2.59f ? rise_m(mean) : 0;
+    return generate_collision(room.splats, upright()).mesh;
+  };
+  const MeshTracer crumpled(ceiling_with([](Vec3 at) { return 0.03f * std::sin(11 * at.x) * std::sin(13 * at.y); }));
+  Random random(2);
+  for (int i = 0; i < 100; ++i) {
+    const MeshHit hit = crumpled.first_hit({{random.uniform(0.5f, 4), random.uniform(0.5f, 3.5f), 1.6f}, kUp});
+    ASSERT_LT(hit.normal.z, -0.9999f);
+    ASSERT_NEAR(hit.depth, 1, 0.03f);
+  }
+  EXPECT_NEAR(crumpled.first_hit({{4.65f, 2, 1.6f}, kUp}).depth, 0.75f, 0.03f);
+
+  const auto vault_m = [](Vec3 at) { return 0.1f * at.y * (4 - at.y); };
+  const MeshTracer vaulted(ceiling_with(vault_m));
+  for (int i = 0; i < 100; ++i) {
+    const Vec3 below{random.uniform(0.5f, 4), random.uniform(0.5f, 3.5f), 1.6f};
+    ASSERT_NEAR(vaulted.first_hit({below, kUp}).depth, 1 + vault_m(below), 0.04f);
+  }
+}
+
 TEST(LevelGeometry, AFoggyWallIsAPlaneAndACupboardBeforeItStays) {
   Scene room({.spacing_m = 0.03f});
   room.box({0, 0, 0}, {4.5f, 4, 2.6f}).cut({{4.45f, 0, 0}, {4.6f, 4, 2.6f}}).box({3.55f, 0.4f, 0}, {4, 1.2f, 1.4f});

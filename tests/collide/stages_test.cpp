@@ -173,6 +173,38 @@ TEST(Simplify, StaysClosedAndNearTheTolerance) {
   }
 }
 
+// Within the plane of a sheet, quadrics that have lost its outline see no cost at all.
+TEST(Simplify, NoEdgeLeavesTheEnvelope) {
+  constexpr int kSide = 40, kArm = 8;
+  constexpr float kEdgeM = 0.05f;
+  Simplifiable ell;
+  for (int i = 0; i < kSide * kSide; ++i) {
+    const Coord cell{i % kSide, i / kSide, 0};
+    ell.mesh.vertices.push_back(to_vec3(cell) * kEdgeM);
+    ell.quadrics.push_back({{}, 1, kUp, kEdgeM});
+    ell.quadrics.back().add(kUp, 0, 1e4f);
+    const auto v = static_cast<std::uint32_t>(i);
+    if (std::max(cell.x, cell.y) + 1 < kSide && std::min(cell.x, cell.y) < kArm)
+      ell.mesh.triangles.insert(ell.mesh.triangles.end(), {{v, v + 1, v + kSide}, {v + 1, v + kSide + 1, v + kSide}});
+  }
+  const auto farthest_edge_m = [&](const Envelope* envelope) {
+    Simplifiable surface = ell;
+    collapse_in_cubes(surface, 10, 0, {1, 1}, envelope);
+    EXPECT_LT(surface.mesh.triangles.size(), 30u);
+    float farthest_m = 0;
+    for (const Triangle& triangle : surface.mesh.triangles) {
+      for (int i = 0; i < 3; ++i) {
+        const Vec3 middle = (surface.mesh.vertices[triangle[i]] + surface.mesh.vertices[triangle[(i + 1) % 3]]) / 2;
+        farthest_m = std::max(farthest_m, std::min(middle.x, middle.y) - kArm * kEdgeM);
+      }
+    }
+    return farthest_m;
+  };
+  const Envelope envelope(ell, kEdgeM);
+  EXPECT_GT(farthest_edge_m(nullptr), 3 * kEdgeM);
+  EXPECT_LT(farthest_edge_m(&envelope), 1.5f * kEdgeM);
+}
+
 TEST(Simplify, AnyCountIsMet) {
   Simplifiable surface = simplify(ball(1), 0.003f);
   for (const std::size_t most : {501, 50, 4, 1}) {

@@ -11,8 +11,13 @@ namespace {
 
 class Collapser {
  public:
-  Collapser(Simplifiable& surface, std::span<const Plane> planes, const std::vector<bool>& locked)
-      : surface_(surface), planes_(planes), links_(surface.mesh, locked), vertices_(links_.gap() + 1) {
+  Collapser(Simplifiable& surface, std::span<const Plane> planes, const Envelope* envelope,
+            const std::vector<bool>& locked)
+      : surface_(surface),
+        planes_(planes),
+        envelope_(envelope),
+        links_(surface.mesh, locked),
+        vertices_(links_.gap() + 1) {
     for (std::uint32_t v = 0; v < vertices_.size(); ++v) {
       vertices_[v].merged_in = links_[v].empty() ? kNever : 0;
       if (!links_[v].empty()) active_.push_back(v);
@@ -134,6 +139,17 @@ class Collapser {
     return doubtful;
   }
 
+  // Judges each edge by its middle.
+  bool leaves_envelope(std::uint32_t v, std::uint32_t w, Vec3 to) const {
+    const std::vector<Vec3>& at = surface_.mesh.vertices;
+    for (std::uint32_t i = 0; i < joined_.count; ++i) {
+      if (joined_.members[i] == links_.gap()) continue;
+      const Vec3 from = at[i < joined_.of_first ? v : w], end = at[joined_.members[i]];
+      if (!envelope_->holds((to + end) / 2) && envelope_->holds((from + end) / 2)) return true;
+    }
+    return false;
+  }
+
   bool try_collapse(std::uint32_t v, std::uint32_t w, Vec3 to) {
     if (!links_.join(v, w, joined_)) return false;
     const PlaneSet set =
@@ -145,6 +161,7 @@ class Collapser {
           !surface_.stays_sound(i < joined_.of_first ? v : w, {0, next, last}, to, planes_, set))
         return false;
     }
+    if (envelope_ != nullptr && leaves_envelope(v, w, to)) return false;
     surface_.merge(v, w, to);
     links_.collapse(v, w, joined_);
     vertices_[v] = {.merged_in = sweep_};
@@ -154,6 +171,7 @@ class Collapser {
 
   Simplifiable& surface_;
   std::span<const Plane> planes_;
+  const Envelope* envelope_;
   Links links_;
   std::vector<Vertex> vertices_;
   std::vector<std::uint32_t> active_;
@@ -165,12 +183,12 @@ class Collapser {
 
 }  // namespace
 
-void collapse_edges(Simplifiable& surface, std::span<const Plane> planes, std::vector<bool> locked, CostRange costs,
-                    std::size_t fewest_triangles) {
+void collapse_edges(Simplifiable& surface, std::span<const Plane> planes, const Envelope* envelope,
+                    std::vector<bool> locked, CostRange costs, std::size_t fewest_triangles) {
   for (std::size_t v = 0; v < locked.size(); ++v) {
     if (surface.quadrics[v].pin != 0) locked[v] = true;
   }
-  Collapser(surface, planes, locked).run(costs, fewest_triangles);
+  Collapser(surface, planes, envelope, locked).run(costs, fewest_triangles);
 }
 
 }  // namespace groundwork::collide

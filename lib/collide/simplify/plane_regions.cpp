@@ -80,9 +80,10 @@ class RegionFinder {
                   std::clamp((band - kNarrowestBand) / (kWidestBand - kNarrowestBand), 0.f, 1.f));
     const auto neighbours = [&](std::uint32_t t, const auto& visit) { faces_[t].for_each_beside(visit); };
     const auto fits = [&](std::uint32_t t, const Plane& plane) {
-      const auto is_near = [&](std::uint32_t v) {
-        return std::abs(plane.height_of(mesh_.vertices[v])) < band * faces_[t].tolerance_m;
-      };
+      // A ceiling's wider band is for where the tolerance is fine. Elsewhere it would swallow a coffer.
+      const float tolerance_m = faces_[t].tolerance_m;
+      const float most_m = std::min(band * tolerance_m, std::max(kWidestBand * tolerance_m, kWidestCeilingBandM));
+      const auto is_near = [&](std::uint32_t v) { return std::abs(plane.height_of(mesh_.vertices[v])) < most_m; };
       return tries_[t] < kMostRegionTries && dot(faces_[t].normal, plane.normal) > least_cosine &&
              std::all_of(mesh_.triangles[t].begin(), mesh_.triangles[t].end(), is_near);
     };
@@ -131,7 +132,8 @@ class RegionFinder {
 
   void try_seed(std::uint32_t seed, bool is_wide) {
     Plane start{mesh_.vertices[mesh_.triangles[seed][0]], faces_[seed].normal};
-    for (float band = is_wide ? kWidestBand : kWidestSmallBand; band >= kNarrowestBand; band *= kBandNarrowing) {
+    const float widest = is_interior_ && start.normal.z < -kCosGround ? kWidestCeilingBand : kWidestBand;
+    for (float band = is_wide ? widest : kWidestSmallBand; band >= kNarrowestBand; band *= kBandNarrowing) {
       const std::optional<Region> grown = grow(seed, start, band, is_wide ? kWideRegionEdges2 : kSmallestTreadEdges2);
       if (!grown || !is_large(*grown)) return;
       Region region = *grown;
@@ -150,10 +152,14 @@ class RegionFinder {
   // Whether what the last region has of relief is noise. That is steep for its height; real ground and reliefs are not.
   bool is_planar(const Region& region, float spread) const {
     const float slope = median_slope(region);
-    if (!is_floor(region))
-      return spread <= (is_upright(region.plane.normal) ? kWallNoise + kWallNoisePerSlope * slope : kSlantedNoise);
+    if (!is_floor(region)) {
+      if (!is_upright(region.plane.normal)) return spread <= kSlantedNoise;
+      const bool is_ceiling = is_level(region.plane.normal) && spread * region.tolerance_m < kRoughestCeilingM;
+      const Noise noise = !is_interior_ ? kOutdoorWallNoise : is_ceiling ? kCeilingNoise : kIndoorWallNoise;
+      return spread <= noise.least + noise.per_slope * slope;
+    }
     const float noisy = is_interior_ ? slope : kOutdoorNoiseShare * slope;
-    return region.tolerance_m <= kCoarsestFloorM && spread <= kFloorNoise + kFloorNoisePerSlope * noisy &&
+    return region.tolerance_m <= kCoarsestFloorM && spread <= kFloorNoise.least + kFloorNoise.per_slope * noisy &&
            spread * region.tolerance_m <= kFloorNoiseM + kWidestNoiseM * noisy;
   }
 

@@ -12,7 +12,7 @@ struct PlaneRegions {
 };
 
 // Finds the floors, walls, ceilings, treads and table tops, with the noise on them. Ground that is curved is left out.
-// Z is up. The floors of an interior were built flat, so more of their relief counts as noise.
+// Z is up. An interior was built flat, so more of its relief counts as noise.
 PlaneRegions find_plane_regions(const Simplifiable& surface, bool is_interior);
 
 }  // namespace groundwork::collide

@@ -22,7 +22,7 @@ void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std:
   }
 }
 
-void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostRange costs) {
+void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostRange costs, const Envelope* envelope) {
   Mesh& mesh = surface.mesh;
   if (mesh.triangles.empty()) return;
   const Box box = bounds(mesh);
@@ -68,7 +68,7 @@ void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostR
       const auto [a, b, c] = mesh.triangles[t];
       part.mesh.triangles.push_back({local[a], local[b], local[c]});
     }
-    collapse_edges(part, surface.planes, std::move(part_locked), costs);
+    collapse_edges(part, surface.planes, envelope, std::move(part_locked), costs);
     left[task] = part.mesh.triangles;
     for (Triangle& triangle : left[task]) {
       for (std::uint32_t& corner : triangle) {
@@ -121,7 +121,7 @@ float simplify_to_count(Simplifiable& surface, std::size_t most, float slack) {
   while (over() && cost < kHopelessCost) {
     const std::size_t before = surface.mesh.triangles.size();
     cost *= kBudgetCostRise;
-    collapse_edges(surface, surface.planes, std::vector<bool>(surface.quadrics.size()), {cost, cost}, most);
+    collapse_edges(surface, surface.planes, nullptr, std::vector<bool>(surface.quadrics.size()), {cost, cost}, most);
     surface.drop_unused_vertices();
     // Collapses keep every handle and island. Once those are most of what is left, the smallest islands have to go.
     if (over() && surface.mesh.triangles.size() * 100 > before * 97) {

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "simplify/envelope.h"
 #include "simplify/simplifiable.h"
 #include "surface/rings.h"
 
@@ -20,7 +21,8 @@ Simplifiable simplified(Mesh mesh, const Rings& rings, std::span<const Vec3> nor
                         float edge_m, std::span<const std::uint32_t> pins = {});
 
 // Collapses on all threads, in each cube of a grid by itself. Triangles that cross between cubes stay as they are.
-void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostRange costs);
+void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostRange costs,
+                       const Envelope* envelope = nullptr);
 
 // Adds planes that stand on the border edges of a vertex, and hold it there. `weight` is by the square metre.
 void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,

@@ -41,6 +41,34 @@ TEST(FitRoom, HasBoxesForWallsAnOpenDoorAndNoLeaks) {
   EXPECT_GT(on_boxes, rays * 8 / 10);
 }
 
+// A scan's collision is fine where the scanner went, and has far more of coarse background.
+TEST(FitRoom, ShapesGoToTheFinePartOfTheGround) {
+  const auto height_m = [](float x, float y) { return 0.3f * std::sin(0.8f * x) * std::cos(0.7f * y); };
+  Mesh ground;
+  const auto add_ground = [&](float start_m, float step_m, std::uint32_t columns, std::uint32_t rows) {
+    for (std::uint32_t i = 0; i < columns * rows; ++i) {
+      const std::uint32_t column = i % columns, row = i / columns, v = ground.vertices.size();
+      const float x = start_m + step_m * column, y = step_m * row;
+      ground.vertices.push_back({x, y, height_m(x, y)});
+      if (column > 0 && row > 0)
+        ground.triangles.insert(ground.triangles.end(),
+                                {{v, v - 1, v - columns}, {v - 1, v - columns - 1, v - columns}});
+    }
+  };
+  add_ground(0, 0.25f, 41, 41);
+  add_ground(10, 2.5f, 17, 5);
+  ShapeSettings settings;
+  settings.max_shapes = 40;
+  const MeshTracer tracer(mesh_of_all(fit_room(ground, kUp, settings)));
+  Random random(1);
+  float mean_m = 0;
+  for (int i = 0; i < 500; ++i) {
+    const Vec3 over{random.uniform(1, 9), random.uniform(1, 9), 2};
+    mean_m += std::abs(over.z - tracer.first_hit({over, -kUp}).depth - height_m(over.x, over.y)) / 500;
+  }
+  EXPECT_LT(mean_m, 0.03f);
+}
+
 TEST(FitRoom, BumpyGroundHasNoHolesWithinAnyCap) {
   constexpr std::uint32_t kSide = 40;
   Mesh ground;

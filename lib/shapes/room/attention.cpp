@@ -6,9 +6,10 @@ namespace groundwork::shapes {
 namespace {
 
 constexpr float kCellM = 0.5f, kMostCells = 1e6f;
-constexpr float kLeastWeight = 0.03f;
-constexpr double kLesserShare = 0.62;  // of the surface, which falls short of the full weight by each measure
-constexpr int kBlurPasses = 7;         // about 1.1 m
+constexpr float kLeastWeight = 0.01f;
+// This share of the surface falls short of the full weight by each measure. Most of an outdoor scan is background.
+constexpr double kLesserShare = 0.85;
+constexpr int kBlurPasses = 7;  // about 1.1 m
 constexpr float kChestM = 1.1f, kHeadM = 1.5f, kShoulderM = 0.2f;
 
 // Scaled so that the value which that share of the surface falls below becomes 1, and cut off there.

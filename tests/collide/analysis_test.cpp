@@ -1,6 +1,7 @@
 // Up, scale, place or object, and the spawn, on scenes that differ from the sample.
 #include <numbers>
 
+#include "analyse/up_candidates.h"
 #include "groundwork/splat/read.h"
 #include "scenes.h"
 
@@ -74,6 +75,21 @@ TEST(Up, IsFoundInAnUnlevelledRoomAndIsNeverSureAndWrong) {
     const Orientation found = orient_scene(samples::turned(room, turn, std::pow(10.f, random.uniform(-2, 2))));
     const bool is_right = dot(found.frame.up, make_transform({}, turn).vector(kUp)) > 0.998f;
     EXPECT_TRUE(is_right || (!is_tilted && !found.up_is_sure)) << round;
+  }
+}
+
+// In a small room the commonest normal need not be the floor's.
+TEST(Up, TheConventionCompetesWithANormalThatLeans) {
+  for (const float degrees : {3.f, 17.f}) {
+    Random random(3);
+    std::vector<collide::Surfel> surfels(500);
+    for (collide::Surfel& surfel : surfels) {
+      surfel.centre = random.direction();
+      surfel.normal = make_transform({}, turn_about({1, 0, 0}, degrees)).vector(kMinusY);
+      surfel.flatness = 1;
+      surfel.weight = 1.f / 500;
+    }
+    EXPECT_EQ(std::ranges::count(collide::candidate_axes(surfels, {kMinusY}), kMinusY), degrees > 12 ? 1 : 0);
   }
 }
 

@@ -82,7 +82,7 @@ std::vector<Vec3> candidate_axes(const std::vector<Surfel>& surfels, const std::
       axes.push_back(axis);
   };
   if (across) add(*across, kCosAlike);
-  for (const Vec3 axis : favoured) add(axis, kCosLevel);
+  for (const Vec3 axis : favoured) add(axis, kCosAlike);
   return axes;
 }
 

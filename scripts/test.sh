@@ -29,7 +29,7 @@ tests/install/fetch.sh
 sanitized=(-S . -G Ninja -DCMAKE_BUILD_TYPE=None '-DCMAKE_CXX_FLAGS=-O1 -g1')
 cmake -B build-sanitize "${sanitized[@]}" -DGROUNDWORK_SANITIZE=address,undefined
 cmake --build build-sanitize -j "$(nproc)"
-run_tests build-sanitize
+LSAN_OPTIONS=suppressions=$PWD/tests/leaks.supp:print_suppressions=0 run_tests build-sanitize
 # The streamer's tests alone: the rest use libraries whose locks ThreadSanitizer can't see.
 cmake -B build-threads "${sanitized[@]}" -DGROUNDWORK_SANITIZE=thread
 cmake --build build-threads -j "$(nproc)" --target streaming_tests

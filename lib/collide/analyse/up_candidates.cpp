@@ -77,12 +77,12 @@ std::vector<Vec3> candidate_axes(const std::vector<Surfel>& surfels, const std::
   std::optional<Vec3> across;
   if (!surfels.empty())
     side_by_side([&] { axes = common_normals(surfels); }, [&] { across = across_fullest_plane(surfels); });
-  const auto add = [&](Vec3 axis, float cos_same) {
-    if (std::none_of(axes.begin(), axes.end(), [&](Vec3 known) { return std::abs(dot(known, axis)) > cos_same; }))
+  const auto add = [&](Vec3 axis) {
+    if (std::none_of(axes.begin(), axes.end(), [&](Vec3 known) { return std::abs(dot(known, axis)) > kCosAlike; }))
       axes.push_back(axis);
   };
-  if (across) add(*across, kCosAlike);
-  for (const Vec3 axis : favoured) add(axis, kCosAlike);
+  if (across) add(*across);
+  for (const Vec3 axis : favoured) add(axis);
   return axes;
 }
 

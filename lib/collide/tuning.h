@@ -360,11 +360,14 @@ inline constexpr std::size_t kLongestSlitEdges = 64;  // a longer open loop in a
 inline constexpr float kLongestTunnelTolerances = 25, kLongestTwigTolerances = 5;  // around a handle that is cut
 // The caps of a cut handle move this share of the way to their neighbours, and keep that share of their quadrics.
 inline constexpr float kCapRetreat = 0.2f, kCapWeight = 0.05f;
-// Crossings are parted by ever dearer changes, and a plane gives way last. A triangle that is removed is no wider.
+// Crossings are parted by ever dearer changes, and a plane gives way last.
 inline constexpr CostRange kUntangleCosts{4, 256};
-inline constexpr float kLeavePlaneCost = 30, kWidestGapTolerances = 12;
+inline constexpr float kLeavePlaneCost = 30;
+// A triangle that is removed is no wider than the first, or than the second if it is all there is of ground or wall.
+inline constexpr float kWidestGapTolerances = 12, kWidestCrackEdges = 0.25f;
 inline constexpr std::size_t kUntangleTurns = 3;
 inline constexpr int kMostShrinkingRounds = 12;  // each takes a vertex out of a fold
+inline constexpr int kMostPartingRounds = 4;  // between halvings; more gain next to nothing
 inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few steps of single precision
 
 // ---- Foggy walls [scans]

@@ -26,6 +26,19 @@ void Fans::flip(std::uint32_t v, Wing left, Wing right) {
   add(left.last, right.triangle);
 }
 
+std::uint32_t Fans::split(std::uint32_t v, Wing wing, std::uint32_t w, std::uint32_t middle) {
+  const auto half = static_cast<std::uint32_t>(triangles_.size());
+  triangles_.push_back(triangles_[wing.triangle]);
+  ++triangle_count_;
+  std::ranges::replace(triangles_[wing.triangle], w, middle);
+  std::ranges::replace(triangles_[half], v, middle);
+  lists_.resize(std::max<std::size_t>(lists_.size(), middle + 1));
+  remove(w, wing.triangle);
+  add(middle, wing.triangle);
+  for (const std::uint32_t corner : triangles_[half]) add(corner, half);
+  return half;
+}
+
 void Fans::add(std::uint32_t v, std::uint32_t triangle) {
   const List old = std::exchange(lists_[v], {static_cast<std::uint32_t>(members_.size()), lists_[v].count + 1});
   members_.resize(members_.size() + old.count + 1, triangle);

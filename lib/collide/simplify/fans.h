@@ -7,7 +7,7 @@
 
 namespace groundwork::collide {
 
-// The triangles at each vertex of a manifold mesh, kept up while its edges are collapsed and flipped.
+// The triangles at each vertex of a manifold mesh, kept up while its edges are collapsed, flipped and split.
 class Fans {
  public:
   // A triangle at a vertex, and its other two corners in order.
@@ -47,6 +47,8 @@ class Fans {
   // Turns the edge from `v` to `left.next`, which is also `right.last`, to join the other corners of its triangles.
   // Those must not be joined yet.
   void flip(std::uint32_t v, Wing left, Wing right);
+  // Splits a triangle at `v` where the vertex `middle` lies on its edge to `w`. Returns the half at `w`, which is new.
+  std::uint32_t split(std::uint32_t v, Wing wing, std::uint32_t w, std::uint32_t middle);
   void remove(std::uint32_t triangle) { triangles_[triangle][0] = kGone, --triangle_count_; }
 
  private:

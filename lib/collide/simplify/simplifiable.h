@@ -27,6 +27,8 @@ struct Simplifiable {
     mesh.vertices[v] = to;
     if (!on_planes.empty()) on_planes[v] = joined(on_planes[v], on_planes[w]).value_or(on_planes[v]);
   }
+  // A new vertex half way between two, which is on the planes that both are on.
+  std::uint32_t add_middle(std::uint32_t v, std::uint32_t w);
   std::optional<std::uint32_t> plane_of(const Triangle& t) const {
     return on_planes.empty() ? std::nullopt : shared_plane(on_planes[t[0]], on_planes[t[1]], on_planes[t[2]]);
   }

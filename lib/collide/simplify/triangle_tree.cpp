@@ -59,12 +59,26 @@ TriangleTree::TriangleTree(const Mesh& mesh) : order_(mesh.triangles.size()), pl
     place_[order_[i] = items[i].second] = i;
     levels_[0][i / kChildren].grow(i % kChildren, placed(mesh, mesh.triangles[order_[i]]).box());
   });
+  add_upper_levels();
+}
+
+void TriangleTree::add_upper_levels() {
   while (levels_.back().size() > 1) {
     std::vector<Node> parents((levels_.back().size() + kChildren - 1) / kChildren);
     for (std::size_t i = 0; i < levels_.back().size(); ++i)
       parents[i / kChildren].grow(i % kChildren, levels_.back()[i].box());
     levels_.push_back(std::move(parents));
   }
+}
+
+void TriangleTree::add(const Box& box) {
+  const auto triangle = static_cast<std::uint32_t>(order_.size());
+  order_.push_back(triangle);
+  place_.push_back(triangle);
+  std::size_t i = triangle;
+  for (std::vector<Node>& nodes : levels_) nodes.resize(std::max(nodes.size(), (i /= kChildren) + 1));
+  add_upper_levels();
+  grow(triangle, box);
 }
 
 void TriangleTree::grow(std::uint32_t triangle, const Box& box) {

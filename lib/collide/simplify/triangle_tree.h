@@ -11,6 +11,8 @@ class TriangleTree {
  public:
   explicit TriangleTree(const Mesh& mesh);
 
+  // For the next triangle of the mesh. Searches slow down if there are many.
+  void add(const Box& box);
   // For a triangle that has changed.
   void grow(std::uint32_t triangle, const Box& box);
 
@@ -27,6 +29,8 @@ class TriangleTree {
     void grow(std::size_t child, const Box& box);
     Box box() const;
   };
+
+  void add_upper_levels();
 
   std::vector<std::uint32_t> order_, place_;  // triangles by their place among the leaves, and the reverse
   std::vector<std::vector<Node>> levels_;     // from the leaves up

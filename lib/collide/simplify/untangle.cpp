@@ -14,6 +14,7 @@ namespace groundwork::collide {
 namespace {
 
 using Wing = Fans::Wing;
+using Edge = std::pair<std::uint32_t, std::uint32_t>;
 
 // A vertex moves, or is collapsed onto a neighbour.
 struct Change {
@@ -36,19 +37,10 @@ class Untangler {
     std::vector<std::uint32_t> crossing(mesh_.triangles.size());
     std::iota(crossing.begin(), crossing.end(), 0);
     keep_crossing(crossing);
-    const CostRange costs{kUntangleCosts.first, kUntangleCosts.last * slack * slack};
-    part(crossing, costs);
-    // No one change undoes a fold, so what can't be removed is shrunk until one does.
-    const CostRange for_folds{costs.last / 4, costs.last};  // a dearer collapse can make an invisible wall
-    for (int round = 0; round < kMostShrinkingRounds; ++round) {
-      std::vector<std::uint32_t> shrunk = shrink(crossing, for_folds.first, may_open);
-      if (shrunk.empty()) break;
-      keep_crossing(shrunk);
-      part(shrunk, for_folds);
-      crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
-      keep_crossing(crossing);
-    }
-    if (may_open) remove(std::move(crossing));
+    const float dearest = kUntangleCosts.last * slack * slack;
+    part(crossing, {kUntangleCosts.first, dearest});
+    unfold(crossing, dearest, may_open);
+    if (may_open) trim(std::move(crossing), dearest / 4);
   }
 
  private:
@@ -75,6 +67,30 @@ class Untangler {
         change_each(some, allowed, suspects);
       }
       keep_crossing(suspects);
+    }
+  }
+
+  // No one change undoes a fold, so what can't be removed is shrunk until one does.
+  void unfold(std::vector<std::uint32_t>& crossing, float dearest, bool may_open) {
+    const CostRange costs{dearest / 4, dearest};  // a dearer collapse can make an invisible wall
+    for (int round = 0; round < kMostShrinkingRounds; ++round) {
+      std::vector<std::uint32_t> shrunk = shrink(crossing, costs.first, may_open);
+      if (shrunk.empty()) break;
+      keep_crossing(shrunk);
+      part(shrunk, costs);
+      crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
+      keep_crossing(crossing);
+    }
+  }
+
+  // What must stay is halved until the pieces that cross can be parted, or are narrow enough to go.
+  void trim(std::vector<std::uint32_t> crossing, float dearest) {
+    remove(crossing);
+    for (int round = 0; !crossing.empty(); ++round) {
+      bisect(crossing);
+      // A collapse can undo a halving, so halving has the last word.
+      if (round < kMostPartingRounds) part(crossing, {kUntangleCosts.first, dearest});
+      remove(crossing);
     }
   }
 
@@ -129,23 +145,53 @@ class Untangler {
     return best;
   }
 
+  Edge longest_edge(std::uint32_t t) const {
+    const auto [a, b, c] = mesh_.triangles[t];
+    return std::ranges::max({Edge{a, b}, Edge{b, c}, Edge{c, a}}, {},
+                            [&](Edge edge) { return length(mesh_.vertices[edge.first] - mesh_.vertices[edge.second]); });
+  }
+
+  // Halves the smaller of each two that cross, and its neighbour. An edge that is listed again is gone by then.
+  void bisect(std::vector<std::uint32_t>& crossing) {
+    Scratch scratch;
+    std::vector<Edge> edges;
+    for (const std::uint32_t t : crossing) {
+      for (const std::uint32_t other : crossed_by(t, scratch))
+        edges.push_back(longest_edge(twice_area_m2(other) < twice_area_m2(t) ? other : t));
+    }
+    for (const auto& [v, w] : edges) {
+      std::optional<std::uint32_t> middle;
+      for (const Wing& wing : fans_.at(v, scratch.room)) {
+        if (wing.next != w && wing.last != w) continue;
+        if (!middle) middle = surface_.add_middle(v, w);
+        const std::uint32_t half = fans_.split(v, wing, w, *middle);
+        tree_.add(placed(mesh_, mesh_.triangles[half]).box());
+        crossing.insert(crossing.end(), {wing.triangle, half});
+      }
+    }
+    keep_crossing(crossing);
+  }
+
   float twice_area_m2(std::uint32_t t) const { return length(area_normal(mesh_, mesh_.triangles[t])); }
 
   // Whether nobody could fall or walk through where it was.
   bool can_go(std::uint32_t t) const {
     const auto [a, b, c] = placed(mesh_, mesh_.triangles[t]).corners;
-    const float widest_m = 2 * twice_area_m2(t) / (length(a - b) + length(b - c) + length(c - a));
-    return widest_m <= kWidestGapTolerances * surface_.quadrics[mesh_.triangles[t][0]].tolerance_m() &&
-           !is_only_cover(t);
+    const float perimeter_m = length(a - b) + length(b - c) + length(c - a);
+    const auto is_narrower = [&](float width_m) { return 2 * twice_area_m2(t) <= width_m * perimeter_m; };
+    const VertexQuadric& quadric = surface_.quadrics[mesh_.triangles[t][0]];
+    return is_narrower(kWidestCrackEdges * quadric.edge_m) ||
+           (is_narrower(kWidestGapTolerances * quadric.tolerance_m()) && !is_only_cover(t));
   }
 
   // Of two that cross, the smaller goes if it can.
-  void remove(std::vector<std::uint32_t> crossing) {
+  void remove(std::vector<std::uint32_t>& crossing) {
     std::ranges::stable_sort(crossing, {}, [&](std::uint32_t t) { return twice_area_m2(t); });
     Scratch scratch;
     for (const std::uint32_t t : crossing) {
       if (!crossed_by(t, scratch).empty() && can_go(t)) fans_.remove(t);
     }
+    keep_crossing(crossing);
   }
 
   static void sort_uniquely(std::vector<std::uint32_t>& numbers) {

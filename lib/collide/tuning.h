@@ -286,7 +286,8 @@ inline constexpr float kSmallestFarPartM2 = 8, kFarthestPartM = 6;  // smaller o
 inline constexpr float kPastSightM = 0.08f;
 inline constexpr int kMostPastSightRings = 3;
 inline constexpr std::size_t kLargestGapVertices = 400;
-inline constexpr float kSmallestPartM2 = 0.021f, kSmallestPartEdges2 = 16;  // what has shrunk to less is a speck
+// What has shrunk to less than any of these is a speck.
+inline constexpr float kSmallestPartM2 = 0.021f, kSmallestPartEdges2 = 16, kSmallestPartTolerances2 = 10;
 // A floater is a speck, or a small island of few splats. A lamp whose cord was not scanned has more.
 inline constexpr float kLargestSpeckM2 = 0.08f, kLargestFloaterM = 1.5f;
 inline constexpr int kMostFloaterSplats = 60;
@@ -367,7 +368,7 @@ inline constexpr float kLeavePlaneCost = 30;
 inline constexpr float kWidestGapTolerances = 12, kWidestCrackEdges = 0.25f;
 inline constexpr std::size_t kUntangleTurns = 3;
 inline constexpr int kMostShrinkingRounds = 12;  // each takes a vertex out of a fold
-inline constexpr int kMostPartingRounds = 4;  // between halvings; more gain next to nothing
+inline constexpr int kMostPartingRounds = 4;     // between halvings; more gain next to nothing
 inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few steps of single precision
 
 // ---- Foggy walls [scans]

@@ -1,6 +1,7 @@
 // Whether the mesh is what a level designer would build: planes where there are planes, and nowhere else.
 #include "groundwork/mesh/repair.h"
 #include "groundwork/solid/solid.h"
+#include "groundwork/splat/read.h"
 #include "scenes.h"
 
 namespace groundwork::test {
@@ -182,6 +183,24 @@ TEST(LevelGeometry, ABushIsAnEnvelope) {
     out.z = std::abs(out.z);
     EXPECT_NEAR(tracer.first_hit({centre + out * 2, -out}).depth, 2 - 0.75f, 0.25f);
   }
+}
+
+// Its fog has more tunnels and islands than so few triangles could show.
+TEST(LevelGeometry, ATightCapLeavesARealRoomItsShape) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const Splats splats = read_splats({shared_dir() / "data/corpus/lab"}, {SplatDetail::kBaseColour}).splats;
+  CollisionSettings settings;
+  settings.metres_per_unit = 0.7;
+  const MeshTracer full(generate_collision(splats, settings).mesh);
+  settings.max_triangles = 300;
+  const MeshTracer capped(generate_collision(splats, settings).mesh);
+  Random random(3);
+  int close = 0;
+  for (int i = 0; i < 500; ++i) {
+    const Ray ray{{0, -2, 0.7f}, random.direction()};
+    close += std::abs(capped.first_hit(ray).depth - full.first_hit(ray).depth) < 0.2f ? 1 : 0;
+  }
+  EXPECT_GT(close, 350);
 }
 
 TEST(LevelGeometry, NoTrianglesCrossWithOrWithoutACap) {

@@ -6,6 +6,7 @@
 #include "groundwork/solid/solid.h"
 #include "navigation/sight.h"
 #include "scenes.h"
+#include "simplify/budget.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
 #include "simplify/triangle_batch.h"
@@ -208,7 +209,7 @@ TEST(Simplify, NoEdgeLeavesTheEnvelope) {
 TEST(Simplify, AnyCountIsMet) {
   Simplifiable surface = simplify(ball(1), 0.003f);
   for (const std::size_t most : {501, 50, 4, 1}) {
-    simplify_to_count(surface, most, 1);
+    simplify_to_count(surface, SceneKind::kObject, most, 1);
     EXPECT_LE(surface.mesh.triangles.size(), most);
     EXPECT_GE(surface.mesh.triangles.size() + 2, most);
   }
@@ -241,6 +242,12 @@ TEST(Crossings, AgreeWithExactArithmetic) {
   EXPECT_GT(std::min(counts[0], counts[1]), 200);
 }
 
+TEST(Crossings, AnEdgeThatGrazesAPlaneCrossesItFarFromItsCorner) {
+  const PlacedTriangle level{{0, 1, 2}, {Vec3{0.3f, -1, 0}, {0.7f, -1, 0}, {0.5f, 1, 0}}};
+  const PlacedTriangle upright{{3, 4, 5}, {Vec3{0, 0, -0.0009f}, {1, 0, 0.0011f}, {0, 0, 1}}};
+  EXPECT_GT(crossing_length(level, upright, 0.001f), 0);
+}
+
 // Triangles among few points share many corners, and the squashed ones meet at a slant.
 TEST(Crossings, TheTreeAndABatchFindWhatEachPairAloneDoes) {
   constexpr float kRoundingM = 1e-6f;
@@ -253,7 +260,9 @@ TEST(Crossings, TheTreeAndABatchFindWhatEachPairAloneDoes) {
       const auto step = [&] { return static_cast<std::uint32_t>(random.uniform(0, 3)); };
       mesh.triangles.push_back({i / 6, i / 6 + 1 + step() % 2, i / 6 + 3 + step()});
     }
-    const TriangleTree tree(mesh);
+    // Most are added afterwards, so that the tree gains a level.
+    TriangleTree tree({mesh.vertices, {mesh.triangles.begin(), mesh.triangles.begin() + 40}});
+    for (const Triangle& corners : std::span(mesh.triangles).subspan(40)) tree.add(placed(mesh, corners).box());
     std::size_t count = 0;
     const auto compare = [&](const PlacedTriangle& triangle) {
       const std::span<const std::uint32_t> near = tree.near(triangle.box(), room);

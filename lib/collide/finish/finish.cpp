@@ -4,6 +4,7 @@
 #include "finish/ramps.h"
 #include "groundwork/core/text.h"
 #include "groundwork/mesh/repair.h"
+#include "simplify/budget.h"
 #include "simplify/polish.h"
 
 namespace groundwork::collide {
@@ -67,7 +68,7 @@ Finished finish(Simplifiable surface, SceneKind kind, std::span<const Vec3> stan
     const double share =
         static_cast<double>(most - fixed) / (result.mesh.triangles.size() - added) * std::pow(0.99, round);
     result.slack =
-        simplify_to_count(surface, static_cast<std::size_t>(surface.mesh.triangles.size() * share), result.slack);
+        simplify_to_count(surface, kind, static_cast<std::size_t>(surface.mesh.triangles.size() * share), result.slack);
     make_sound(surface, kind, result.slack);
     result.mesh = cut_and_edited(surface.mesh);
     if (!is_over()) extras = extras_for(result.mesh, standing_places, to_stored, settings);

@@ -70,9 +70,14 @@ float crossing_length(const PlacedTriangle& a, const PlacedTriangle& b, float ro
     both = overlap_in_plane(p, q, heights_a == flat ? normal_b : normal_a);
   } else if (shared < 2) {
     const Vec3d line = cross(normal_a, normal_b);
-    const auto [low_a, high_a] = stretch_of(p, heights_a, line);
-    const auto [low_b, high_b] = stretch_of(q, heights_b, line);
-    both = (std::min(high_a, high_b) - std::max(low_a, low_b)) / (length(line) + 1e-30);
+    const auto overlap = [&](const std::array<double, 3>& of_a, const std::array<double, 3>& of_b) {
+      const auto [low_a, high_a] = stretch_of(p, of_a, line);
+      const auto [low_b, high_b] = stretch_of(q, of_b, line);
+      return (std::min(high_a, high_b) - std::max(low_a, low_b)) / (length(line) + 1e-30);
+    };
+    both = overlap(heights_a, heights_b);
+    // An edge that grazes a plane passes through it far from the corner that counts as on it.
+    if (shared == 0) both = std::max(both, overlap(heights_of(p, q, normal_b, 0), heights_of(q, p, normal_a, 0)));
   }
   // Neighbours meet in a point or a line. Others must not even touch.
   const double excess = shared > 0 ? both - 1e-3 * rounding_m : both + rounding_m;

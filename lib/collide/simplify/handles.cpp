@@ -10,7 +10,7 @@ using Wing = Fans::Wing;
 constexpr Triangle kNone{};
 
 // A short loop whose lowest vertex is `a`, and that is no triangle of the mesh.
-Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t a) {
+Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t a, float slack) {
   const std::vector<Vec3>& at = surface.mesh.vertices;
   const std::span<const Rings::Edge> ring = rings[a];
   std::uint64_t maybe_near = 0;  // rules out nearly all at once
@@ -31,7 +31,7 @@ Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t 
       float outward = 0, tolerance_m = 0;
       for (const std::uint32_t v : {a, b, c}) {
         outward += dot(normalized(rings.area_normal(at, v)), normalized(at[v] - middle)) / 3;
-        tolerance_m += surface.quadrics[v].tolerance_m() / 3;
+        tolerance_m += slack * surface.quadrics[v].tolerance_m() / 3;
       }
       const float around_m = length(at[a] - at[b]) + length(at[b] - at[c]) + length(at[c] - at[a]);
       if (around_m < (outward < -kCosUpright ? kLongestTunnelTolerances : kLongestTwigTolerances) * tolerance_m)
@@ -74,6 +74,23 @@ void draw_apart(Simplifiable& surface, std::uint32_t v, std::uint32_t heir, Fans
     way += (at[wing.next] + at[wing.last]) / 2 - at[heir];
   }
   at[heir] += way * (kCapRetreat / wings.size());
+}
+
+// The planes in which some wings of a vertex lie.
+PlaneSet planes_of(const Simplifiable& surface, std::uint32_t v, Fans::Wings wings) {
+  PlaneSet set;
+  for (const Wing& wing : wings) {
+    if (const auto plane = surface.plane_of({v, wing.next, wing.last})) set = joined(set, {{*plane}, 1}).value_or(set);
+  }
+  return set;
+}
+
+void bind(Simplifiable& surface, std::uint32_t v, const PlaneSet& set) {
+  const std::optional<Vec3> way =
+      set.count > 0 ? least_on(set, surface.planes, surface.mesh.vertices[v]) : std::nullopt;
+  if (!way) return;
+  surface.mesh.vertices[v] += *way;
+  surface.on_planes[v] = set;
 }
 
 void part_sheets(Simplifiable& surface) {
@@ -121,12 +138,12 @@ void split_pinches(Simplifiable& surface) {
   drop_twins(surface.mesh);
 }
 
-void cut_handles(Simplifiable& surface) {
+void cut_handles(Simplifiable& surface, float slack) {
   Mesh& mesh = surface.mesh;
   std::vector<Triangle> loops(mesh.vertices.size());
   {
     const Rings rings(mesh);
-    parallel_each(loops.size(), [&](std::uint32_t v) { loops[v] = loop_at(surface, rings, v); });
+    parallel_each(loops.size(), [&](std::uint32_t v) { loops[v] = loop_at(surface, rings, v, slack); });
   }
   std::vector<bool> touched(loops.size());
   std::erase(loops, kNone);
@@ -146,6 +163,8 @@ void cut_handles(Simplifiable& surface) {
     for (const auto& side : sides) is_handle &= side[0].size() + side[1].size() + side[2].size() > 6;
     if (!is_handle) continue;
 
+    std::array<std::array<PlaneSet, 3>, 2> planes;
+    for (int i = 0; i < 6; ++i) planes[i / 3][i % 3] = planes_of(surface, loop[i % 3], sides[i / 3][i % 3]);
     const auto first = static_cast<std::uint32_t>(mesh.vertices.size());
     const std::array<Triangle, 2> rims{Triangle{first, first + 1, first + 2}, loop};
     for (const std::uint32_t v : loop) {
@@ -154,8 +173,9 @@ void cut_handles(Simplifiable& surface) {
     }
     for (int side = 0; side < 2; ++side) {
       for (int i = 0; i < 3; ++i) {
-        // The caps draw apart, and are soon collapsed.
+        // The caps draw apart, within any wall or floor that they border, and are soon collapsed.
         draw_apart(surface, loop[i], rims[side][i], sides[side][i]);
+        bind(surface, rims[side][i], planes[side][i]);
         VertexQuadric& quadric = surface.quadrics[rims[side][i]];
         static_cast<Quadric<float>&>(quadric) = quadric * kCapWeight;
         quadric.area *= kCapWeight;

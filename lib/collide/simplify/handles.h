@@ -11,8 +11,8 @@ void drop_twins(Mesh& mesh);
 void split_pinches(Simplifiable& surface);
 
 // No collapse can remove a handle, and foliage has thousands. Where simplifying has drawn one down to a loop of three
-// edges, and that is short for its tolerance, this cuts along the loop and caps both sides. That plugs a tunnel, or
-// breaks a twig. A manifold stays one.
-void cut_handles(Simplifiable& surface);
+// edges, and that is short for `slack` times its tolerance, this cuts along the loop and caps both sides. That plugs a
+// tunnel, or breaks a twig. A manifold stays one.
+void cut_handles(Simplifiable& surface, float slack = 1);
 
 }  // namespace groundwork::collide

@@ -8,24 +8,12 @@
 #include "simplify/fog.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
+#include "simplify/specks.h"
 #include "simplify/thresholds.h"
 #include "simplify/untangle.h"
-#include "surface/parts.h"
 
 namespace groundwork::collide {
 namespace {
-
-void drop_specks(Simplifiable& surface) {
-  const Parts parts = find_parts(surface.mesh);
-  std::vector<float> edges_m(parts.all.size(), kInfinity);
-  for (std::size_t v = 0; v < parts.of_vertex.size(); ++v)
-    edges_m[parts.of_vertex[v]] = std::min(edges_m[parts.of_vertex[v]], surface.quadrics[v].edge_m);
-  std::erase_if(surface.mesh.triangles, [&](const Triangle& triangle) {
-    const std::uint32_t part = parts.of_vertex[triangle[0]];
-    return parts.all[part].area_m2 < std::max(kSmallestPartM2, kSmallestPartEdges2 * edges_m[part] * edges_m[part]);
-  });
-  surface.drop_unused_vertices();
-}
 
 // A best fit is behind the true surface as often as before it. Being behind is the worse fault: rays slip past edges,
 // and the two sides of a thin thing cross. So each vertex that is on no plane comes forward by a part of its error.

@@ -28,8 +28,4 @@ void collapse_in_cubes(Simplifiable& surface, float cube_m, float shift_m, CostR
 void add_border_planes(const Mesh& mesh, std::span<const Rings::Edge> ring, std::uint32_t vertex, Vec3 normal,
                        float weight, VertexQuadric& quadric);
 
-// Goes on from `slack` times the tolerances to ever more, and drops the smallest parts if that stalls, until `most`
-// triangles or fewer are left. Returns the slack that it took.
-float simplify_to_count(Simplifiable& surface, std::size_t most, float slack);
-
 }  // namespace groundwork::collide

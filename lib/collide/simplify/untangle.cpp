@@ -47,6 +47,7 @@ class Untangler {
   struct Scratch {
     std::vector<Wing> room, other_room;
     std::vector<Change> changes;
+    std::vector<Vec3> borders;
     std::vector<std::uint32_t> found;
     std::vector<PlacedTriangle> fan;
     TriangleBatch near;
@@ -75,11 +76,12 @@ class Untangler {
     const CostRange costs{dearest / 4, dearest};  // a dearer collapse can make an invisible wall
     for (int round = 0; round < kMostShrinkingRounds; ++round) {
       std::vector<std::uint32_t> shrunk = shrink(crossing, costs.first, may_open);
-      if (shrunk.empty()) break;
+      const bool is_stuck = shrunk.empty();  // or what it collapsed is gone, and must leave the list
       keep_crossing(shrunk);
       part(shrunk, costs);
       crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
       keep_crossing(crossing);
+      if (is_stuck) break;
     }
   }
 
@@ -147,8 +149,9 @@ class Untangler {
 
   Edge longest_edge(std::uint32_t t) const {
     const auto [a, b, c] = mesh_.triangles[t];
-    return std::ranges::max({Edge{a, b}, Edge{b, c}, Edge{c, a}}, {},
-                            [&](Edge edge) { return length(mesh_.vertices[edge.first] - mesh_.vertices[edge.second]); });
+    return std::ranges::max({Edge{a, b}, Edge{b, c}, Edge{c, a}}, {}, [&](Edge edge) {
+      return length(mesh_.vertices[edge.first] - mesh_.vertices[edge.second]);
+    });
   }
 
   // Halves the smaller of each two that cross, and its neighbour. An edge that is listed again is gone by then.
@@ -310,6 +313,18 @@ class Untangler {
     return sum_m;
   }
 
+  // For each border edge at a vertex, a vector as long that lies across it. A border that draws back opens a hole.
+  void list_borders(std::uint32_t v, Fans::Wings wings, std::vector<Vec3>& borders) const {
+    borders.clear();
+    for (const Wing& wing : wings) {
+      for (const std::uint32_t end : {wing.next, wing.last}) {
+        if (std::ranges::count(wings, end, &Wing::next) == std::ranges::count(wings, end, &Wing::last)) continue;
+        const Vec3 normal = normalized(area_normal(mesh_, {v, wing.next, wing.last}));
+        borders.push_back(cross(mesh_.vertices[end] - mesh_.vertices[v], normal));
+      }
+    }
+  }
+
   void list_changes(std::uint32_t v, float allowed, Scratch& scratch) const {
     const Fans::Wings wings = fans_.at(v, scratch.room);
     const Vec3 here = mesh_.vertices[v];
@@ -317,6 +332,7 @@ class Untangler {
     const PlaneSet set = surface_.planes.empty() ? PlaneSet{} : surface_.on_planes[v];
     const float tolerance_m = quadric.tolerance_m();
     scratch.changes.clear();
+    list_borders(v, wings, scratch.borders);
     const auto offer = [&](std::uint32_t merged, Vec3 to, bool leaves_planes) {
       // The volume that the triangles sweep, as a depth over a patch of the surface.
       float swept = 0, twice_area = 0;
@@ -326,6 +342,8 @@ class Untangler {
         swept += rise * rise / size;
         twice_area += size;
       }
+      for (const Vec3 across : scratch.borders)
+        swept += kBorderWeight * dot(across, to - here) * dot(across, to - here);
       const float patch = std::sqrt(twice_area * 6 * kPatchEdges2) * quadric.edge_m;
       const float cost = swept / (patch * tolerance_m * tolerance_m) * (leaves_planes ? kLeavePlaneCost : 1);
       if (cost <= allowed) scratch.changes.push_back({v, merged, to, cost, leaves_planes});

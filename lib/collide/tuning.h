@@ -288,6 +288,8 @@ inline constexpr int kMostPastSightRings = 3;
 inline constexpr std::size_t kLargestGapVertices = 400;
 // What has shrunk to less than any of these is a speck.
 inline constexpr float kSmallestPartM2 = 0.021f, kSmallestPartEdges2 = 16, kSmallestPartTolerances2 = 10;
+// Plugging tunnels leaves pockets inside solids. The normals of a closed part cancel, but for a crack.
+inline constexpr float kLargestPocketM3 = 0.5f, kMostOpenPocketShare = 0.05f;
 // A floater is a speck, or a small island of few splats. A lamp whose cord was not scanned has more.
 inline constexpr float kLargestSpeckM2 = 0.08f, kLargestFloaterM = 1.5f;
 inline constexpr int kMostFloaterSplats = 60;
@@ -365,7 +367,8 @@ inline constexpr float kCapRetreat = 0.2f, kCapWeight = 0.05f;
 inline constexpr CostRange kUntangleCosts{4, 256};
 inline constexpr float kLeavePlaneCost = 30;
 // A triangle that is removed is no wider than the first, or than the second if it is all there is of ground or wall.
-inline constexpr float kWidestGapTolerances = 12, kWidestCrackEdges = 0.25f;
+inline constexpr float kWidestGapEdges = 1, kWidestCrackEdges = 0.25f;
+inline constexpr float kFarthestCoverTolerances = 12;  // another triangle this near stands in for it
 inline constexpr std::size_t kUntangleTurns = 3;
 inline constexpr int kMostShrinkingRounds = 12;  // each takes a vertex out of a fold
 inline constexpr int kMostPartingRounds = 4;     // between halvings; more gain next to nothing
@@ -375,14 +378,20 @@ inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few step
 
 inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
 // A wall is larger than a rack of coats. This share of it is foggy, and its front strays this far from a plane.
-inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.5f, kDeepestFogM = 0.35f;
+inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.5f, kDeepestFogM = 0.5f;
 inline constexpr float kFogSine = 0.15f;      // it leans by no more
 inline constexpr float kFogCoreM = 0.03f;     // its plane is where most of its front lies within this
-inline constexpr float kFarthestFogM = 0.6f;  // overhangs and tunnels belong to it this far out,
-inline constexpr int kFarthestFogRings = 6;   // and this many edges on
-// What stands out, or lies behind, by more tolerances than these is a thing. No vertex votes for that more than twice.
-inline constexpr float kFogBulgeTolerances = 2, kFogPitTolerances = 2, kMostFogVotes = 2;
-inline constexpr int kFogVoteRounds = 12, kFogRelaxRounds = 20;
+inline constexpr float kFarthestFogM = 0.8f;  // overhangs and tunnels belong to it this far out,
+inline constexpr int kFarthestFogRings = 16;  // and this many edges on
+// What stands out, or lies behind, by more than this is a thing.
+struct FogRule {
+  float bulge_tolerances, pit_tolerances;
+};
+// The first stays as close to the splats as `check` asks. The second takes all but the crispest things for fog.
+inline constexpr FogRule kFaithfulFog{3.5f, 2.25f}, kFlattenedFog{12, 12};
+inline constexpr float kMostFogVotes = 5;        // of one vertex, for being a thing
+inline constexpr float kAbuttingFogSay = 0.05f;  // the weight of the votes of a floor or a side wall
+inline constexpr int kFogVoteRounds = 12, kFogRelaxRounds = 20, kFogCutRounds = 3;
 
 // ---- Planes. Noise is the spread about a plane, and a band the most that a region may stray, in tolerances. [scans]
 

@@ -84,6 +84,38 @@ TEST(LevelGeometry, AFoggyWallIsAPlaneAndACupboardBeforeItStays) {
   EXPECT_NEAR(tracer.first_hit({{2, 0.8f, 0.7f}, {1, 0, 0}}).depth, 1.55f, 0.03f);
 }
 
+TEST(LevelGeometry, FlatWallsLoseTheirBulgesButKeepADoorAndACupboard) {
+  Scene house({.spacing_m = 0.03f});
+  house.box({0, 0, 0}, {7, 6, 2.6f}).box({3.5f, 0.3f, 0}, {4, 1.1f, 1.4f});
+  for (const float y : {0.f, 2.f}) add_fog(house.splats, {4, y, 0}, {0, 4, 0}, {-1, 0, 0});
+  house.cut({{3.6f, 1.5f, 0.03f}, {4.6f, 2.6f, 2.1f}});
+  const auto bulge_m = [](Vec3 at) { return 0.35f - 0.4f * std::pow(std::hypot(at.y - 4.4f, at.z - 1.3f), 2.f); };
+  Random random(6);
+  for (int i = 0; i < 2500; ++i) {
+    const Vec3 at{3.9f, random.uniform(3.4f, 5.4f), random.uniform(0.3f, 2.3f)};
+    if (bulge_m(at) < 0) continue;
+    samples::add_splat(house.splats, at - Vec3{bulge_m(at) - random.uniform(0, 0.12f), 0, 0}, {0.03f, 0.03f, 0.03f}, {},
+                       0.4f, {1, 1, 1});
+  }
+  for (const bool flat_walls : {false, true}) {
+    SCOPED_TRACE(flat_walls);
+    CollisionSettings settings = upright();
+    settings.flat_walls = flat_walls;
+    const Collision collision = generate_collision(house.splats, settings);
+    EXPECT_GT(collision.foggy_walls, 0u);
+    EXPECT_TRUE(solid::self_intersections(collision.mesh).empty());
+    const MeshTracer tracer(collision.mesh);
+    const auto depth_at = [&](float y, float z) { return tracer.first_hit({{2, y, z}, {1, 0, 0}}).depth; };
+    EXPECT_NEAR(depth_at(3, 2.2f) - depth_at(4.4f, 1.3f), flat_walls ? 0 : 0.35f, flat_walls ? 0.01f : 0.15f);
+    EXPECT_NEAR(depth_at(0.7f, 0.7f), 1.5f, 0.03f);
+    for (const float y : {1.8f, 2.3f}) {
+      for (const float z : {0.2f, 1.f, 1.75f}) EXPECT_GT(depth_at(y, z), 4) << y << ", " << z;
+      for (const float x : {3.6f, 4.f, 4.4f}) EXPECT_NEAR(ground_below(tracer, {x, y, 1}), 0, 0.05f) << x;
+    }
+    for (int i = 0; i < 200; ++i) EXPECT_LT(depth_at(random.uniform(2.9f, 5.9f), random.uniform(0.1f, 2.5f)), 2.3f);
+  }
+}
+
 TEST(LevelGeometry, DoorsAndWindowsKeepTheirOpenings) {
   Scene house(kNoisy);
   house.box({0, 0, 0}, {8, 4, 2.6f}).wall(4, 0, 4, 4, 0, 2.6f);

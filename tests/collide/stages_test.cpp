@@ -9,6 +9,7 @@
 #include "simplify/budget.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
+#include "simplify/specks.h"
 #include "simplify/triangle_batch.h"
 #include "simplify/triangle_tree.h"
 #include "surface/compact.h"
@@ -213,6 +214,22 @@ TEST(Simplify, AnyCountIsMet) {
     EXPECT_LE(surface.mesh.triangles.size(), most);
     EXPECT_GE(surface.mesh.triangles.size() + 2, most);
   }
+}
+
+TEST(Specks, APocketGoesButABallAndARoomOfTheSameShapeStay) {
+  const auto stays = [](float scale, bool faces_inward) {
+    Simplifiable surface = simplify(ball(1), 0.003f);
+    for (Vec3& vertex : surface.mesh.vertices) vertex = vertex * (faces_inward ? -scale : scale);
+    const std::size_t own = surface.mesh.triangles.size();
+    Simplifiable world = simplify(ball(1), 0.003f);
+    for (Vec3& vertex : world.mesh.vertices) vertex = vertex * 50;
+    surface.append(world);
+    drop_specks(surface);
+    return surface.mesh.triangles.size() == own + world.mesh.triangles.size();
+  };
+  EXPECT_FALSE(stays(0.3f, true));
+  EXPECT_TRUE(stays(0.3f, false));
+  EXPECT_TRUE(stays(1, true));
 }
 
 // Corners on a coarse lattice make many pairs that only touch, or that overlap in one plane.

@@ -277,8 +277,9 @@ MergedCollision Pipeline::merge() {
       result.left_out.floaters += figures.floaters;
     }
     const SceneKind kind = result.is_object ? SceneKind::kObject : SceneKind::kPlace;
-    Simplifiable surface =
-        polished(stitched(std::move(tiles)), result.voxel_m, kind, shared.analysis.ceiling_height.has_value());
+    Simplifiable surface = stitched(std::move(tiles));
+    result.foggy_walls = polish(surface, result.voxel_m, kind, shared.analysis.ceiling_height.has_value(),
+                                settings_.flat_walls ? kFlattenedFog : kFaithfulFog);
     Finished finished =
         finish(std::move(surface), kind, places, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
     result.mesh = std::move(finished.mesh);

@@ -180,7 +180,7 @@ void forget_planes(Simplifiable& surface) {
     const Vec3 normal = surface.planes[surface.on_planes[v].numbers[0]].normal;
     // A trace along the normal keeps the tolerance.
     constexpr float kTrace = 1e-3f;
-    quadric = {{}, kTrace, {}, quadric.edge_m, 0, quadric.on_rim};
+    quadric = {{}, kTrace, {}, quadric.edge_m, 0, quadric.on_rim, 0, quadric.is_pressed};
     quadric.add(normal, 0, weight * kTrace);
     for (const Rings::Edge& edge : rings[v]) {
       const Triangle triangle{v, edge.from, edge.to};

@@ -3,6 +3,7 @@
 #include "groundwork/geometry/plane_fit.h"
 #include "groundwork/geometry/plane_grower.h"
 #include "simplify/faces.h"
+#include "simplify/handles.h"
 #include "surface/rings.h"
 
 namespace groundwork::collide {
@@ -120,13 +121,19 @@ std::vector<std::uint32_t> walls_of_vertices(const Mesh& mesh, const Rings& ring
 // Those vertices of walls that lie no further off than the haze around them excuses. Neighbours vote, so that what is
 // left standing is a few whole things, and no rash of spikes.
 std::vector<std::uint32_t> fog_of(const Simplifiable& surface, const Rings& rings, std::span<const Plane> walls,
-                                  std::span<const std::uint32_t> wall_of) {
+                                  std::span<const std::uint32_t> wall_of, const FogRule& rule) {
   std::vector<std::uint32_t> members;
-  std::vector<float> doubts(wall_of.size());
+  std::vector<float> doubts(wall_of.size()), says(wall_of.size());
   for (std::uint32_t v = 0; v < wall_of.size(); ++v) {
     if (wall_of[v] == kNoRegion) continue;
     const float height = walls[wall_of[v]].height_of(surface.mesh.vertices[v]) / surface.quadrics[v].tolerance_m();
-    doubts[v] = std::min(kMostFogVotes, height > 0 ? height / kFogBulgeTolerances : -height / kFogPitTolerances);
+    doubts[v] = std::min(kMostFogVotes, height > 0 ? height / rule.bulge_tolerances : -height / rule.pit_tolerances);
+    // The other side of a wall is no pit in this one.
+    const float facing = dot(normalized(surface.quadrics[v].facing), walls[wall_of[v]].normal);
+    if (height < 0 && facing < -kCosLevel) doubts[v] = kMostFogVotes;
+    // A floor stands out of every wall, which tells nothing of the fog beside it.
+    const bool abuts = std::abs(facing) < kCosUpright && !surface.quadrics[v].is_foggy;
+    says[v] = surface.quadrics[v].area * (abuts ? kAbuttingFogSay : 1);
     members.push_back(v);
   }
   for (int round = 0; round < kFogVoteRounds; ++round) {
@@ -135,8 +142,8 @@ std::vector<std::uint32_t> fog_of(const Simplifiable& surface, const Rings& ring
       float weight = surface.quadrics[v].area, sum = weight * old[v];
       for (const Rings::Edge& edge : rings[v]) {
         if (wall_of[edge.from] == kNoRegion) continue;
-        sum += surface.quadrics[edge.from].area * old[edge.from];
-        weight += surface.quadrics[edge.from].area;
+        sum += says[edge.from] * old[edge.from];
+        weight += says[edge.from];
       }
       doubts[v] = sum / weight;
     }
@@ -147,12 +154,12 @@ std::vector<std::uint32_t> fog_of(const Simplifiable& surface, const Rings& ring
 
 }  // namespace
 
-void clear_fog(Simplifiable& surface) {
+std::size_t clear_fog(Simplifiable& surface, const FogRule& rule) {
   const FoggyWalls walls = WallFinder(surface).run();
-  if (walls.planes.empty()) return;
+  if (walls.planes.empty()) return 0;
   const Rings rings(surface.mesh);
   const std::vector<std::uint32_t> wall_of = walls_of_vertices(surface.mesh, rings, walls);
-  const std::vector<std::uint32_t> fog = fog_of(surface, rings, walls.planes, wall_of);
+  const std::vector<std::uint32_t> fog = fog_of(surface, rings, walls.planes, wall_of, rule);
   std::vector<Vec3>& at = surface.mesh.vertices;
   std::vector<bool> is_fog(at.size());
   for (const std::uint32_t v : fog) is_fog[v] = true;
@@ -162,7 +169,9 @@ void clear_fog(Simplifiable& surface) {
     PlaneSet set{{wall_of[v]}, 1};
     bool is_inner = !rings.on_border(v);
     for (const Rings::Edge& edge : rings[v]) {
-      is_inner = is_inner && is_fog[edge.from];
+      // The two sides of a wall meet in its doors, whose outline must stay.
+      is_inner = is_inner && is_fog[edge.from] &&
+                 dot(walls.planes[wall_of[v]].normal, walls.planes[wall_of[edge.from]].normal) > -kCosGround;
       if (!is_fog[edge.from] || wall_of[edge.from] > wall_of[v]) continue;
       const PlaneSet both = joined(set, {{wall_of[edge.from]}, 1}).value_or(set);
       const std::optional<Vec3> way = least_on(both, walls.planes, at[v]);
@@ -179,7 +188,13 @@ void clear_fog(Simplifiable& surface) {
       at[v] = middle + least_on(set, walls.planes, middle).value_or(Vec3{});
     }
   }
-  for (const std::uint32_t v : fog) surface.quadrics[v].lay_flat(walls.planes[wall_of[v]].normal);
+  for (const std::uint32_t v : fog) {
+    surface.quadrics[v].lay_flat(walls.planes[wall_of[v]].normal);
+    surface.quadrics[v].is_pressed = true;
+  }
+  // A tunnel can't be unfolded, and would be left as triangles that lie on each other.
+  for (int round = 0; round < kFogCutRounds; ++round) cut_handles(surface);
+  return walls.planes.size();
 }
 
 }  // namespace groundwork::collide

@@ -34,8 +34,10 @@ Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t 
         tolerance_m += slack * surface.quadrics[v].tolerance_m() / 3;
       }
       const float around_m = length(at[a] - at[b]) + length(at[b] - at[c]) + length(at[c] - at[a]);
-      if (around_m < (outward < -kCosUpright ? kLongestTunnelTolerances : kLongestTwigTolerances) * tolerance_m)
-        return {a, b, c};
+      // What was pressed into a wall has no twigs.
+      const auto is_pressed = [&](std::uint32_t v) { return surface.quadrics[v].is_pressed != 0; };
+      const bool is_tunnel = outward < -kCosUpright || (is_pressed(a) && is_pressed(b) && is_pressed(c));
+      if (around_m < (is_tunnel ? kLongestTunnelTolerances : kLongestTwigTolerances) * tolerance_m) return {a, b, c};
     }
   }
   return kNone;

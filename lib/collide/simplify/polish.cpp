@@ -39,7 +39,7 @@ Envelope flatten_in_envelope(Simplifiable& surface, float edge_m, bool is_interi
 
 }  // namespace
 
-Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool is_interior) {
+std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_interior, const FogRule& fog) {
   const float cube_m = kPolishCubeEdges * edge_m;
   // The cubes lie differently each time, so that no edge crosses between them in every pass.
   auto next_pass = [&, passes = 0.f](CostRange costs, const Envelope* envelope) mutable {
@@ -48,7 +48,7 @@ Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool i
   split_pinches(surface);
   next_pass(kTilePasses.back(), nullptr);  // for the seams
   if (kind == SceneKind::kPlace) drop_specks(surface);
-  if (is_interior) clear_fog(surface);
+  const std::size_t foggy_walls = is_interior ? clear_fog(surface, fog) : 0;
   const Envelope envelope = flatten_in_envelope(surface, edge_m, is_interior);
   const float share = is_interior ? kIndoorCostShare : 1;
   for (std::size_t pass = 0; pass < kPolishPasses.size(); ++pass) {
@@ -62,11 +62,12 @@ Simplifiable polished(Simplifiable surface, float edge_m, SceneKind kind, bool i
   retriangulate_planes(surface, Flips::kAlsoBetweenPlanes);
   bring_forward(surface);
   make_sound(surface, kind, 1);
-  return surface;
+  return foggy_walls;
 }
 
 void make_sound(Simplifiable& surface, SceneKind kind, float slack) {
   split_pinches(surface);
+  if (kind == SceneKind::kPlace) drop_specks(surface);  // which would only make work
   untangle(surface, slack, kind == SceneKind::kPlace);
   if (kind == SceneKind::kPlace) drop_specks(surface);
 }

@@ -14,9 +14,15 @@ void drop_specks(Simplifiable& surface, float slack) {
                                     std::min(spared_m2, kSmallestPartTolerances2 * strays_m * strays_m)});
     least_m2[parts.of_vertex[v]] = std::min(least_m2[parts.of_vertex[v]], here_m2);
   }
+  std::vector<Vec3> openings_m2(parts.all.size());
+  for (const Triangle& triangle : surface.mesh.triangles)
+    openings_m2[parts.of_vertex[triangle[0]]] += area_normal(surface.mesh, triangle) / 2;
   std::erase_if(surface.mesh.triangles, [&](const Triangle& triangle) {
-    const std::uint32_t part = parts.of_vertex[triangle[0]];
-    return parts.all[part].area_m2 < least_m2[part];
+    const std::uint32_t number = parts.of_vertex[triangle[0]];
+    const Parts::Part& part = parts.all[number];
+    const bool is_pocket = part.volume_m3 < 0 && part.volume_m3 > -kLargestPocketM3 && part.area_m2 < spared_m2 &&
+                           length(openings_m2[number]) < kMostOpenPocketShare * part.area_m2;
+    return is_pocket || part.area_m2 < least_m2[number];
   });
   surface.drop_unused_vertices();
 }

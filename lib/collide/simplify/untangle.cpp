@@ -182,9 +182,8 @@ class Untangler {
     const auto [a, b, c] = placed(mesh_, mesh_.triangles[t]).corners;
     const float perimeter_m = length(a - b) + length(b - c) + length(c - a);
     const auto is_narrower = [&](float width_m) { return 2 * twice_area_m2(t) <= width_m * perimeter_m; };
-    const VertexQuadric& quadric = surface_.quadrics[mesh_.triangles[t][0]];
-    return is_narrower(kWidestCrackEdges * quadric.edge_m) ||
-           (is_narrower(kWidestGapTolerances * quadric.tolerance_m()) && !is_only_cover(t));
+    const float edge_m = surface_.quadrics[mesh_.triangles[t][0]].edge_m;
+    return is_narrower(kWidestCrackEdges * edge_m) || (is_narrower(kWidestGapEdges * edge_m) && !is_only_cover(t));
   }
 
   // Of two that cross, the smaller goes if it can.
@@ -238,7 +237,8 @@ class Untangler {
     if (!is_ground && std::ranges::none_of(triangle.vertices, is_on_plane)) return false;
     const Vec3 middle = (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3;
     const Vec3 out = is_ground ? Vec3{0, 0, 1} : normal;
-    const Vec3 reach = max(out, -out) * (kWidestGapTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m());
+    const Vec3 reach =
+        max(out, -out) * (kFarthestCoverTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m());
     std::vector<std::uint32_t> room;
     return std::ranges::none_of(tree_.near({middle - reach, middle + reach}, room), [&](std::uint32_t other) {
       if (other == t || Fans::is_gone(mesh_.triangles[other])) return false;

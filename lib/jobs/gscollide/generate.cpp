@@ -170,6 +170,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   stopwatch.lap();
   Json json = report_of(collision, scan.origin());
   json["barrier"] = settings.barrier;
+  json["flat_walls"] = settings.flat_walls;
   json["ramps"] = settings.stairs == Stairs::kRamps ? Json(collision.ramps) : Json();
   if (!settings.field_path.empty()) {
     json["field_hash"] = Hasher().add_file(settings.field_path).hex();

@@ -57,6 +57,7 @@ Json report_of(const Generated& collision, Origin origin) {
   json["tolerance_m"] = rounded(collision.tolerance_m, 1e6);
   json["floor_m2"] = rounded(collision.floor_m2, 10);
   json["sealed_m2"] = rounded(collision.sealed_m2, 100);
+  json["foggy_walls"] = collision.foggy_walls;
   json["left_out"] = {{"invalid_splats", collision.skipped},
                       {"faint_splats", left_out.faint_splats},
                       {"huge_splats", left_out.huge_splats},
@@ -118,6 +119,12 @@ std::string describe_report(const Json& json, Log& log) {
   if (const Json& spawn = json.at("spawn"); !spawn.is_null())
     text += "\n  spawn     " + text_of(Vec3{}, 2, stored_point_of(spawn.at("position"))) + ", facing " +
             text_of(vec3_of(spawn.at("heading")), 2);
+  if (const std::size_t walls = json.at("foggy_walls"); walls > 0) {
+    text +=
+        "\n  fog       on " + with_commas(walls) + (walls == 1 ? " wall, " : " walls, ") +
+        (json.at("flat_walls") == true ? "laid flat at a guessed depth"
+                                       : "which may be lumpy; to lay all of it flat, add " + log.name("flat_walls"));
+  }
   if (const Json& ramps = json.at("ramps"); !ramps.is_null())
     text += "\n  ramps     " + (ramps == 0 ? "none, since no stairs were found" : with_commas(ramps));
   if (json.contains("sdf"))

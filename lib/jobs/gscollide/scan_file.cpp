@@ -40,6 +40,7 @@ void for_each_setting(ScanSettings& scan, const Visit& visit) {
   visit("keep_all", s.keep_all, {});
   visit("barrier", s.barrier, {});
   visit("stairs", s.stairs, {});
+  visit("flat_walls", s.flat_walls, {});
   visit("agent_radius_m", s.agent.radius_m, {0.05, 5});
   visit("agent_height_m", s.agent.height_m, {0.1, 20});
   visit("step_height_m", s.agent.step_height_m, {0, 5});

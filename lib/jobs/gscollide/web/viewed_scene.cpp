@@ -92,6 +92,7 @@ void ViewedScene::adopt_settings_of_mesh(const Scan& scan) {
     asked.metres_per_unit = made.at("metres_per_unit").get<double>();
   if (is_present(settings_file_of(request_.scene))) return;
   asked.barrier = made.value("barrier", Json()) == true;
+  asked.flat_walls = made.value("flat_walls", Json()) == true;
   if (made.value("ramps", Json()).is_number()) asked.stairs = Stairs::kRamps;
 }
 

@@ -26,6 +26,7 @@ struct CollisionSettings : SurveySettings {
   Stairs stairs = Stairs::kSteps;
   // Set down on the floor under it. If there is no room to stand there, one is chosen as if this were absent.
   std::optional<Spawn> spawn = {};
+  bool flat_walls = false;  // lay foggy walls flat even where that takes the mesh far from their splats
 };
 
 // What did not become collision.
@@ -55,6 +56,7 @@ struct Collision : Orientation {
   std::vector<StageTime> stages;
   std::optional<Spawn> spawn = {};  // on open floor; an object has none
   std::size_t ramps = 0;            // the flights of stairs that got one
+  std::size_t foggy_walls = 0;      // and ceilings, whose depth the splats leave in doubt
 };
 
 // Gaussians to a density field, to marching cubes, to the visible surface, to few triangles. The same splats and

@@ -106,7 +106,9 @@ TEST(LevelGeometry, FlatWallsLoseTheirBulgesButKeepADoorAndACupboard) {
     EXPECT_TRUE(solid::self_intersections(collision.mesh).empty());
     const MeshTracer tracer(collision.mesh);
     const auto depth_at = [&](float y, float z) { return tracer.first_hit({{2, y, z}, {1, 0, 0}}).depth; };
-    EXPECT_NEAR(depth_at(3, 2.2f) - depth_at(4.4f, 1.3f), flat_walls ? 0 : 0.35f, flat_walls ? 0.01f : 0.15f);
+    EXPECT_NEAR(depth_at(3, 2.2f) - depth_at(4.4f, 1.3f), flat_walls ? 0 : 0.35f, 0.12f);
+    const auto normal_at = [&](float y) { return tracer.first_hit({{2, y, 1.3f}, {1, 0, 0}}).normal; };
+    EXPECT_EQ(length(normal_at(3.9f) - normal_at(4.9f)) < 1e-3f, flat_walls);
     EXPECT_NEAR(depth_at(0.7f, 0.7f), 1.5f, 0.03f);
     for (const float y : {1.8f, 2.3f}) {
       for (const float z : {0.2f, 1.f, 1.75f}) EXPECT_GT(depth_at(y, z), 4) << y << ", " << z;

@@ -84,7 +84,7 @@ class WallFinder {
     }
     if (area_m2 < kSmallestFogM2 || foggy_m2 < kLeastFoggyShare * area_m2) return std::nullopt;
     FittedPlane plane = fit(members, last, kDeepestFogM);
-    for (int round = 0; round < 8; ++round) plane = fit(members, {plane.point, squared(plane.normal)}, kFogCoreM);
+    for (int round = 0; round < 24; ++round) plane = fit(members, {plane.point, squared(plane.normal)}, kFogCoreM);
     if (!is_wall_or_ceiling(plane.normal, kFogSine) || std::sqrt(12 * plane.variances.y) < kNarrowestFogM)
       return std::nullopt;
     return Plane{plane.point, squared(plane.normal)};

@@ -370,9 +370,10 @@ inline constexpr float kLeavePlaneCost = 30;
 inline constexpr float kWidestGapEdges = 1, kWidestCrackEdges = 0.25f;
 inline constexpr float kFarthestCoverTolerances = 12;  // another triangle this near stands in for it
 inline constexpr std::size_t kUntangleTurns = 3;
-inline constexpr int kMostShrinkingRounds = 12;  // each takes a vertex out of a fold
-inline constexpr int kMostPartingRounds = 4;     // between halvings; more gain next to nothing
-inline constexpr float kRoundingShare = 1e-6f;   // of a mesh's size: a few steps of single precision
+inline constexpr int kMostShrinkingRounds = 12;       // each takes a vertex out of a fold
+inline constexpr int kMostPartingRounds = 4;          // between halvings; more gain next to nothing
+inline constexpr float kNarrowestCrackRoundings = 2;  // or nothing is halved
+inline constexpr float kRoundingShare = 1e-6f;        // of a mesh's size: a few steps of single precision
 
 // ---- Foggy walls [scans]
 

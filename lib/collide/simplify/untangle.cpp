@@ -3,18 +3,15 @@
 #include <numeric>
 #include <unordered_set>
 
-#include "groundwork/core/components.h"
 #include "groundwork/geometry/boxes.h"
 #include "parallel.h"
 #include "simplify/handles.h"
-#include "simplify/triangle_batch.h"
-#include "simplify/triangle_tree.h"
+#include "simplify/trim.h"
 
 namespace groundwork::collide {
 namespace {
 
 using Wing = Fans::Wing;
-using Edge = std::pair<std::uint32_t, std::uint32_t>;
 
 // A vertex moves, or is collapsed onto a neighbour.
 struct Change {
@@ -26,17 +23,12 @@ struct Change {
 
 class Untangler {
  public:
-  explicit Untangler(Simplifiable& surface)
-      : surface_(surface),
-        mesh_(surface.mesh),
-        fans_(mesh_),
-        tree_(mesh_),
-        rounding_m_(kRoundingShare * largest(bounds(mesh_).size())) {}
+  explicit Untangler(Simplifiable& surface) : tangle_(surface), surface_(surface), mesh_(surface.mesh) {}
 
   void run(float slack, bool may_open) {
     std::vector<std::uint32_t> crossing(mesh_.triangles.size());
     std::iota(crossing.begin(), crossing.end(), 0);
-    keep_crossing(crossing);
+    tangle_.keep_crossing(crossing);
     const float dearest = kUntangleCosts.last * slack * slack;
     part(crossing, {kUntangleCosts.first, dearest});
     unfold(crossing, dearest, may_open);
@@ -44,13 +36,11 @@ class Untangler {
   }
 
  private:
-  struct Scratch {
+  struct Scratch : Tangle::Scratch {
     std::vector<Wing> room, other_room;
     std::vector<Change> changes;
     std::vector<Vec3> borders;
-    std::vector<std::uint32_t> found;
     std::vector<PlacedTriangle> fan;
-    TriangleBatch near;
     std::uint64_t crossed = 0;  // a bit for the next corner of each triangle of the fan that crosses as it is
   };
 
@@ -67,7 +57,7 @@ class Untangler {
         for (std::size_t i = turn; i < vertices.size(); i += kUntangleTurns) some.push_back(vertices[i]);
         change_each(some, allowed, suspects);
       }
-      keep_crossing(suspects);
+      tangle_.keep_crossing(suspects);
     }
   }
 
@@ -77,22 +67,21 @@ class Untangler {
     for (int round = 0; round < kMostShrinkingRounds; ++round) {
       std::vector<std::uint32_t> shrunk = shrink(crossing, costs.first, may_open);
       const bool is_stuck = shrunk.empty();  // or what it collapsed is gone, and must leave the list
-      keep_crossing(shrunk);
+      tangle_.keep_crossing(shrunk);
       part(shrunk, costs);
       crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
-      keep_crossing(crossing);
+      tangle_.keep_crossing(crossing);
       if (is_stuck) break;
     }
   }
 
   // What must stay is halved until the pieces that cross can be parted, or are narrow enough to go.
   void trim(std::vector<std::uint32_t> crossing, float dearest) {
-    remove(crossing);
-    for (int round = 0; !crossing.empty(); ++round) {
-      bisect(crossing);
+    remove_crossing(tangle_, crossing);
+    for (int round = 0; bisect_crossing(tangle_, crossing); ++round) {
       // A collapse can undo a halving, so halving has the last word.
       if (round < kMostPartingRounds) part(crossing, {kUntangleCosts.first, dearest});
-      remove(crossing);
+      remove_crossing(tangle_, crossing);
     }
   }
 
@@ -111,7 +100,7 @@ class Untangler {
 
   // Collapses an edge of each triangle that must stay and crosses another such. Returns the triangles to look at again.
   std::vector<std::uint32_t> shrink(std::span<const std::uint32_t> crossing, float allowed, bool may_open) {
-    const auto must_stay = [&](std::uint32_t t) { return !may_open || !can_go(t); };
+    const auto must_stay = [&](std::uint32_t t) { return !may_open || !can_go(tangle_, t); };
     std::vector<std::uint32_t> changed;
     std::unordered_set<std::uint32_t> touched;
     Scratch scratch;
@@ -119,10 +108,10 @@ class Untangler {
       const Triangle triangle = mesh_.triangles[t];
       if (Fans::is_gone(triangle) || std::ranges::any_of(triangle, [&](auto v) { return touched.contains(v); }))
         continue;
-      const bool is_stuck = must_stay(t) && std::ranges::any_of(crossed_by(t, scratch), must_stay);
+      const bool is_stuck = must_stay(t) && std::ranges::any_of(tangle_.crossed_by(t, scratch), must_stay);
       const Change best = is_stuck ? least_harmful_collapse(triangle, allowed, scratch) : Change{};
       if (best.cost == kInfinity) continue;
-      for (const Wing& wing : fans_.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});
+      for (const Wing& wing : tangle_.fans.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});
       apply(best, false, changed, scratch);
     }
     return changed;
@@ -147,118 +136,6 @@ class Untangler {
     return best;
   }
 
-  Edge longest_edge(std::uint32_t t) const {
-    const auto [a, b, c] = mesh_.triangles[t];
-    return std::ranges::max({Edge{a, b}, Edge{b, c}, Edge{c, a}}, {}, [&](Edge edge) {
-      return length(mesh_.vertices[edge.first] - mesh_.vertices[edge.second]);
-    });
-  }
-
-  // Halves the smaller of each two that cross, and its neighbour. An edge that is listed again is gone by then.
-  void bisect(std::vector<std::uint32_t>& crossing) {
-    Scratch scratch;
-    std::vector<Edge> edges;
-    for (const std::uint32_t t : crossing) {
-      for (const std::uint32_t other : crossed_by(t, scratch))
-        edges.push_back(longest_edge(twice_area_m2(other) < twice_area_m2(t) ? other : t));
-    }
-    for (const auto& [v, w] : edges) {
-      std::optional<std::uint32_t> middle;
-      for (const Wing& wing : fans_.at(v, scratch.room)) {
-        if (wing.next != w && wing.last != w) continue;
-        if (!middle) middle = surface_.add_middle(v, w);
-        const std::uint32_t half = fans_.split(v, wing, w, *middle);
-        tree_.add(placed(mesh_, mesh_.triangles[half]).box());
-        crossing.insert(crossing.end(), {wing.triangle, half});
-      }
-    }
-    keep_crossing(crossing);
-  }
-
-  float twice_area_m2(std::uint32_t t) const { return length(area_normal(mesh_, mesh_.triangles[t])); }
-
-  // Whether nobody could fall or walk through where it was.
-  bool can_go(std::uint32_t t) const {
-    const auto [a, b, c] = placed(mesh_, mesh_.triangles[t]).corners;
-    const float perimeter_m = length(a - b) + length(b - c) + length(c - a);
-    const auto is_narrower = [&](float width_m) { return 2 * twice_area_m2(t) <= width_m * perimeter_m; };
-    const float edge_m = surface_.quadrics[mesh_.triangles[t][0]].edge_m;
-    return is_narrower(kWidestCrackEdges * edge_m) || (is_narrower(kWidestGapEdges * edge_m) && !is_only_cover(t));
-  }
-
-  // Of two that cross, the smaller goes if it can.
-  void remove(std::vector<std::uint32_t>& crossing) {
-    std::ranges::stable_sort(crossing, {}, [&](std::uint32_t t) { return twice_area_m2(t); });
-    Scratch scratch;
-    for (const std::uint32_t t : crossing) {
-      if (!crossed_by(t, scratch).empty() && can_go(t)) fans_.remove(t);
-    }
-    keep_crossing(crossing);
-  }
-
-  static void sort_uniquely(std::vector<std::uint32_t>& numbers) {
-    std::sort(numbers.begin(), numbers.end());
-    numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-  }
-
-  // Puts the triangles near a box in `scratch.near`, but for those at one vertex, and returns their numbers.
-  std::span<std::uint32_t> gather(const Box& box, std::uint32_t but_at, Scratch& scratch) const {
-    const std::span<std::uint32_t> found = tree_.near(widened(box, rounding_m_), scratch.found);
-    std::size_t count = 0;
-    for (const std::uint32_t t : found) {
-      const Triangle& corners = mesh_.triangles[t];
-      found[count] = t;
-      count += static_cast<int>(!Fans::is_gone(corners)) & static_cast<int>(corners[0] != but_at) &
-               static_cast<int>(corners[1] != but_at) & static_cast<int>(corners[2] != but_at);
-    }
-    scratch.near.keep_first(0);
-    for (const std::uint32_t t : found.first(count)) scratch.near.add(placed(mesh_, mesh_.triangles[t]));
-    return found.first(count);
-  }
-
-  std::span<const std::uint32_t> crossed_by(std::uint32_t t, Scratch& scratch) const {
-    if (Fans::is_gone(mesh_.triangles[t])) return {};
-    const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    const std::span<std::uint32_t> near = gather(triangle.box(), kNoVertex, scratch);
-    std::size_t count = 0;
-    for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(triangle, rounding_m_))
-      near[count++] = near[crossing.member];
-    return near.first(count);
-  }
-
-  // Whether a triangle is ground or borders a plane, with no other that faces its way just before or behind its middle.
-  bool is_only_cover(std::uint32_t t) const {
-    const PlacedTriangle triangle = placed(mesh_, mesh_.triangles[t]);
-    const Vec3 normal = normalized(area_normal(mesh_, triangle.vertices));
-    const bool is_ground = normal.z >= kCosGround;
-    const auto is_on_plane = [&](std::uint32_t v) {
-      return !surface_.planes.empty() && surface_.on_planes[v].count > 0;
-    };
-    if (!is_ground && std::ranges::none_of(triangle.vertices, is_on_plane)) return false;
-    const Vec3 middle = (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]) / 3;
-    const Vec3 out = is_ground ? Vec3{0, 0, 1} : normal;
-    const Vec3 reach =
-        max(out, -out) * (kFarthestCoverTolerances * surface_.quadrics[triangle.vertices[0]].tolerance_m());
-    std::vector<std::uint32_t> room;
-    return std::ranges::none_of(tree_.near({middle - reach, middle + reach}, room), [&](std::uint32_t other) {
-      if (other == t || Fans::is_gone(mesh_.triangles[other])) return false;
-      const auto [a, b, c] = placed(mesh_, mesh_.triangles[other]).corners;
-      const auto is_left_of = [&](Vec3 from, Vec3 to) { return dot(cross(to - from, middle - from), out) > 0; };
-      return is_left_of(a, b) && is_left_of(b, c) && is_left_of(c, a);
-    });
-  }
-
-  void keep_crossing(std::vector<std::uint32_t>& triangles) const {
-    constexpr std::uint32_t kClear = ~0u;
-    sort_uniquely(triangles);
-    parallel_ranges(triangles.size(), 256, [&](std::size_t begin, std::size_t end) {
-      Scratch scratch;
-      for (std::size_t i = begin; i < end; ++i)
-        triangles[i] = crossed_by(triangles[i], scratch).empty() ? kClear : triangles[i];
-    });
-    std::erase(triangles, kClear);
-  }
-
   // Lists the other triangles that these changes of one vertex could touch, and returns the length of its crossings.
   float look_around(std::span<const Change> changes, Scratch& scratch) const {
     const std::uint32_t v = changes[0].vertex;
@@ -266,7 +143,7 @@ class Untangler {
     Box box;
     for (const PlacedTriangle& own : scratch.fan) box = joined(box, own.box());
     for (const Change& change : changes) box.grow(change.to);
-    gather(box, v, scratch);
+    tangle_.gather(box, v, scratch);
     scratch.crossed = 0;
     return crossings_m(scratch);
   }
@@ -274,8 +151,9 @@ class Untangler {
   // The vertex's triangles as they would be. False if the change would spoil the mesh.
   bool lay_out(const Change& change, Scratch& scratch) const {
     const std::uint32_t v = change.vertex, w = change.onto;
-    const Fans::Wings wings = fans_.at(v, scratch.room);
-    if (v != w && Fans::triangles_after_collapse(v, wings, w, fans_.at(w, scratch.other_room)) == 0) return false;
+    const Fans::Wings wings = tangle_.fans.at(v, scratch.room);
+    if (v != w && Fans::triangles_after_collapse(v, wings, w, tangle_.fans.at(w, scratch.other_room)) == 0)
+      return false;
     const PlaneSet set =
         surface_.planes.empty() || (change.leaves_planes && v == w) ? PlaneSet{} : surface_.on_planes[w];
     scratch.fan.clear();
@@ -302,7 +180,7 @@ class Untangler {
     for (const bool first : {true, false}) {
       for (std::size_t i = 0; i < scratch.fan.size() && sum_m < most_m; ++i) {
         if (is_first(scratch.fan[i]) != first) continue;
-        for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(scratch.fan[i], rounding_m_)) {
+        for (const TriangleBatch::Crossing& crossing : scratch.near.crossings(scratch.fan[i], tangle_.rounding_m)) {
           sum_m += crossing.member < others + i ? crossing.length_m : 0;
           crossed |= std::uint64_t{1} << scratch.fan[i].vertices[1] % 64;
         }
@@ -326,7 +204,7 @@ class Untangler {
   }
 
   void list_changes(std::uint32_t v, float allowed, Scratch& scratch) const {
-    const Fans::Wings wings = fans_.at(v, scratch.room);
+    const Fans::Wings wings = tangle_.fans.at(v, scratch.room);
     const Vec3 here = mesh_.vertices[v];
     const VertexQuadric& quadric = surface_.quadrics[v];
     const PlaneSet set = surface_.planes.empty() ? PlaneSet{} : surface_.on_planes[v];
@@ -374,7 +252,7 @@ class Untangler {
 
   // The cheapest that clears the vertex's triangles, or else the one that leaves least.
   Change best_change(std::uint32_t v, float allowed, Scratch& scratch) const {
-    if (!fans_.is_used(v)) return {};
+    if (!tangle_.fans.is_used(v)) return {};
     list_changes(v, allowed, scratch);
     if (scratch.changes.empty()) return {};
     const float before_m = look_around(scratch.changes, scratch);
@@ -395,7 +273,7 @@ class Untangler {
 
   void make(Change change, std::vector<std::uint32_t>& suspects, Scratch& scratch) {
     const std::uint32_t v = change.vertex, w = change.onto;
-    if (!fans_.is_used(v) || !fans_.is_used(w)) return;
+    if (!tangle_.fans.is_used(v) || !tangle_.fans.is_used(w)) return;
     if (v != w) change.to = mesh_.vertices[w];
     const float before_m = look_around({&change, 1}, scratch);
     if (before_m == 0 || !lay_out(change, scratch)) return;
@@ -406,29 +284,27 @@ class Untangler {
   // Adds to `suspects` the triangles that may cross afterwards, unless the change is known to leave none.
   void apply(const Change& change, bool is_clear, std::vector<std::uint32_t>& suspects, Scratch& scratch) {
     const std::uint32_t v = change.vertex, w = change.onto;
-    const Fans::Wings wings = fans_.at(v, scratch.room);
+    const Fans::Wings wings = tangle_.fans.at(v, scratch.room);
     if (change.leaves_planes) surface_.on_planes[v] = {};
     if (v == w) {
       surface_.move(v, change.to - mesh_.vertices[v]);
       mesh_.vertices[v] = change.to;
     } else {
       surface_.merge(w, v, change.to);
-      fans_.collapse(w, fans_.at(w, scratch.other_room), v, wings);
+      tangle_.fans.collapse(w, tangle_.fans.at(w, scratch.other_room), v, wings);
     }
     for (const Wing& wing : wings) {
       if (Fans::is_gone(mesh_.triangles[wing.triangle])) continue;
-      tree_.grow(wing.triangle, placed(mesh_, mesh_.triangles[wing.triangle]).box());
+      tangle_.tree.grow(wing.triangle, placed(mesh_, mesh_.triangles[wing.triangle]).box());
       if (is_clear) continue;
       suspects.push_back(wing.triangle);
-      std::ranges::copy(crossed_by(wing.triangle, scratch), std::back_inserter(suspects));
+      std::ranges::copy(tangle_.crossed_by(wing.triangle, scratch), std::back_inserter(suspects));
     }
   }
 
+  Tangle tangle_;
   Simplifiable& surface_;
   Mesh& mesh_;
-  Fans fans_;
-  TriangleTree tree_;
-  float rounding_m_;
 };
 
 }  // namespace

@@ -139,13 +139,11 @@ class Collapser {
     return doubtful;
   }
 
-  // Judges each edge by its middle.
   bool leaves_envelope(std::uint32_t v, std::uint32_t w, Vec3 to) const {
     const std::vector<Vec3>& at = surface_.mesh.vertices;
     for (std::uint32_t i = 0; i < joined_.count; ++i) {
       if (joined_.members[i] == links_.gap()) continue;
-      const Vec3 from = at[i < joined_.of_first ? v : w], end = at[joined_.members[i]];
-      if (!envelope_->holds((to + end) / 2) && envelope_->holds((from + end) / 2)) return true;
+      if (envelope_->is_left(at[i < joined_.of_first ? v : w], to, at[joined_.members[i]])) return true;
     }
     return false;
   }

@@ -21,6 +21,8 @@ class Envelope {
 
   // Its bounds are rough, and it holds a few points that are far off.
   bool holds(Vec3 point) const;
+  // Whether the middle of an edge to `end` leaves it, as the edge's other end moves.
+  bool is_left(Vec3 from, Vec3 to, Vec3 end) const { return !holds((to + end) / 2) && holds((from + end) / 2); }
 
  private:
   // Cells double in size from level to level. They are hashed into bits, since a scene is mostly empty.

@@ -61,14 +61,14 @@ std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_
   }
   retriangulate_planes(surface, Flips::kAlsoBetweenPlanes);
   bring_forward(surface);
-  make_sound(surface, kind, 1);
+  make_sound(surface, kind, 1, kind == SceneKind::kPlace ? &envelope : nullptr);
   return foggy_walls;
 }
 
-void make_sound(Simplifiable& surface, SceneKind kind, float slack) {
+void make_sound(Simplifiable& surface, SceneKind kind, float slack, const Envelope* envelope) {
   split_pinches(surface);
   if (kind == SceneKind::kPlace) drop_specks(surface);  // which would only make work
-  untangle(surface, slack, kind == SceneKind::kPlace);
+  untangle(surface, slack, kind == SceneKind::kPlace, envelope);
   if (kind == SceneKind::kPlace) drop_specks(surface);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "groundwork/collide/survey.h"
+#include "simplify/envelope.h"
 #include "simplify/simplifiable.h"
 
 namespace groundwork::collide {
@@ -12,6 +13,6 @@ std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_
 
 // Parts the triangles that simplifying has put through each other. An object stays closed, even if some still cross.
 // `slack` is how many times its tolerances the surface has strayed.
-void make_sound(Simplifiable& surface, SceneKind kind, float slack);
+void make_sound(Simplifiable& surface, SceneKind kind, float slack, const Envelope* envelope = nullptr);
 
 }  // namespace groundwork::collide

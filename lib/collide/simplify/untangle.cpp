@@ -23,7 +23,8 @@ struct Change {
 
 class Untangler {
  public:
-  explicit Untangler(Simplifiable& surface) : tangle_(surface), surface_(surface), mesh_(surface.mesh) {}
+  Untangler(Simplifiable& surface, const Envelope* envelope)
+      : tangle_(surface), surface_(surface), mesh_(surface.mesh), envelope_(envelope) {}
 
   void run(float slack, bool may_open) {
     std::vector<std::uint32_t> crossing(mesh_.triangles.size());
@@ -162,6 +163,8 @@ class Untangler {
       if (change.may_turn_over
               ? surface_.becomes_needle(v, wing, change.to)
               : change.to != mesh_.vertices[v] && !surface_.stays_sound(v, wing, change.to, surface_.planes, set))
+        return false;
+      if (envelope_ != nullptr && envelope_->is_left(mesh_.vertices[v], change.to, mesh_.vertices[wing.next]))
         return false;
       scratch.fan.push_back(
           {{w, wing.next, wing.last}, {change.to, mesh_.vertices[wing.next], mesh_.vertices[wing.last]}});
@@ -305,13 +308,14 @@ class Untangler {
   Tangle tangle_;
   Simplifiable& surface_;
   Mesh& mesh_;
+  const Envelope* envelope_;
 };
 
 }  // namespace
 
-void untangle(Simplifiable& surface, float slack, bool may_open) {
+void untangle(Simplifiable& surface, float slack, bool may_open, const Envelope* envelope) {
   if (surface.mesh.triangles.empty()) return;
-  Untangler(surface).run(slack, may_open);
+  Untangler(surface, envelope).run(slack, may_open);
   drop_twins(surface.mesh);
   surface.drop_unused_vertices();
 }

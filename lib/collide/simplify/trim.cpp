@@ -15,7 +15,7 @@ float twice_area_m2(const Mesh& mesh, std::uint32_t t) { return length(area_norm
 
 Edge longest_edge(const Mesh& mesh, std::uint32_t t) {
   const auto [a, b, c] = mesh.triangles[t];
-  return std::ranges::max({Edge{a, b}, Edge{b, c}, Edge{c, a}}, {},
+  return std::ranges::max(std::array{Edge{a, b}, Edge{b, c}, Edge{c, a}}, {},
                           [&](Edge edge) { return length(mesh.vertices[edge.first] - mesh.vertices[edge.second]); });
 }
 

@@ -207,6 +207,15 @@ TEST(Simplify, NoEdgeLeavesTheEnvelope) {
   EXPECT_LT(farthest_edge_m(&envelope), 1.5f * kEdgeM);
 }
 
+// The four ends of the gaps at vertex 0 are 1, 2, 4 and 7, whose bits cancel.
+TEST(Simplify, AVertexWhereTwoBordersMeetIsOnABorder) {
+  Mesh mesh{std::vector<Vec3>(8), {{0, 1, 3}, {0, 3, 2}, {0, 4, 7}, {3, 5, 4}}};
+  EXPECT_TRUE(Rings(mesh).on_border(0));
+  const Fans fans(mesh);
+  std::vector<Fans::Wing> room, other_room;
+  EXPECT_EQ(Fans::triangles_after_collapse(3, fans.at(3, room), 0, fans.at(0, other_room)), 0);
+}
+
 TEST(Simplify, AnyCountIsMet) {
   Simplifiable surface = simplify(ball(1), 0.003f);
   for (const std::size_t most : {501, 50, 4, 1}) {

@@ -68,9 +68,8 @@ class Fans {
 
 inline int Fans::triangles_after_collapse(std::uint32_t v, Wings of_v, std::uint32_t w, Wings of_w) {
   const auto is_on_border = [](Wings wings) {
-    std::uint32_t unpaired = 0;
-    for (const Wing& wing : wings) unpaired ^= wing.next ^ wing.last;
-    return unpaired != 0;
+    return std::ranges::any_of(wings,
+                               [&](Wing wing) { return std::ranges::count(wings, wing.last, &Wing::next) == 0; });
   };
   const auto has = [](Wings wings, std::uint32_t n) {
     int found = 0;

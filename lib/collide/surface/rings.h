@@ -20,8 +20,10 @@ class Rings {
   }
   // Whether the ring fails to close.
   bool on_border(std::size_t vertex) const {
-    std::uint32_t unpaired = 0;
-    for (const Edge& edge : (*this)[vertex]) unpaired ^= edge.from ^ edge.to;
+    // The numbers are hashed, since the ends of two gaps could cancel.
+    constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15u;
+    std::uint64_t unpaired = 0;
+    for (const Edge& edge : (*this)[vertex]) unpaired ^= edge.from * kSpread ^ edge.to * kSpread;
     return unpaired != 0;
   }
   // The vertex's normal, as long as its share of the area.

@@ -41,8 +41,7 @@ bool is_only_cover(const Tangle& tangle, std::uint32_t t) {
   });
 }
 
-}  // namespace
-
+// Whether nobody could fall or walk through where it was.
 bool can_go(const Tangle& tangle, std::uint32_t t) {
   const auto [a, b, c] = placed(tangle.mesh, tangle.mesh.triangles[t]).corners;
   const float perimeter_m = length(a - b) + length(b - c) + length(c - a);
@@ -50,6 +49,8 @@ bool can_go(const Tangle& tangle, std::uint32_t t) {
   return is_narrower(kWidestCrackEdges * edge_m(tangle, t)) ||
          (is_narrower(kWidestGapEdges * edge_m(tangle, t)) && !is_only_cover(tangle, t));
 }
+
+}  // namespace
 
 void remove_crossing(Tangle& tangle, std::vector<std::uint32_t>& crossing) {
   std::ranges::stable_sort(crossing, {}, [&](std::uint32_t t) { return twice_area_m2(tangle.mesh, t); });

@@ -4,10 +4,7 @@
 
 namespace groundwork::collide {
 
-// Whether nobody could fall or walk through where a triangle was.
-bool can_go(const Tangle& tangle, std::uint32_t t);
-
-// Of two that cross, the smaller goes if it can. This and the next keep the list of crossing triangles up.
+// Of two that cross, the smaller goes if it is narrow. This and the next keep the list of crossing triangles up.
 void remove_crossing(Tangle& tangle, std::vector<std::uint32_t>& crossing);
 
 // Halves the smaller of each two that cross, and its neighbour. False if none is halved.

@@ -32,8 +32,11 @@ class Untangler {
     tangle_.keep_crossing(crossing);
     const float dearest = kUntangleCosts.last * slack * slack;
     part(crossing, {kUntangleCosts.first, dearest});
-    unfold(crossing, dearest, may_open);
-    if (may_open) trim(std::move(crossing), dearest / 4);
+    if (may_open) {
+      trim(std::move(crossing), dearest / 4);
+    } else {
+      unfold(crossing, dearest);
+    }
   }
 
  private:
@@ -62,11 +65,11 @@ class Untangler {
     }
   }
 
-  // No one change undoes a fold, so what can't be removed is shrunk until one does.
-  void unfold(std::vector<std::uint32_t>& crossing, float dearest, bool may_open) {
-    const CostRange costs{dearest / 4, dearest};  // a dearer collapse can make an invisible wall
+  // No one change undoes a fold, so it is shrunk until one does. That can take a bite out of a thin sheet.
+  void unfold(std::vector<std::uint32_t>& crossing, float dearest) {
+    const CostRange costs{dearest / 4, dearest};
     for (int round = 0; round < kMostShrinkingRounds; ++round) {
-      std::vector<std::uint32_t> shrunk = shrink(crossing, costs.first, may_open);
+      std::vector<std::uint32_t> shrunk = shrink(crossing, costs.first);
       const bool is_stuck = shrunk.empty();  // or what it collapsed is gone, and must leave the list
       tangle_.keep_crossing(shrunk);
       part(shrunk, costs);
@@ -99,9 +102,8 @@ class Untangler {
     for (const Change& change : changes) make(change, suspects, scratch);
   }
 
-  // Collapses an edge of each triangle that must stay and crosses another such. Returns the triangles to look at again.
-  std::vector<std::uint32_t> shrink(std::span<const std::uint32_t> crossing, float allowed, bool may_open) {
-    const auto must_stay = [&](std::uint32_t t) { return !may_open || !can_go(tangle_, t); };
+  // Collapses an edge of each triangle that crosses another. Returns the triangles to look at again.
+  std::vector<std::uint32_t> shrink(std::span<const std::uint32_t> crossing, float allowed) {
     std::vector<std::uint32_t> changed;
     std::unordered_set<std::uint32_t> touched;
     Scratch scratch;
@@ -109,7 +111,7 @@ class Untangler {
       const Triangle triangle = mesh_.triangles[t];
       if (Fans::is_gone(triangle) || std::ranges::any_of(triangle, [&](auto v) { return touched.contains(v); }))
         continue;
-      const bool is_stuck = must_stay(t) && std::ranges::any_of(tangle_.crossed_by(t, scratch), must_stay);
+      const bool is_stuck = !tangle_.crossed_by(t, scratch).empty();
       const Change best = is_stuck ? least_harmful_collapse(triangle, allowed, scratch) : Change{};
       if (best.cost == kInfinity) continue;
       for (const Wing& wing : tangle_.fans.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});

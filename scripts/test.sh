@@ -23,6 +23,8 @@ run_tests build
 [[ ${1:-} == --full ]] || exit 0
 
 tests/quality/quality.py || (($? == 77))
+# In this frame the ground lies just under a layer of the field's leaves.
+tests/quality/quality.py campsite --frame 6 || (($? == 77))
 scripts/setup.sh package
 tests/install/deb.sh build
 tests/install/fetch.sh

@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--figures", type=Path, default=HERE / "recorded.json", help="the file of recorded figures")
     parser.add_argument("--flags", type=shlex.split, default=[], help="more for generate: --flags='--max-memory 256M'")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the meshes there")
+    parser.add_argument("--frame", type=int, default=0, metavar="N", help="judge that nudged frame, and not the true one")
     parser.add_argument("--record", action="store_true", help="measure the figures and their noise anew, and store them")
     parser.add_argument("--runs", type=int, default=8, choices=range(3, 101), metavar="N", help="nudged runs for --record (8)")
     return parser.parse_args()
@@ -82,7 +83,7 @@ def main(scratch: Path) -> int:
             sys.exit(f"{arguments.figures} has no figures for {scan}; record them with --record")
         verdicts = corpus.first_try(scan)
         runs = [corpus.with_true_frame(scan, arguments.flags, run) | verdicts
-                for run in range(arguments.runs if arguments.record else 1)]
+                for run in (range(arguments.runs) if arguments.record else [arguments.frame])]
         worse += compare(scan, recorded.get(scan, {}), runs[0])
         if arguments.record:
             sound = sound_runs(runs)

@@ -22,8 +22,9 @@ class SplatCounts {
   // The splats in the eight cells that meet nearest to a point, by the square metre of a sheet through them.
   float per_m2(Vec3 point) const {
     if (counts_.empty()) return 0;
-    // The bias settles ties, which the middles of leaves often are, alike in every tile.
-    const Coord high = nearest_int(point / cell_m_ + all_axes(0.01f)) - first_;
+    // The bias settles ties, which the middles of leaves often are, alike in every tile. It leans down, since the
+    // surface of level ground may lie in the leaves above its splats.
+    const Coord high = nearest_int(point / cell_m_ + Vec3{0.01f, 0.01f, -0.13f}) - first_;
     int sum = 0;
     for_cells(cells_, high - Coord{1, 1, 1}, high, [&](Coord cell) { sum += counts_[cells_.index(cell)]; });
     return sum / (4 * cell_m_ * cell_m_);

@@ -35,7 +35,7 @@ class Untangler {
     if (may_open) {
       trim(std::move(crossing), dearest / 4);
     } else {
-      unfold(crossing, dearest);
+      unfold(std::move(crossing), dearest);
     }
   }
 
@@ -66,16 +66,15 @@ class Untangler {
   }
 
   // No one change undoes a fold, so it is shrunk until one does. That can take a bite out of a thin sheet.
-  void unfold(std::vector<std::uint32_t>& crossing, float dearest) {
+  void unfold(std::vector<std::uint32_t> crossing, float dearest) {
     const CostRange costs{dearest / 4, dearest};
     for (int round = 0; round < kMostShrinkingRounds; ++round) {
       std::vector<std::uint32_t> shrunk = shrink(crossing, costs.first);
-      const bool is_stuck = shrunk.empty();  // or what it collapsed is gone, and must leave the list
+      if (shrunk.empty()) break;
       tangle_.keep_crossing(shrunk);
       part(shrunk, costs);
       crossing.insert(crossing.end(), shrunk.begin(), shrunk.end());
       tangle_.keep_crossing(crossing);
-      if (is_stuck) break;
     }
   }
 
@@ -111,8 +110,8 @@ class Untangler {
       const Triangle triangle = mesh_.triangles[t];
       if (Fans::is_gone(triangle) || std::ranges::any_of(triangle, [&](auto v) { return touched.contains(v); }))
         continue;
-      const bool is_stuck = !tangle_.crossed_by(t, scratch).empty();
-      const Change best = is_stuck ? least_harmful_collapse(triangle, allowed, scratch) : Change{};
+      if (tangle_.crossed_by(t, scratch).empty()) continue;
+      const Change best = least_harmful_collapse(triangle, allowed, scratch);
       if (best.cost == kInfinity) continue;
       for (const Wing& wing : tangle_.fans.at(best.vertex, scratch.room)) touched.insert({wing.next, wing.last});
       apply(best, false, changed, scratch);

@@ -349,7 +349,7 @@ struct CostRange {
 inline constexpr std::array<CostRange, 2> kTilePasses{{{0.01f, 0.2f}, {0.03f, 0.25f}}};
 inline constexpr std::array<CostRange, 5> kPolishPasses{
     {{0.11f, 0.7f}, {0.23f, 1.4f}, {0.28f, 1.7f}, {0.28f, 1.7f}, {0.28f, 1.7f}}};
-inline constexpr float kIndoorCostShare = 0.8f;  // the triangles that planes save there go to the furniture
+inline constexpr float kIndoorCostShare = 0.6f;  // the triangles that planes save there go to the furniture
 inline constexpr float kEnvelopeTolerances = 3;  // about how far the middle of an edge may stray
 inline constexpr float kCollapseCubeEdges = 48, kPolishCubeEdges = 288;
 inline constexpr float kSweepCostRise = 2.5f, kBudgetCostRise = 1.5f;  // from sweep to sweep; and to meet a budget
@@ -411,7 +411,10 @@ inline constexpr Noise kFloorNoise{0.4f, 3}, kIndoorWallNoise{0.28f, 1.6f}, kOut
 inline constexpr float kSlantedNoise = 0.25f;
 // Nobody touches a ceiling, and scanners pay it little heed.
 inline constexpr Noise kCeilingNoise{0.4f, 4};
-inline constexpr float kWidestCeilingBand = 8, kWidestCeilingBandM = 0.2f, kRoughestCeilingM = 0.035f;
+inline constexpr float kWidestCeilingBand = 8, kWidestCeilingBandM = 0.2f;
+// A wall that is warped, and not bent, may spread by this much, if it is as large as half a door.
+inline constexpr float kMostWarp = 1.4f, kSmallestWarpedEdges2 = 400;
+inline constexpr float kRoughestPlaneM = 0.035f;  // of such a wall or a ceiling, however wide the tolerance is
 inline constexpr float kFloorNoiseM = 0.005f, kWidestNoiseM = 0.3f;  // a wider rise is the lie of the land
 inline constexpr float kCoarsestFloorM = 0.06f;    // a tolerance that would let real ground pass for a floor
 inline constexpr float kOutdoorNoiseShare = 0.5f;  // of what a slope excuses: a lawn is no floor

@@ -66,6 +66,34 @@ TEST(LevelGeometry, ACrumpledCeilingIsAPlaneButItsBeamAndAVaultStay) {
   }
 }
 
+// A room or a yard whose wall at x = 5 is pushed outward by `push_m(point)`.
+MeshTracer place_with_wall(bool has_ceiling, const auto& push_m) {
+  Scene place({.spacing_m = 0.025f});
+  place.box({0, 0, 0}, {5, 6, 2.6f});
+  if (!has_ceiling) place.cut({{-1, -1, 2.59f}, {6, 7, 3}});
+  for (Vec3& mean : place.splats.means) mean.x += mean.x / 5 * push_m(mean);
+  return MeshTracer(generate_collision(place.splats, upright()).mesh);
+}
+
+TEST(LevelGeometry, AWarpedWallIsAPlaneButARoundOneStaysRound) {
+  const auto warp_m = [](Vec3 at) { return 0.03f * std::sin(3 * at.y) * std::sin(2.4f * at.z); };
+  const auto round_m = [](Vec3 at) { return 0.05f * at.y * (6 - at.y); };
+  for (const bool has_ceiling : {true, false}) {
+    SCOPED_TRACE(has_ceiling);
+    const MeshTracer warped = place_with_wall(has_ceiling, warp_m), round = place_with_wall(has_ceiling, round_m);
+    const Vec3 normal = warped.first_hit({{3, 3, 1.3f}, {1, 0, 0}}).normal;
+    EXPECT_LT(normal.x, -0.999f);
+    Random random(3);
+    for (int i = 0; i < 100; ++i) {
+      const Vec3 from{3, random.uniform(0.5f, 5.5f), random.uniform(0.4f, 2.1f)};
+      const MeshHit hit = warped.first_hit({from, {1, 0, 0}});
+      ASSERT_LT(length(hit.normal - normal), 1e-3f);
+      ASSERT_NEAR(hit.depth, 2, 0.025f);
+      ASSERT_NEAR(round.first_hit({from, {1, 0, 0}}).depth, 2 + round_m(from), 0.02f);
+    }
+  }
+}
+
 TEST(LevelGeometry, AFoggyWallIsAPlaneAndACupboardBeforeItStays) {
   Scene room({.spacing_m = 0.03f});
   room.box({0, 0, 0}, {4.5f, 4, 2.6f}).cut({{4.45f, 0, 0}, {4.6f, 4, 2.6f}}).box({3.55f, 0.4f, 0}, {4, 1.2f, 1.4f});

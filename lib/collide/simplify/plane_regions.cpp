@@ -8,8 +8,9 @@ namespace {
 
 class RegionFinder {
  public:
-  RegionFinder(const Simplifiable& surface, bool is_interior)
-      : is_interior_(is_interior),
+  RegionFinder(const Simplifiable& surface, SceneKind kind, bool is_interior)
+      : kind_(kind),
+        is_interior_(is_interior),
         mesh_(surface.mesh),
         quadrics_(surface.quadrics),
         faces_(faces_of(surface)),
@@ -42,6 +43,11 @@ class RegionFinder {
   static bool is_level(Vec3 normal) { return std::hypot(normal.x, normal.y) < kUprightSine; }
   static bool is_upright(Vec3 normal) { return is_level(normal) || std::abs(normal.z) < kUprightSine; }
 
+  // Of an upright rectangle that has the same moments.
+  static float height_m(const FittedPlane& plane) {
+    return std::sqrt(12 * std::lerp(plane.variances.y, plane.variances.x, plane.longest.z * plane.longest.z));
+  }
+
   // How far, in tolerances, a region would move if its plane were turned to this normal.
   static float cost_of_turning(const Region& region, Vec3 normal) {
     const FittedPlane& plane = region.plane;
@@ -57,18 +63,21 @@ class RegionFinder {
     return is_tread(region) || (is_level(region.plane.normal) && region.plane.normal.z > 0);
   }
 
-  FittedPlane fit(std::span<const std::uint32_t> members, const Plane& old, float outlier = kInfinity) const {
-    PlaneFit points;
+  // The middles of its sides have a triangle's moments.
+  template <typename Visit>
+  void for_each_point(std::span<const std::uint32_t> members, const Visit& visit) const {
     for (const std::uint32_t t : members) {
       const Triangle& triangle = mesh_.triangles[t];
-      const double weight = weight_of(t) + 1e-12;
-      // The middles of its sides have a triangle's moments.
-      for (int i = 0; i < 3; ++i) {
-        const Vec3 point = (mesh_.vertices[triangle[i]] + mesh_.vertices[triangle[(i + 1) % 3]]) / 2;
-        const float off = old.height_of(point) / (outlier * faces_[t].tolerance_m);
-        points.add(point, weight / (1 + off * off));
-      }
+      for (int i = 0; i < 3; ++i) visit((mesh_.vertices[triangle[i]] + mesh_.vertices[triangle[(i + 1) % 3]]) / 2, t);
     }
+  }
+
+  FittedPlane fit(std::span<const std::uint32_t> members, const Plane& old, float outlier = kInfinity) const {
+    PlaneFit points;
+    for_each_point(members, [&](Vec3 point, std::uint32_t t) {
+      const float off = old.height_of(point) / (outlier * faces_[t].tolerance_m);
+      points.add(point, (weight_of(t) + 1e-12) / (1 + off * off));
+    });
     FittedPlane plane = points.plane();
     if (dot(plane.normal, old.normal) < 0) plane.normal = -plane.normal;
     return plane;
@@ -139,7 +148,7 @@ class RegionFinder {
       Region region = *grown;
       const float spread = region.spread, core = settle(region);
       start.normal = region.plane.normal;
-      if (!is_planar(region, core) || spread > kCurvedSpreadBands * band) continue;
+      if (spread > kCurvedSpreadBands * band || !(is_planar(region, core) || is_warped_wall(region, core))) continue;
       // It settles where the surface crowds most.
       for (int round = 0; round < 10; ++round) region.plane = fit(grower_.members(), region.plane, core / 2 + 1e-3f);
       grower_.claim(planes_.size());
@@ -149,12 +158,38 @@ class RegionFinder {
     }
   }
 
+  // The share of the last region's relief that an even bend explains, as in a column, a round wall or a vault. It is
+  // the squared correlation of the height with the squared distance from the middle, summed over the plane's two axes.
+  double bent_share(const Plane& plane) const {
+    const Vec3 level = normalized(cross(plane.normal, {0, 0, 1}));
+    double share = 0;
+    for (const Vec3 axis : {level, cross(plane.normal, level)}) {
+      double total = 0, x = 0, y = 0, xx = 0, xy = 0, yy = 0;
+      for_each_point(grower_.members(), [&](Vec3 point, std::uint32_t t) {
+        const double weight = weight_of(t), off = dot(point - plane.point, axis);
+        const double square = off * off, height = plane.height_of(point);
+        total += weight, x += weight * square, y += weight * height;
+        xx += weight * square * square, xy += weight * square * height, yy += weight * height * height;
+      });
+      const double covariance = total * xy - x * y, variances = (total * xx - x * x) * (total * yy - y * y);
+      share += variances > 0 ? covariance * covariance / variances : 0;
+    }
+    return share;
+  }
+
+  // A trainer warps a plain wall or a sloping ceiling by a few centimetres, however crisp it looks.
+  bool is_warped_wall(const Region& region, float spread) const {
+    return kind_ == SceneKind::kPlace && region.plane.normal.z < kCosUpright && !is_level(region.plane.normal) &&
+           region.area >= kSmallestWarpedEdges2 && spread <= kMostWarp &&
+           spread * region.tolerance_m < kRoughestPlaneM && bent_share(region.plane) < kMostly;
+  }
+
   // Whether what the last region has of relief is noise. That is steep for its height; real ground and reliefs are not.
   bool is_planar(const Region& region, float spread) const {
     const float slope = median_slope(region);
     if (!is_floor(region)) {
       if (!is_upright(region.plane.normal)) return spread <= kSlantedNoise;
-      const bool is_ceiling = is_level(region.plane.normal) && spread * region.tolerance_m < kRoughestCeilingM;
+      const bool is_ceiling = is_level(region.plane.normal) && spread * region.tolerance_m < kRoughestPlaneM;
       const Noise noise = !is_interior_ ? kOutdoorWallNoise : is_ceiling ? kCeilingNoise : kIndoorWallNoise;
       return spread <= noise.least + noise.per_slope * slope;
     }
@@ -168,7 +203,7 @@ class RegionFinder {
     const Vec3 normal = region.plane.normal;
     Plane plane{region.plane.point, squared_normal(region)};
     // The front of a counter comes out to the lip of its top.
-    if (std::abs(normal.z) < kUprightSine && std::sqrt(12 * region.plane.variances.y) < kHighestFrontM)
+    if (std::abs(normal.z) < kUprightSine && height_m(region.plane) < kHighestFrontM)
       plane.point += normal * std::max(0.f, lip_m(plane, kDeepestLipBands * band * region.tolerance_m));
     // Haze lies on a floor, and never under it.
     const float haze_m = region.spread * region.tolerance_m - kCrispFloorM;
@@ -199,6 +234,7 @@ class RegionFinder {
     return is_upright(n) && cost_of_turning(region, exact) < kSquaringTolerances ? exact : n;
   }
 
+  SceneKind kind_;
   bool is_interior_;
   const Mesh& mesh_;
   const std::vector<VertexQuadric>& quadrics_;
@@ -211,8 +247,8 @@ class RegionFinder {
 
 }  // namespace
 
-PlaneRegions find_plane_regions(const Simplifiable& surface, bool is_interior) {
-  return RegionFinder(surface, is_interior).run();
+PlaneRegions find_plane_regions(const Simplifiable& surface, SceneKind kind, bool is_interior) {
+  return RegionFinder(surface, kind, is_interior).run();
 }
 
 }  // namespace groundwork::collide

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "groundwork/collide/survey.h"
 #include "groundwork/geometry/plane_grower.h"
 #include "simplify/simplifiable.h"
 
@@ -12,7 +13,7 @@ struct PlaneRegions {
 };
 
 // Finds the floors, walls, ceilings, treads and table tops, with the noise on them. Ground that is curved is left out.
-// Z is up. An interior was built flat, so more of its relief counts as noise.
-PlaneRegions find_plane_regions(const Simplifiable& surface, bool is_interior);
+// Z is up. An interior was built flat, so more of its relief counts as noise. So were the walls of any place.
+PlaneRegions find_plane_regions(const Simplifiable& surface, SceneKind kind, bool is_interior);
 
 }  // namespace groundwork::collide

@@ -26,10 +26,10 @@ void bring_forward(Simplifiable& surface) {
 }
 
 // The search for planes keeps only one thread busy, so the envelope is made meanwhile.
-Envelope flatten_in_envelope(Simplifiable& surface, float edge_m, bool is_interior) {
+Envelope flatten_in_envelope(Simplifiable& surface, float edge_m, SceneKind kind, bool is_interior) {
   PlaneRegions regions;
   Envelope envelope;
-  side_by_side([&] { regions = find_plane_regions(surface, is_interior); },
+  side_by_side([&] { regions = find_plane_regions(surface, kind, is_interior); },
                [&] { envelope = Envelope(surface, edge_m); });
   const std::vector<Vec3> before = surface.mesh.vertices;
   flatten(surface, std::move(regions));
@@ -49,7 +49,7 @@ std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_
   next_pass(kTilePasses.back(), nullptr);  // for the seams
   if (kind == SceneKind::kPlace) drop_specks(surface);
   const std::size_t foggy_walls = is_interior ? clear_fog(surface, fog) : 0;
-  const Envelope envelope = flatten_in_envelope(surface, edge_m, is_interior);
+  const Envelope envelope = flatten_in_envelope(surface, edge_m, kind, is_interior);
   const float share = is_interior ? kIndoorCostShare : 1;
   for (std::size_t pass = 0; pass < kPolishPasses.size(); ++pass) {
     if (pass + 1 == kPolishPasses.size()) extend_planes(surface);

@@ -94,6 +94,17 @@ TEST(LevelGeometry, AWarpedWallIsAPlaneButARoundOneStaysRound) {
   }
 }
 
+TEST(LevelGeometry, TheFrontOfACounterComesOutToItsLipButThatOfAWardrobeDoesNot) {
+  const auto front_m = [](float height_m) {
+    Scene room({.spacing_m = 0.02f});
+    room.box({0, 0, 0}, {5, 4, 2.8f}).box({3, 1.5f, 0}, {3.7f, 2.5f, height_m});
+    room.box({2.985f, 1.5f, height_m - 0.03f}, {3.7f, 2.5f, height_m});
+    return MeshTracer(generate_collision(room.splats, upright()).mesh).first_hit({{0.5f, 2, 0.4f}, {1, 0, 0}}).depth;
+  };
+  EXPECT_LT(front_m(0.9f), 2.485f);
+  EXPECT_NEAR(front_m(1.8f), 2.5f, 0.01f);
+}
+
 TEST(LevelGeometry, AFoggyWallIsAPlaneAndACupboardBeforeItStays) {
   Scene room({.spacing_m = 0.03f});
   room.box({0, 0, 0}, {4.5f, 4, 2.6f}).cut({{4.45f, 0, 0}, {4.6f, 4, 2.6f}}).box({3.55f, 0.4f, 0}, {4, 1.2f, 1.4f});

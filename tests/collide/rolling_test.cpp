@@ -1,6 +1,7 @@
-// Whether the sample's floors are as smooth to a physics engine as the rooms that they stand for.
+// Whether floors are as smooth to a physics engine as the rooms that they stand for.
 #include "rolling.h"
 
+#include "groundwork/splat/read.h"
 #include "scenes.h"
 
 namespace groundwork::test {
@@ -55,6 +56,30 @@ TEST(Rolling, TheSamplesFloorsKickNoBallAndNoCrate) {
   const Mesh mesh = generate_collision(rooms.splats, upright()).mesh;
   EXPECT_EQ(kicks_on(mesh, rooms, Prop::kBall), "");
   EXPECT_EQ(kicks_on(mesh, rooms, Prop::kCrate), "");
+}
+
+// The ways lead over whatever is lower than 4 cm, such as the edges of rugs and the seams between floors.
+TEST(Rolling, TheFloorsOfARealFlatKickFewBallsAndCrates) {
+  SKIP_WITHOUT_SHARED_DATA();
+  const Splats splats = read_splats({shared_dir() / "data/scenes/flat.sog"}, {SplatDetail::kBaseColour}).splats;
+  const Mesh mesh = generate_collision(splats, {}).mesh;
+  const MeshTracer floors(mesh);
+  RollingWorld world(mesh);
+  for (const Prop prop : {Prop::kBall, Prop::kCrate}) {
+    Random random(3);
+    int kicked = 0;
+    for (int sent = 0; sent < 400;) {
+      const Vec3 over{random.uniform(-13, 9), random.uniform(-22, 1), -0.2f};
+      const Vec3 heading = normalized(cross(random.direction(), kUp));
+      if (!(std::abs(ground_below(floors, over) + 0.6f) < 0.2f)) continue;
+      const float distance_m = world.clear_run_m(over, heading, 0.04f);
+      if (distance_m < 1.5f) continue;
+      kicked += world.ride(prop, over, heading, distance_m).is_kicked() ? 1 : 0;
+      ++sent;
+    }
+    RecordProperty(prop == Prop::kBall ? "kicked_balls" : "kicked_crates", kicked);
+    EXPECT_LT(kicked, 40);
+  }
 }
 
 }  // namespace

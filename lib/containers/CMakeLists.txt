@@ -1,3 +1,6 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_library(GROUNDWORK_MESHOPTIMIZER meshoptimizer REQUIRED)
-groundwork_module(containers PUBLIC Groundwork::core PRIVATE nlohmann_json::nlohmann_json ${GROUNDWORK_MESHOPTIMIZER})
+find_library(GROUNDWORK_DRACO draco REQUIRED)
+groundwork_module(containers
+  PUBLIC Groundwork::core
+  PRIVATE nlohmann_json::nlohmann_json ${GROUNDWORK_MESHOPTIMIZER} ${GROUNDWORK_DRACO})

@@ -1,3 +1,2 @@
-find_library(GROUNDWORK_DRACO draco REQUIRED)
 find_package(nlohmann_json REQUIRED GLOBAL)
-groundwork_module(mesh PUBLIC Groundwork::core PRIVATE Groundwork::containers nlohmann_json::nlohmann_json ${GROUNDWORK_DRACO})
+groundwork_module(mesh PUBLIC Groundwork::core PRIVATE Groundwork::containers nlohmann_json::nlohmann_json)

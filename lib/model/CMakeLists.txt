@@ -1,6 +1,5 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_library(GROUNDWORK_ASSIMP assimp REQUIRED)
-find_library(GROUNDWORK_DRACO draco REQUIRED)
 groundwork_module(model
   PUBLIC Groundwork::image Groundwork::mesh
-  PRIVATE Groundwork::containers nlohmann_json::nlohmann_json ${GROUNDWORK_ASSIMP} ${GROUNDWORK_DRACO})
+  PRIVATE Groundwork::containers nlohmann_json::nlohmann_json ${GROUNDWORK_ASSIMP})

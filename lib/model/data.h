@@ -1,11 +1,10 @@
 #pragma once
 
 #include "groundwork/containers/glb_writer.h"
+#include "groundwork/containers/primitive_reader.h"
 #include "groundwork/model/model.h"
 
 namespace groundwork {
-
-inline constexpr const char* kDracoExtension = "KHR_draco_mesh_compression";
 
 struct Model::Data {
   struct Slot {

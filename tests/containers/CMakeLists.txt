@@ -1,1 +1,1 @@
-groundwork_tests(containers Groundwork::containers)
+groundwork_tests(containers Groundwork::containers ${GROUNDWORK_DRACO})

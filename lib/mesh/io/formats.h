@@ -48,9 +48,6 @@ void read_gltf(const Reading& reading);
 std::string glb_bytes(const std::vector<NamedMesh>& meshes, const std::optional<Spawn>& spawn, Origin origin,
                       const HeaderLines& header);
 
-// Empty if the data is damaged.
-std::optional<Mesh> decode_draco(std::string_view bytes, std::uint32_t position_attribute);
-
 inline const std::string kSplatsAreNoMesh =
     "holds Gaussian splats, not a mesh; `gscollide generate` makes a collision mesh from them";
 inline const std::string kEndsInZeros = "ends in rows of zeros, so it was cut short while it was written or copied";

@@ -1,4 +1,5 @@
 #include "groundwork/containers/glb_writer.h"
+#include "groundwork/containers/primitive_reader.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/lists.h"
 #include "groundwork/core/text.h"
@@ -17,17 +18,10 @@ bool has_within(const JsonValue& owner, std::string_view object, std::string_vie
 }
 
 Mesh read_primitive(GltfFile& gltf, const JsonValue& primitive) {
-  if (has_within(primitive, "extensions", "KHR_draco_mesh_compression")) {
-    const JsonValue draco = primitive["extensions"]["KHR_draco_mesh_compression"];
-    std::optional<Mesh> decoded =
-        decode_draco(gltf.view_bytes(draco["bufferView"]), draco["attributes"]["POSITION"].whole(UINT32_MAX));
-    if (!decoded) draco.fail("the compressed mesh is damaged");
-    return std::move(*decoded);
-  }
+  PrimitiveReader reader(gltf, primitive);
   Mesh mesh;
-  const std::vector<float> xyz = gltf.floats(primitive["attributes"]["POSITION"], 3);
-  for (std::size_t at = 0; at < xyz.size(); at += 3) mesh.vertices.push_back({xyz[at], xyz[at + 1], xyz[at + 2]});
-  mesh.triangles = gltf.triangles(primitive, mesh.vertices.size());
+  mesh.vertices = reader.positions();
+  mesh.triangles = reader.triangles(mesh.vertices.size());
   return mesh;
 }
 

@@ -107,9 +107,4 @@ class PieceReader {
   std::map<std::string, std::shared_ptr<const Material>> materials_;  // likewise
 };
 
-// A primitive of KHR_draco_mesh_compression, in the file's coordinates.
-Surface decode_draco_primitive(GltfFile& gltf, const JsonValue& primitive);
-// Whether a surface keeps that attribute of glTF, and with how many components; 0 if not.
-int components_of(GltfFile& gltf, const JsonValue& primitive, const std::string& name);
-
 }  // namespace groundwork::tiles

@@ -1,4 +1,4 @@
-#include "groundwork/containers/gltf.h"
+#include "groundwork/containers/primitive_reader.h"
 #include "groundwork/core/error.h"
 #include "groundwork/core/files.h"
 #include "groundwork/core/text.h"
@@ -9,11 +9,6 @@ namespace groundwork::tiles {
 namespace {
 
 constexpr std::size_t kMostTriangles = 50'000'000, kMostNodes = 1 << 20;
-
-std::optional<JsonValue> extension_of(const JsonValue& owner, std::string_view name) {
-  const auto extensions = owner.find("extensions");
-  return extensions ? extensions->find(name) : std::nullopt;
-}
 
 // By the names that Unreal and Godot look for, and that `gscollide --engine` gives.
 PieceNode::Use use_of(const std::string& name) {
@@ -26,19 +21,22 @@ PieceNode::Use use_of(const std::string& name) {
   return ends("colonly") || ends("collision") || ends("collider") ? PieceNode::Use::kCollision : PieceNode::Use::kDrawn;
 }
 
+// Whether a surface keeps that attribute of glTF, and with how many components; 0 if not.
+int components_of(GltfFile& gltf, const JsonValue& primitive, const std::string& name) {
+  if (name == "COLOR_0")
+    return gltf.json()["accessors"].at(primitive["attributes"][name].whole())["type"].string() == "VEC4" ? 4 : 3;
+  return name == "NORMAL" ? 3 : name == "TANGENT" ? 4 : name.starts_with("TEXCOORD_") ? 2 : 0;
+}
+
 Surface read_primitive(GltfFile& gltf, const JsonValue& primitive) {
   Surface surface;
   const JsonValue attributes = primitive["attributes"];
-  if (extension_of(primitive, "KHR_draco_mesh_compression")) {
-    surface = decode_draco_primitive(gltf, primitive);
-  } else {
-    const std::vector<float> xyz = gltf.floats(attributes["POSITION"], 3);
-    for (std::size_t at = 0; at < xyz.size(); at += 3) surface.vertices.push_back({xyz[at], xyz[at + 1], xyz[at + 2]});
-    surface.triangles = gltf.triangles(primitive, surface.vertices.size());
-    for (const std::string& name : attributes.keys()) {
-      if (const int components = components_of(gltf, primitive, name))
-        surface.attributes[name] = {components, gltf.floats(attributes[name], components)};
-    }
+  PrimitiveReader reader(gltf, primitive);
+  surface.vertices = reader.positions();
+  surface.triangles = reader.triangles(surface.vertices.size());
+  for (const std::string& name : attributes.keys()) {
+    if (const int components = components_of(gltf, primitive, name))
+      surface.attributes[name] = {components, reader.floats(name, components)};
   }
   if (!std::ranges::all_of(surface.vertices, is_finite)) primitive.fail("a vertex is not finite");
   for (auto& [name, attribute] : surface.attributes) {
@@ -53,12 +51,6 @@ Surface read_primitive(GltfFile& gltf, const JsonValue& primitive) {
 }
 
 }  // namespace
-
-int components_of(GltfFile& gltf, const JsonValue& primitive, const std::string& name) {
-  if (name == "COLOR_0")
-    return gltf.json()["accessors"].at(primitive["attributes"][name].whole())["type"].string() == "VEC4" ? 4 : 3;
-  return name == "NORMAL" ? 3 : name == "TANGENT" ? 4 : name.starts_with("TEXCOORD_") ? 2 : 0;
-}
 
 Piece PieceReader::read_gltf(std::string_view bytes, const std::filesystem::path& path) {
   GltfFile gltf(bytes, path);

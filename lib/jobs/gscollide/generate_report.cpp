@@ -120,10 +120,9 @@ std::string describe_report(const Json& json, Log& log) {
     text += "\n  spawn     " + text_of(Vec3{}, 2, stored_point_of(spawn.at("position"))) + ", facing " +
             text_of(vec3_of(spawn.at("heading")), 2);
   if (const std::size_t walls = json.at("foggy_walls"); walls > 0) {
-    text +=
-        "\n  fog       on " + with_commas(walls) + (walls == 1 ? " wall, " : " walls, ") +
-        (json.at("flat_walls") == true ? "laid flat at a guessed depth"
-                                       : "which may be lumpy; to lay all of it flat, add " + log.name("flat_walls"));
+    text += "\n  fog       on " + with_commas(walls) + (walls == 1 ? " wall, " : " walls, ") +
+            (json.at("flat_walls") == true ? "laid flat at a guessed depth"
+                                           : "which may be lumpy; for flatter walls, add " + log.name("flat_walls"));
   }
   if (const Json& ramps = json.at("ramps"); !ramps.is_null())
     text += "\n  ramps     " + (ramps == 0 ? "none, since no stairs were found" : with_commas(ramps));

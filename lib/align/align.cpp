@@ -93,7 +93,7 @@ Alignment paired(const Search& search, const Settings& settings) {
     throw Error(ErrorKind::kUsage, "`pairs` needs three points that do not lie on one line, in both inputs")
         .about({"pairs"});
   }
-  if (!(std::abs(std::log10(scale_of(*given))) < 8))
+  if (!(std::abs(std::log10(given->scale())) < 8))
     throw Error(ErrorKind::kUsage, "`pairs` give a scale that no two scans have").about({"pairs"});
   const Candidate best = search.settle(*given, settings.pairs);
   const float slack = kPairsSlackVoxels * search.voxel_at(*given), miss = rms_of(settings.pairs, *given);

@@ -17,7 +17,7 @@ struct Tally {
 
 // How `own`, in that pose, lies on `other`. Gaps are in the other's voxels.
 Tally tally_of(const JudgedCloud& own, const JudgedCloud& other, const Transform& pose, std::size_t most) {
-  const auto scale = static_cast<float>(scale_of(pose));
+  const auto scale = static_cast<float>(pose.scale());
   const float voxel = std::min(other.cloud.voxel, own.cloud.voxel * scale);
   const std::size_t count = std::min(own.cloud.size(), most);
   Tally tally;

@@ -20,7 +20,7 @@ struct Contact {
 std::vector<Contact> find_contacts(const Cloud& moving, const Cloud& fixed, const Transform& pose,
                                    const IcpSettings& settings) {
   const Transform back = pose.inverse();
-  const auto scale = static_cast<float>(scale_of(pose));
+  const auto scale = static_cast<float>(pose.scale());
   const auto contact_of = [&](std::uint32_t m, std::uint32_t f) {
     const Surfel &a = moving.surfels[m], &b = fixed.surfels[f];
     const Vec3 from = pose.point(moving.positions[m]), offset = fixed.positions[f] - from;

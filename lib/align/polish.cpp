@@ -35,7 +35,7 @@ Polished polished(const Surface& moving, const Surface& fixed, Transform pose, f
   for (int level = 0; level < kPolishLevels; ++level, voxel /= kPolishLevelStep) {
     std::array<Cloud, 2>& both = clouds.emplace_back();
     parallel_each(2, [&](std::size_t side) {
-      both[side] = cloud_of(points[side], side == 0 ? voxel / static_cast<float>(scale_of(pose)) : voxel, 0);
+      both[side] = cloud_of(points[side], side == 0 ? voxel / static_cast<float>(pose.scale()) : voxel, 0);
     });
     levels.push_back({both[0], both[1]});
     const IcpResult result = run_icp(both[0], both[1], pose, icp);

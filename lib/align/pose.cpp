@@ -25,12 +25,10 @@ auto principal_changes(const Products& products, bool finds_scale) {
 
 }  // namespace
 
-double scale_of(const Transform& pose) { return std::cbrt(pose.determinant()); }
-
 double turn_degrees(const Transform& pose) {
   const auto& r = pose.rows;
   const double sine = std::hypot(r[2][1] - r[1][2], r[0][2] - r[2][0], r[1][0] - r[0][1]);
-  return std::atan2(sine, r[0][0] + r[1][1] + r[2][2] - scale_of(pose)) * 180 / std::numbers::pi;
+  return std::atan2(sine, r[0][0] + r[1][1] + r[2][2] - pose.scale()) * 180 / std::numbers::pi;
 }
 
 std::optional<Transform> pose_through(std::span<const PointPair> pairs, bool finds_scale) {

@@ -62,7 +62,7 @@ Search::Search(const Surface& moving, const Surface& fixed, bool finds_scale)
 }
 
 float Search::voxel_at(const Transform& pose) const {
-  const float moved = moving_voxel_ * static_cast<float>(scale_of(pose));
+  const float moved = moving_voxel_ * static_cast<float>(pose.scale());
   const float finest = std::max(moved, fixed_voxel_) * std::sqrt(1.f * kSearchVoxels / kMostSearchVoxels);
   return kJudgingShare * std::max(std::min(moved, fixed_voxel_), finest);
 }
@@ -108,7 +108,7 @@ std::vector<Transform> Search::propose(Look look) const {
 
   parallel_each(candidates.size(), [&](std::size_t i) {
     Candidate& candidate = candidates[i];
-    const double ratio = scale_of(candidate.pose) * moving_cloud.voxel / fixed_cloud.voxel;
+    const double ratio = candidate.pose.scale() * moving_cloud.voxel / fixed_cloud.voxel;
     const auto steps = static_cast<int>(std::lround(std::log(ratio) / std::log(kLevelStep)));
     // Shrunk further, one has too few voxels to show its detail, and any room fits in any cupboard.
     if (std::abs(steps) > 2 * kWidestReach) return;
@@ -127,7 +127,7 @@ std::vector<Transform> Search::propose(Look look) const {
 
 std::array<Cloud, 2> Search::clouds_at(const Transform& pose, float voxels) const {
   const float voxel = voxels * voxel_at(pose);
-  return {cloud_of(moving_.cover, voxel / static_cast<float>(scale_of(pose)), kSparsest),
+  return {cloud_of(moving_.cover, voxel / static_cast<float>(pose.scale()), kSparsest),
           cloud_of(fixed_.cover, voxel, kSparsest)};
 }
 
@@ -135,7 +135,7 @@ std::array<Cloud, 2> Search::clouds_at(const Transform& pose, float voxels) cons
 Fit Search::judged(std::array<Cloud, 2> clouds, const Transform& pose) const {
   Fit fit = measure_fit(JudgedCloud(std::move(clouds[0])), JudgedCloud(std::move(clouds[1])), pose, 10'000);
   const auto lock_at = [&](float voxel) {
-    return measure_lock(cloud_of(samples_[0], voxel / static_cast<float>(scale_of(pose)), 0),
+    return measure_lock(cloud_of(samples_[0], voxel / static_cast<float>(pose.scale()), 0),
                         cloud_of(samples_[1], voxel, 0), pose);
   };
   fit.lock = std::max(lock_at(voxel_at(pose)), lock_at(kCoarseLockVoxels * voxel_at(pose)));
@@ -157,7 +157,7 @@ Fit Search::fit_at(const Transform& pose) const { return judged(clouds_at(pose),
 std::optional<Fit> Search::fit_at_other_size(const Transform& pose) const {
   const auto [moving, fixed] = clouds_at(pose);
   const Transform sized = run_icp(moving, fixed, pose, {true, 20, 3000}).pose;
-  return std::abs(scale_of(sized) - 1) > kOtherSizeShare ? std::optional(fit_at(sized)) : std::nullopt;
+  return std::abs(sized.scale() - 1) > kOtherSizeShare ? std::optional(fit_at(sized)) : std::nullopt;
 }
 
 float Search::self_agreement(const Transform& pose) const {
@@ -165,7 +165,7 @@ float Search::self_agreement(const Transform& pose) const {
   parallel_each(2, [&](std::size_t side) {
     const Surface& surface = side == 0 ? moving_ : fixed_;
     if (surface.first_half == 0) return;
-    const float voxel = voxel_at(pose) / (side == 0 ? static_cast<float>(scale_of(pose)) : 1);
+    const float voxel = voxel_at(pose) / (side == 0 ? static_cast<float>(pose.scale()) : 1);
     const std::vector<Vec3>& all = surface.cover.positions;
     const auto half = [&](auto begin, auto end) {
       return JudgedCloud(cloud_of({{begin, end}, {}, {}}, voxel, kSparsest));

@@ -124,7 +124,7 @@ std::vector<Proposal> poses_from_features(const DescribedCloud& moving, const De
     if (std::any_of(proposals.begin(), proposals.end(), is_known)) continue;
     if (++tried > kSeedsTried) break;
     const std::optional<Proposal> proposal = proposal_of(group, matches, voxel, finds_scale);
-    if (proposal && std::abs(std::log(scale_of(proposal->pose) / scales.ratio)) < 3 * kVoteScaleSlack)
+    if (proposal && std::abs(std::log(proposal->pose.scale() / scales.ratio)) < 3 * kVoteScaleSlack)
       proposals.push_back(*proposal);
   }
   std::stable_sort(proposals.begin(), proposals.end(),

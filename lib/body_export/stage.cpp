@@ -30,7 +30,7 @@ bool scales_evenly(const Transform& transform) {
 
 // `transform` scales evenly.
 void set_transform(Json& node, const Transform& transform) {
-  const auto scale = static_cast<float>(std::cbrt(transform.determinant()));
+  const auto scale = static_cast<float>(transform.scale());
   const auto [x, y, z] = columns_of(transform);
   const Quat rotation = quat_from_axes({x / scale, y / scale, z / scale});
   if (transform.point({}) != Vec3{}) node["translation"] = json_of(transform.point({}));

@@ -140,7 +140,7 @@ Box bounds(const ShapeGeometry& geometry) {
 
 ShapeGeometry transformed(const ShapeGeometry& geometry, const Transform& transform) {
   if (transform == Transform{}) return geometry;
-  const double exact_scale = std::cbrt(std::abs(transform.determinant()));
+  const double exact_scale = std::abs(transform.scale());
   const auto scale = static_cast<float>(exact_scale);
   const auto turned = [&](Vec3 direction) { return normalized(transform.vector(direction) / scale); };
   return std::visit(

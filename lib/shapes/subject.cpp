@@ -100,7 +100,7 @@ float least_thickness_at(const Box& box_m) {
 FittedShapes restored(FittedShapes fitted, const Transform& to_original) {
   for (Shape& shape : fitted.shapes) shape.geometry = transformed(shape.geometry, to_original);
   for (float* size : {&fitted.tolerance_m, &fitted.mean_error_m, &fitted.worst_error_m})
-    *size *= static_cast<float>(std::cbrt(to_original.determinant()));
+    *size *= static_cast<float>(to_original.scale());
   return fitted;
 }
 

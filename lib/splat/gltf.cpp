@@ -54,7 +54,7 @@ void orthogonalise(std::array<Vec3, 3>& axes) {
 
 // Whether it only turns, moves and scales evenly.
 bool keeps_angles(const Transform& to_world) {
-  const auto scale = static_cast<float>(std::cbrt(to_world.determinant()));
+  const auto scale = static_cast<float>(to_world.scale());
   const Vec3 x = to_world.vector({1, 0, 0}) / scale, y = to_world.vector({0, 1, 0}) / scale;
   return scale > 0 && std::abs(length(x) - 1) < 1e-3f && std::abs(length(y) - 1) < 1e-3f &&
          length(cross(x, y) - to_world.vector({0, 0, 1}) / scale) < 1e-3f;

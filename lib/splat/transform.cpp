@@ -50,7 +50,7 @@ std::array<Harmonics, kMostHarmonics> mixing_for(const std::array<Vec3, 3>& axes
 
 Splats transformed(Splats splats, const Transform& transform) {
   if (transform == Transform{}) return splats;
-  const auto scale = static_cast<float>(std::cbrt(transform.determinant()));
+  const auto scale = static_cast<float>(transform.scale());
   const std::array axes{transform.vector({1, 0, 0}) / scale, transform.vector({0, 1, 0}) / scale,
                         transform.vector({0, 0, 1}) / scale};
   const Quat turn = quat_from_axes(axes);

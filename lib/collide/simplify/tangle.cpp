@@ -1,6 +1,7 @@
 #include "simplify/tangle.h"
 
 #include "groundwork/core/components.h"
+#include "groundwork/core/lists.h"
 #include "groundwork/geometry/boxes.h"
 #include "parallel.h"
 
@@ -46,11 +47,6 @@ void Tangle::keep_crossing(std::vector<std::uint32_t>& triangles) const {
       triangles[i] = crossed_by(triangles[i], scratch).empty() ? kClear : triangles[i];
   });
   std::erase(triangles, kClear);
-}
-
-void sort_uniquely(std::vector<std::uint32_t>& numbers) {
-  std::sort(numbers.begin(), numbers.end());
-  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
 }  // namespace groundwork::collide

@@ -29,6 +29,4 @@ struct Tangle {
   float rounding_m;
 };
 
-void sort_uniquely(std::vector<std::uint32_t>& numbers);
-
 }  // namespace groundwork::collide

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "groundwork/core/lists.h"
 #include "groundwork/geometry/boxes.h"
 #include "parallel.h"
 #include "simplify/handles.h"

@@ -68,7 +68,7 @@ Json report_of(const align::Alignment& found, const AlignInput& moving, const Al
   };
   const auto in_cm = [&](float length) { return rounded(100 * length * fixed.metres_per_unit(), 1000); };
   Json json{{"matrix", stored(found.pose)},
-            {"scale", rounded(align::scale_of(found.pose), 1e9)},
+            {"scale", rounded(found.pose.scale(), 1e9)},
             {"turn_degrees", rounded(align::turn_degrees(found.pose), 1000)},
             {"rms_cm", found.fit.overlap > 0 ? Json(in_cm(found.fit.rms)) : Json()},
             {"overlap", rounded(found.fit.overlap, 1000)},

@@ -87,7 +87,7 @@ Transform matrix_in(const JsonValue& json) {
     json.at(3).fail("expected 0, 0, 0, 1; the translation belongs in the last column");
   Transform matrix;
   for (int row = 0; row < 3; ++row) std::ranges::copy(json.at(row).numbers(4), matrix.rows[row].begin());
-  const double scale = std::cbrt(matrix.determinant());
+  const double scale = matrix.scale();
   bool is_even = scale >= 1e-9 && scale <= 1e9;
   for (const auto& a : matrix.rows) {
     for (const auto& b : matrix.rows)

@@ -15,8 +15,7 @@ Transform to_voxels(const Json& report, const Path& scene) {
 void write_voxels(const Path& path, const Generated& collision, const Path& scene, Json& report) {
   const Transform matrix = to_voxels(report, scene);
   const Mesh mesh = transformed(collision.mesh, matrix);
-  const auto voxel_m =
-      static_cast<float>(collision.voxel_m * std::cbrt(matrix.determinant()) / collision.working_metres_per_unit);
+  const auto voxel_m = static_cast<float>(collision.voxel_m * matrix.scale() / collision.working_metres_per_unit);
   const collide::VoxelOctree octree = collide::voxel_octree_of(mesh, voxel_m);
   const Json json{{"version", "1.1"},
                   {"asset", {{"generator", "Groundwork " + std::string(version())}}},

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "groundwork/core/groups.h"
+#include "groundwork/core/lists.h"
 
 namespace groundwork::shapes {
 namespace {
@@ -136,8 +137,7 @@ Wire::Wire(const Patches& patches) {
       from = to;
     }
   }
-  std::sort(edges.begin(), edges.end());
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+  sort_uniquely(edges);
 
   DisjointSets sets(points.size());
   for (const auto [a, b] : edges) sets.join(a, b);

@@ -2,6 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "groundwork/core/lists.h"
 #include "primitives.h"
 
 namespace groundwork::shapes {
@@ -74,8 +75,7 @@ std::vector<Pieces::Pair> Pieces::new_pairs() {
     for (const auto& [apart, id] : nearest) pairs.emplace_back(std::minmax(entry->first, id));
   }
   first_unpaired_ = next_id_;
-  std::sort(pairs.begin(), pairs.end());
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  sort_uniquely(pairs);
   return pairs;
 }
 

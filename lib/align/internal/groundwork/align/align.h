@@ -49,7 +49,6 @@ Alignment align(const Surface& moving, const Surface& fixed, const Settings& set
                 const Progress& progress = {});
 
 // Of a map that turns, moves and scales evenly.
-double scale_of(const Transform& pose);
 double turn_degrees(const Transform& pose);
 
 }  // namespace groundwork::align

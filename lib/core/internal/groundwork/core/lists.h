@@ -17,6 +17,13 @@ auto mapped(const Items& items, const Make& make) {
   return made;
 }
 
+// Leaves each once.
+template <typename Item>
+void sort_uniquely(std::vector<Item>& items) {
+  std::sort(items.begin(), items.end());
+  items.erase(std::unique(items.begin(), items.end()), items.end());
+}
+
 // 0 to count - 1.
 inline std::vector<std::uint32_t> indices_below(std::size_t count) {
   std::vector<std::uint32_t> indices(count);

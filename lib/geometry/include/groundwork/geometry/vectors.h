@@ -88,6 +88,8 @@ struct Transform {
   Vec3 point(Vec3 p) const { return apply(p, 1); }
   Vec3 vector(Vec3 v) const { return apply(v, 0); }
   double determinant() const;
+  // By how much it lengthens things, on average. Negative if it mirrors them.
+  double scale() const { return std::cbrt(determinant()); }
   // Needs a determinant other than 0.
   Transform inverse() const;
   friend bool operator==(const Transform&, const Transform&) = default;

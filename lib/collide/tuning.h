@@ -243,8 +243,8 @@ inline constexpr float kCosTread = 0.94f, kCosSteepestTread = 0.8f;  // 20 degre
 inline constexpr float kCosSharpestWinder = 0.75f;                   // three of them turn a corner, with room to spare
 inline constexpr float kStairNoiseM = 0.04f, kSteepestNosing = 0.1f;
 inline constexpr float kNosingBandM = 0.07f, kNosingGapM = 0.16f;  // how far its points stray, and lie apart
-inline constexpr float kRampLipM = 0.1f,
-                       kRampHoverM = 0.001f;  // its ends lie just clear of the floors, to cross neither
+inline constexpr float kRampLipM = 0.2f;      // past the landing's rim, which may stand a centimetre proud
+inline constexpr float kRampHoverM = 0.001f;  // its ends lie just clear of the floors, to cross neither
 
 // ---- Resolution [scans]
 

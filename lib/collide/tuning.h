@@ -421,7 +421,7 @@ inline constexpr float kOutdoorNoiseShare = 0.5f;  // of what a slope excuses: a
 inline constexpr int kMostRegionTries = 8;         // for one triangle, or rolling ground would be grown over and over
 // A plane is made level or plumb if that moves it less. Up is never known well enough to do so for a wide one.
 inline constexpr float kSquaringTolerances = 0.1f, kTreadSquaringTolerances = 0.9f;
-inline constexpr float kHighestFrontM = 1.1f, kDeepestLipBands = 1.5f, kLipQuantile = 0.8f;  // of a counter
+inline constexpr float kHighestFrontM = 1.1f, kDeepestLipTolerances = 3.3f, kLipQuantile = 0.8f;  // of a counter
 inline constexpr float kCrispFloorM = 0.015f, kDeepestHazeM = 0.04f;
 // Planes meet in a crease if they differ by 15 degrees, and if it is near. Blur has rounded it, so it costs less.
 inline constexpr float kLeastCreaseSine = 0.25f, kFarthestCreaseEdges = 1.5f, kCreaseCostShare = 0.25f;

@@ -152,7 +152,7 @@ class RegionFinder {
       // It settles where the surface crowds most.
       for (int round = 0; round < 10; ++round) region.plane = fit(grower_.members(), region.plane, core / 2 + 1e-3f);
       grower_.claim(planes_.size());
-      planes_.push_back(placed(region, band));
+      planes_.push_back(placed(region));
       bands_.push_back(band);
       return;
     }
@@ -199,12 +199,12 @@ class RegionFinder {
   }
 
   // Where an artist would put the last region's plane.
-  Plane placed(const Region& region, float band) const {
+  Plane placed(const Region& region) const {
     const Vec3 normal = region.plane.normal;
     Plane plane{region.plane.point, squared_normal(region)};
     // The front of a counter comes out to the lip of its top.
     if (std::abs(normal.z) < kUprightSine && height_m(region.plane) < kHighestFrontM)
-      plane.point += normal * std::max(0.f, lip_m(plane, kDeepestLipBands * band * region.tolerance_m));
+      plane.point += normal * std::max(0.f, lip_m(plane, kDeepestLipTolerances * region.tolerance_m));
     // Haze lies on a floor, and never under it.
     const float haze_m = region.spread * region.tolerance_m - kCrispFloorM;
     if (is_interior_ && is_floor(region)) plane.point -= normal * std::clamp(2 * haze_m, 0.f, kDeepestHazeM);

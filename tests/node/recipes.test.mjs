@@ -54,7 +54,8 @@ const DROPS = {
     const ball = new pc.Entity();
     ball.setPosition(x, y + 1, z);
     ball.addComponent("collision", { type: "sphere", radius: 0.1 });
-    ball.addComponent("rigidbody", { type: "dynamic" });
+    // It falls straight, since Bullet would kick it aside if it landed near where two triangles meet.
+    ball.addComponent("rigidbody", { type: "dynamic", linearFactor: new pc.Vec3(0, 1, 0) });
     app.root.addChild(ball);
     for (let tick = 0; tick < 180; tick++) app.update(1 / 60);
     return ball.getPosition().toArray();

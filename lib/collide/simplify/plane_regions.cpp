@@ -180,7 +180,7 @@ class RegionFinder {
   // A trainer warps a plain wall or a sloping ceiling by a few centimetres, however crisp it looks.
   bool is_warped_wall(const Region& region, float spread) const {
     return kind_ == SceneKind::kPlace && region.plane.normal.z < kCosUpright && !is_level(region.plane.normal) &&
-           region.area >= kSmallestWarpedEdges2 && spread <= kMostWarp &&
+           region.area >= kWideRegionEdges2 && spread <= kMostWarp &&
            spread * region.tolerance_m < kRoughestPlaneM && bent_share(region.plane) < kMostly;
   }
 

@@ -66,6 +66,20 @@ TEST(LevelGeometry, ACrumpledCeilingIsAPlaneButItsBeamAndAVaultStay) {
   }
 }
 
+TEST(LevelGeometry, ACofferStaysInACeilingWhoseToleranceIsWide) {
+  Scene room({.spacing_m = 0.025f});
+  room.box({0, 0, 0}, {7, 6, 2.6f});
+  for (Vec3& mean : room.splats.means) {
+    const float inside_m = 0.7f - std::max(std::abs(mean.x - 3), std::abs(mean.y - 3));
+    mean.z += mean.z > 2.59f ? std::clamp(inside_m, 0.f, 0.27f) : 0;
+  }
+  CollisionSettings settings = upright();
+  settings.tolerance_m = 0.04f;
+  const MeshTracer tracer(generate_collision(room.splats, settings).mesh);
+  EXPECT_NEAR(tracer.first_hit({{3, 3, 1.6f}, kUp}).depth, 1.27f, 0.08f);
+  EXPECT_NEAR(tracer.first_hit({{5.5f, 3, 1.6f}, kUp}).depth, 1, 0.03f);
+}
+
 // A room or a yard whose wall at x = 5 is pushed outward by `push_m(point)`.
 MeshTracer place_with_wall(bool has_ceiling, const auto& push_m) {
   Scene place({.spacing_m = 0.025f});

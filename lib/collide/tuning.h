@@ -412,7 +412,8 @@ inline constexpr float kSlantedNoise = 0.25f;
 // Nobody touches a ceiling, and scanners pay it little heed.
 inline constexpr Noise kCeilingNoise{0.4f, 4};
 inline constexpr float kWidestCeilingBand = 8, kWidestCeilingBandM = 0.2f;
-inline constexpr float kMostWarp = 1.4f;          // the spread of a wide wall that is warped, and not bent
+// A wall that is warped, and not bent, may spread by this much, if it is as large as half a door.
+inline constexpr float kMostWarp = 1.4f, kSmallestWarpedEdges2 = 400;
 inline constexpr float kRoughestPlaneM = 0.035f;  // of such a wall or a ceiling, however wide the tolerance is
 inline constexpr float kFloorNoiseM = 0.005f, kWidestNoiseM = 0.3f;  // a wider rise is the lie of the land
 inline constexpr float kCoarsestFloorM = 0.06f;    // a tolerance that would let real ground pass for a floor

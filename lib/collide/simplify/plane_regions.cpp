@@ -180,8 +180,8 @@ class RegionFinder {
   // A trainer warps a plain wall or a sloping ceiling by a few centimetres, however crisp it looks.
   bool is_warped_wall(const Region& region, float spread) const {
     return kind_ == SceneKind::kPlace && region.plane.normal.z < kCosUpright && !is_level(region.plane.normal) &&
-           region.area >= kWideRegionEdges2 && spread <= kMostWarp && spread * region.tolerance_m < kRoughestPlaneM &&
-           bent_share(region.plane) < kMostly;
+           region.area >= kSmallestWarpedEdges2 && spread <= kMostWarp &&
+           spread * region.tolerance_m < kRoughestPlaneM && bent_share(region.plane) < kMostly;
   }
 
   // Whether what the last region has of relief is noise. That is steep for its height; real ground and reliefs are not.

@@ -42,14 +42,18 @@ bool Intentions::is_cut(Vec3 point) const {
   return false;
 }
 
-// A fence is a plumb sheet, with no top or bottom. If nobody could stand behind a wall, it takes nothing from a player.
+// The barrier is made of plumb sheets, with no top or bottom.
+bool Intentions::is_barrier(const MeshHit& hit) const {
+  return settings_.has_barrier && hit &&
+         std::ranges::none_of(scene_.stored_mesh.triangles[hit.triangle], [&](auto v) { return touches_slope_[v]; });
+}
+
+// If nobody could stand behind a wall, it takes nothing from a player.
 bool Intentions::is_fence(const Sightline& line) const {
   constexpr float kFenceHeightM = 2.5f;
   constexpr int kNearestStep = 2, kFarthestStep = 4;
   if (!is_plumb(line.hit.normal)) return false;
-  const Triangle& corners = scene_.stored_mesh.triangles[line.hit.triangle];
-  if (settings_.has_barrier && std::none_of(corners.begin(), corners.end(), [&](auto v) { return touches_slope_[v]; }))
-    return true;
+  if (is_barrier(line.hit)) return true;
   for (int step = kNearestStep; step <= kFarthestStep; ++step) {
     const Vec3 behind = line.ray.at(line.hit.depth) - line.hit.normal * (step * kFloorStepM);
     if (floor_.find(column_of(behind), behind.z - kFenceHeightM / 2, kFenceHeightM / 2) >= 0) return false;
@@ -74,11 +78,14 @@ bool Intentions::allow_for(Sightline& line) const {
     const auto is_before = [&](float by_m) { return line.is_blocked() && line.hit.depth < line.seen.depth_25 - by_m; };
     return (is_before(kCrispM) && is_fence(line)) || (is_before(0) && is_ramp(line));
   };
+  const MeshHit first = line.hit;
   for (int sheets = 0; sheets < kMostSheets && !places_.empty() && is_meant(); ++sheets) {
     const float passed = line.hit.depth + kSheetM;
     line.hit = scene_.mesh.first_hit({ray.at(passed), ray.direction});
     line.hit.depth += passed;
   }
+  // If it is all that stands before the splats, it is their wall.
+  if (line.is_leak() && !is_barrier(first)) line.hit = first;
   if (additions_ && additions_->first_hit({ray.origin, ray.direction, std::min(line.hit.depth + kNudgeM, ray.reach)}))
     return false;
   return !(line.is_opaque() && is_cut(ray.at(line.seen.depth_50)));

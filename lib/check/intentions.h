@@ -18,6 +18,7 @@ class Intentions {
   bool allow_for(Sightline& line) const;
 
  private:
+  bool is_barrier(const MeshHit& hit) const;
   bool is_fence(const Sightline& line) const;
   bool is_ramp(const Sightline& line) const;
 

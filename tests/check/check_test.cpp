@@ -177,6 +177,24 @@ TEST(Check, FindsNoHoleUnderASolid) {
   EXPECT_GT(report.largest_phantom_m2, 2);
 }
 
+// Nobody could stand behind such a wall, so it looks like a fence.
+TEST(Check, CountsNoLeakWhereAPlumbWallStandsBeforeItsSplats) {
+  const Quad floor{{}, {4, 0, 0}, {0, 4, 0}};
+  Random random(7);
+  Splats splats;
+  cover(splats, floor, {}, random);
+  cover(splats, Quad{{4, 0, 0}, {0, 0, 3}, {0, 4, 0}}, {}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{1, 1, 0}, {3, 3, 0}});
+  for (const float before_m : {0.12f, 0.4f}) {
+    Mesh mesh = mesh_of(floor);
+    append(mesh, mesh_of(Quad{{4 - before_m, 0, 0}, {0, 0, 3}, {0, 4, 0}}));
+    const CheckReport report = check_collision({splats, mesh, {}}, places, kQuick);
+    EXPECT_LT(report.leak_in_open.value(), 1) << before_m;
+    EXPECT_EQ(report.phantom.value() > 4, before_m > 0.25f) << report.phantom.value();
+  }
+}
+
 TEST(Check, InventsNoSidewaysShiftOverABareFloor) {
   Random random(5);
   Splats splats;

@@ -82,7 +82,7 @@ std::string fingerprint(const CollisionSettings& s) {
   if (s.keep_all) add("all", {});
   if (s.barrier) add("barrier", {});
   if (s.stairs == Stairs::kRamps) add("ramps", {});
-  if (s.flat_walls) add("flat", {});
+  if (s.fog != Fog::kPad) add("fog", {static_cast<double>(s.fog)});
   add("opacity", {s.min_opacity});
   add("agent", {s.agent.radius_m, s.agent.height_m, s.agent.step_height_m, s.agent.max_slope_degrees});
   return text + " " + fingerprint(s.edits);

@@ -379,20 +379,28 @@ inline constexpr float kRoundingShare = 1e-6f;        // of a mesh's size: a few
 
 inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
 // A wall is larger than a rack of coats. This share of it is foggy, and its front strays this far from a plane.
-inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.5f, kDeepestFogM = 0.5f;
+inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.6f, kDeepestFogM = 0.5f;
 inline constexpr float kFogSine = 0.15f;      // it leans by no more
-inline constexpr float kFogCoreM = 0.03f;     // its plane is where most of its front lies within this
+inline constexpr float kCosFogFold = -0.5f;   // fog that faces further away is the wall's other side
+inline constexpr float kFogCoreM = 0.04f;     // its plane is where most of its front lies within this
 inline constexpr float kFarthestFogM = 0.8f;  // overhangs and tunnels belong to it this far out,
 inline constexpr int kFarthestFogRings = 16;  // and this many edges on
-// What stands out, or lies behind, by more than this is a thing.
-struct FogRule {
-  float bulge_tolerances, pit_tolerances;
-};
-// The first stays as close to the splats as `check` asks. The second takes all but the crispest things for fog.
-inline constexpr FogRule kFaithfulFog{3.5f, 2.25f}, kFlattenedFog{12, 12};
+// A thing stands out by more than this, unless it is a wide bank; or it lies behind by more than this.
+inline constexpr float kHighestFogTolerances = 4.5f, kHighestFogBankTolerances = 16;
+inline constexpr float kDeepestFogPitTolerances = 12, kDeepestCeilingPitTolerances = 30;
 inline constexpr float kMostFogVotes = 5;        // of one vertex, for being a thing
+inline constexpr float kSureFloorVotes = 1.5f;   // can't be overruled
 inline constexpr float kAbuttingFogSay = 0.05f;  // the weight of the votes of a floor or a side wall
-inline constexpr int kFogVoteRounds = 12, kFogRelaxRounds = 20, kFogCutRounds = 3;
+inline constexpr int kFogVoteRounds = 12, kUnfoldingRounds = 30, kFogCutRounds = 3;
+inline constexpr float kLargestFogScrapM2 = 2;  // that was pressed into a wall, and then cut loose
+inline constexpr float kLargestWispM2 = 0.25f;  // less than the seat of a chair whose legs were missed
+
+// A bank gets a pad if it is deeper than the usual player's radius, and wider than a head and shoulders.
+inline constexpr float kEyeClearanceM = 0.25f, kSmallestFogBankM2 = 0.6f, kFogBankLinkM = 0.3f;
+inline constexpr float kPadRimShare = 0.1f;  // of a bank, that lies beyond each edge of the top
+inline constexpr float kShortestBevelHeights = 0.5f, kLongestBevelHeights = 2;
+inline constexpr float kPadMarginM = 0.1f;  // from the ends of the wall, and from another pad
+inline constexpr float kOnCreaseM = 0.002f;
 
 // ---- Planes. Noise is the spread about a plane, and a band the most that a region may stray, in tolerances. [scans]
 

@@ -34,22 +34,31 @@ std::optional<std::uint32_t> PointIndex::nearest(Vec3 point) const {
   return best;
 }
 
-std::vector<std::vector<Vec3>> clusters_of(std::span<const Vec3> points, float link) {
+std::vector<std::vector<std::uint32_t>> members_of_clusters(std::span<const Vec3> points, float link) {
   const PointIndex index(points, link);
-  std::vector<std::vector<Vec3>> clusters;
+  std::vector<std::vector<std::uint32_t>> clusters;
   std::vector<bool> taken(points.size());
   for (std::size_t seed = 0; seed < points.size(); ++seed) {
     if (taken[seed]) continue;
     taken[seed] = true;
-    std::vector<Vec3>& cluster = clusters.emplace_back(1, points[seed]);
+    std::vector<std::uint32_t>& cluster = clusters.emplace_back(1, static_cast<std::uint32_t>(seed));
     for (std::size_t done = 0; done < cluster.size(); ++done) {
-      index.for_each_near(cluster[done], [&](std::uint32_t i) {
-        if (!taken[i]) cluster.push_back(points[i]);
+      index.for_each_near(points[cluster[done]], [&](std::uint32_t i) {
+        if (!taken[i]) cluster.push_back(i);
         taken[i] = true;
       });
     }
   }
   std::stable_sort(clusters.begin(), clusters.end(), [](const auto& a, const auto& b) { return a.size() > b.size(); });
+  return clusters;
+}
+
+std::vector<std::vector<Vec3>> clusters_of(std::span<const Vec3> points, float link) {
+  std::vector<std::vector<Vec3>> clusters;
+  for (const std::vector<std::uint32_t>& members : members_of_clusters(points, link)) {
+    std::vector<Vec3>& cluster = clusters.emplace_back();
+    for (const std::uint32_t i : members) cluster.push_back(points[i]);
+  }
   return clusters;
 }
 

@@ -71,7 +71,7 @@ TEST_F(Generate, AnyChangeRebuilds) {
   for (const char* flag :
        {"--voxel=0.15", "--tolerance=0.03", "--max-triangles=900", "--min-opacity=0.1", "--up=+z",
         "--metres-per-unit=1.01", "--bounds=-9,-9,-9,9,9,9", "--start=4.8,2.5,1", "--keep-all", "--barrier",
-        "--stairs=ramps", "--flat-walls", "--agent-radius=0.2", "--remove-sphere=1,1,0,0.3"}) {
+        "--stairs=ramps", "--fog=keep", "--agent-radius=0.2", "--remove-sphere=1,1,0,0.3"}) {
     flags.emplace_back(flag);
     EXPECT_TRUE(rebuilds(flags)) << flag;
   }

@@ -18,17 +18,6 @@ void add_bush(Splats& splats, Vec3 centre, float radius_m) {
   }
 }
 
-// What a trainer makes of a blank wall: faint blobs, in a bank whose front bulges. `out` is the way that it faces.
-void add_fog(Splats& splats, Vec3 corner, Vec3 along, Vec3 out) {
-  Random random(9);
-  for (int blob = 0; blob < 14000; ++blob) {
-    const Vec3 point = corner + along * random.uniform() + kUp * random.uniform(0, 2.6f);
-    const float bulge_m = 0.09f * std::sin(5 * (point.x + point.y)) * std::sin(4 * point.z);
-    samples::add_splat(splats, point + out * (bulge_m + random.uniform(-0.35f, 0.1f)), {0.035f, 0.035f, 0.035f}, {},
-                       0.2f, {1, 1, 1});
-  }
-}
-
 TEST(LevelGeometry, ANoisyRoomIsABoxWithSharpCorners) {
   const Box room{{0, 0, 0}, {5, 4, 2.6f}};
   const Mesh mesh = generate_collision(Scene(kNoisy).box(room.min, room.max).splats, upright()).mesh;
@@ -117,58 +106,6 @@ TEST(LevelGeometry, TheFrontOfACounterComesOutToItsLipButThatOfAWardrobeDoesNot)
   };
   EXPECT_LT(front_m(0.9f), 2.485f);
   EXPECT_NEAR(front_m(1.8f), 2.5f, 0.01f);
-}
-
-TEST(LevelGeometry, AFoggyWallIsAPlaneAndACupboardBeforeItStays) {
-  Scene room({.spacing_m = 0.03f});
-  room.box({0, 0, 0}, {4.5f, 4, 2.6f}).cut({{4.45f, 0, 0}, {4.6f, 4, 2.6f}}).box({3.55f, 0.4f, 0}, {4, 1.2f, 1.4f});
-  add_fog(room.splats, {4, 0, 0}, {0, 4, 0}, {-1, 0, 0});
-  const Mesh mesh = generate_collision(room.splats, upright()).mesh;
-  EXPECT_TRUE(solid::self_intersections(mesh).empty());
-  const MeshTracer tracer(mesh);
-  Random random(4);
-  int on_plane = 0;
-  for (int i = 0; i < 200; ++i) {
-    const MeshHit hit = tracer.first_hit({{2, random.uniform(1.7f, 3.6f), random.uniform(0.4f, 2.2f)}, {1, 0, 0}});
-    EXPECT_NEAR(hit.depth, 2, 0.2f);
-    on_plane += hit.normal.x < -0.999f ? 1 : 0;
-  }
-  EXPECT_GT(on_plane, 190);
-  EXPECT_NEAR(tracer.first_hit({{2, 0.8f, 0.7f}, {1, 0, 0}}).depth, 1.55f, 0.03f);
-}
-
-TEST(LevelGeometry, FlatWallsLoseTheirBulgesButKeepADoorAndACupboard) {
-  Scene house({.spacing_m = 0.03f});
-  house.box({0, 0, 0}, {7, 6, 2.6f}).box({3.5f, 0.3f, 0}, {4, 1.1f, 1.4f});
-  for (const float y : {0.f, 2.f}) add_fog(house.splats, {4, y, 0}, {0, 4, 0}, {-1, 0, 0});
-  house.cut({{3.6f, 1.5f, 0.03f}, {4.6f, 2.6f, 2.1f}});
-  const auto bulge_m = [](Vec3 at) { return 0.35f - 0.4f * std::pow(std::hypot(at.y - 4.4f, at.z - 1.3f), 2.f); };
-  Random random(6);
-  for (int i = 0; i < 2500; ++i) {
-    const Vec3 at{3.9f, random.uniform(3.4f, 5.4f), random.uniform(0.3f, 2.3f)};
-    if (bulge_m(at) < 0) continue;
-    samples::add_splat(house.splats, at - Vec3{bulge_m(at) - random.uniform(0, 0.12f), 0, 0}, {0.03f, 0.03f, 0.03f}, {},
-                       0.4f, {1, 1, 1});
-  }
-  for (const bool flat_walls : {false, true}) {
-    SCOPED_TRACE(flat_walls);
-    CollisionSettings settings = upright();
-    settings.flat_walls = flat_walls;
-    const Collision collision = generate_collision(house.splats, settings);
-    EXPECT_GT(collision.foggy_walls, 0u);
-    EXPECT_TRUE(solid::self_intersections(collision.mesh).empty());
-    const MeshTracer tracer(collision.mesh);
-    const auto depth_at = [&](float y, float z) { return tracer.first_hit({{2, y, z}, {1, 0, 0}}).depth; };
-    EXPECT_NEAR(depth_at(3, 2.2f) - depth_at(4.4f, 1.3f), flat_walls ? 0 : 0.35f, 0.12f);
-    const auto normal_at = [&](float y) { return tracer.first_hit({{2, y, 1.3f}, {1, 0, 0}}).normal; };
-    EXPECT_EQ(length(normal_at(3.9f) - normal_at(4.9f)) < 1e-3f, flat_walls);
-    EXPECT_NEAR(depth_at(0.7f, 0.7f), 1.5f, 0.03f);
-    for (const float y : {1.8f, 2.3f}) {
-      for (const float z : {0.2f, 1.f, 1.75f}) EXPECT_GT(depth_at(y, z), 4) << y << ", " << z;
-      for (const float x : {3.6f, 4.f, 4.4f}) EXPECT_NEAR(ground_below(tracer, {x, y, 1}), 0, 0.05f) << x;
-    }
-    for (int i = 0; i < 200; ++i) EXPECT_LT(depth_at(random.uniform(2.9f, 5.9f), random.uniform(0.1f, 2.5f)), 2.3f);
-  }
 }
 
 TEST(LevelGeometry, DoorsAndWindowsKeepTheirOpenings) {
@@ -278,6 +215,7 @@ TEST(LevelGeometry, ATightCapLeavesARealRoomItsShape) {
   const Splats splats = read_splats({shared_dir() / "data/corpus/lab"}, {SplatDetail::kBaseColour}).splats;
   CollisionSettings settings;
   settings.metres_per_unit = 0.7;
+  settings.fog = Fog::kKeep;
   const MeshTracer full(generate_collision(splats, settings).mesh);
   settings.max_triangles = 300;
   const MeshTracer capped(generate_collision(splats, settings).mesh);

@@ -265,7 +265,11 @@ void add_collision_flags(Command& command, CollisionSettings& settings) {
                 "Keep stairs as they are, or lay ramps over them (default steps)", [](const std::string& text) {
                   return choice_of<Stairs>(text, {"steps", "ramps"});
                 });
-  command.flag("--flat-walls", settings.flat_walls, "Lay foggy walls wholly flat, even where their splats bulge");
+  command.value("--fog", "pad|flatten|keep", settings.fog,
+                "Lay foggy walls flat and pad their deepest fog, lay them wholly flat, or follow the fog (default pad)",
+                [](const std::string& text) {
+                  return choice_of<Fog>(text, {"pad", "flatten", "keep"});
+                });
   add_agent_flags(command, settings.agent);
 }
 
@@ -288,7 +292,7 @@ void add_scan_flags(Command& command, jobs::ScanOptions& scan) {
                                     {"keep_all", "--keep-all"},
                                     {"barrier", "--barrier"},
                                     {"stairs", "--stairs"},
-                                    {"flat_walls", "--flat-walls"},
+                                    {"fog", "--fog"},
                                     {"agent_radius_m", "--agent-radius"},
                                     {"agent_height_m", "--agent-height"},
                                     {"step_height_m", "--step-height"},

@@ -278,8 +278,10 @@ MergedCollision Pipeline::merge() {
     }
     const SceneKind kind = result.is_object ? SceneKind::kObject : SceneKind::kPlace;
     Simplifiable surface = stitched(std::move(tiles));
-    result.foggy_walls = polish(surface, result.voxel_m, kind, shared.analysis.ceiling_height.has_value(),
-                                settings_.flat_walls ? kFlattenedFog : kFaithfulFog);
+    const FogFigures fog =
+        polish(surface, result.voxel_m, kind, shared.analysis.ceiling_height.has_value(), settings_.fog);
+    result.foggy_walls = fog.walls;
+    result.fog_pads = fog.pads;
     Finished finished =
         finish(std::move(surface), kind, places, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);
     result.mesh = std::move(finished.mesh);

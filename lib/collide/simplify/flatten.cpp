@@ -111,7 +111,7 @@ PlaneSet crease_behind(const Simplifiable& surface, const Triangle& triangle) {
 void flatten(Simplifiable& surface, PlaneRegions regions) {
   if (regions.planes.empty()) return;
   surface.planes = regions.planes;
-  surface.on_planes.assign(surface.quadrics.size(), {});
+  surface.on_planes.resize(surface.quadrics.size());
   const Fans fans(surface.mesh);
   std::vector<Wing> room;
   std::vector<std::uint32_t> waiting(surface.quadrics.size());

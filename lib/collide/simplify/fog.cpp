@@ -1,200 +1,167 @@
 #include "simplify/fog.h"
 
-#include "groundwork/geometry/plane_fit.h"
+#include <numeric>
+
+#include "groundwork/core/groups.h"
 #include "groundwork/geometry/plane_grower.h"
-#include "simplify/faces.h"
+#include "groundwork/geometry/point_index.h"
+#include "simplify/foggy_walls.h"
 #include "simplify/handles.h"
+#include "simplify/pads.h"
+#include "simplify/press.h"
+#include "surface/parts.h"
 #include "surface/rings.h"
 
 namespace groundwork::collide {
 namespace {
 
-struct FoggyWalls {
-  std::vector<Plane> planes;
-  std::vector<std::uint32_t> of_triangle;  // or kNoRegion
-};
-
-class WallFinder {
+// Tells fog from the things in it.
+class FogJudge {
  public:
-  explicit WallFinder(const Simplifiable& surface)
-      : surface_(surface), faces_(faces_of(surface)), grower_(faces_.size()), is_tried_(faces_.size()) {}
+  FogJudge(const Simplifiable& surface, const FoggyWalls& walls)
+      : surface_(surface),
+        at_(surface.mesh.vertices),
+        walls_(walls.planes),
+        rings_(surface.mesh),
+        wall_of_(at_.size(), kNoRegion) {
+    // A vertex has the nearest wall of its triangles, or the one whose overhangs and hollows lead to it.
+    std::vector<std::uint32_t> front;
+    const auto off_m = [&](std::uint32_t v, std::uint32_t wall) {
+      if (wall == kNoRegion) return kFarthestFogM;
+      // Where a wall is bent, one side of it may be nearer to the plane of the other.
+      const float height_m = std::abs(walls_[wall].height_of(at_[v]));
+      return facing_of(v, wall) < kCosFogFold ? std::midpoint(height_m, kFarthestFogM) : height_m;
+    };
+    const auto offer = [&](std::uint32_t v, std::uint32_t wall) {
+      if (off_m(v, wall) >= off_m(v, wall_of_[v])) return;
+      wall_of_[v] = wall;
+      front.push_back(v);
+    };
+    for (std::size_t t = 0; t < surface.mesh.triangles.size(); ++t) {
+      for (const std::uint32_t v : surface.mesh.triangles[t]) offer(v, walls.of_triangle[t]);
+    }
+    for (int ring = 0; ring < kFarthestFogRings; ++ring) {
+      for (const std::uint32_t v : std::exchange(front, {})) {
+        for (const Rings::Edge& edge : rings_[v]) offer(edge.from, wall_of_[v]);
+      }
+    }
+  }
 
-  FoggyWalls run() {
-    std::vector<std::uint32_t> seeds;
-    for (std::uint32_t t = 0; t < faces_.size(); ++t) {
-      if (is_foggy(t) && is_wall_or_ceiling(faces_[t].normal, kCosUpright)) seeds.push_back(t);
+  // By vertex: its wall, if it lies no further off that or its `pads` than the haze around it excuses; else kNoRegion.
+  // Neighbours vote, so that what is left standing is a few whole things, and no rash of spikes.
+  std::vector<std::uint32_t> walls_of_fog(float bulge_tolerances, std::span<const std::vector<Pad>> pads) const {
+    std::vector<std::uint32_t> members;
+    std::vector<float> doubts(at_.size()), says(at_.size());
+    for (std::uint32_t v = 0; v < at_.size(); ++v) {
+      if (wall_of_[v] == kNoRegion) continue;
+      members.push_back(v);
+      doubts[v] = std::min(kMostFogVotes, doubt_of(v, bulge_tolerances, pads[wall_of_[v]]));
+      // A floor stands out of every wall, which tells nothing of the fog beside it.
+      const bool abuts = std::abs(facing_of(v, wall_of_[v])) < kCosUpright && !surface_.quadrics[v].is_foggy;
+      says[v] = surface_.quadrics[v].area * (abuts ? kAbuttingFogSay : 1);
     }
-    std::ranges::stable_sort(seeds, std::greater(), [&](std::uint32_t t) { return faces_[t].area_m2; });
-    std::vector<Plane> walls;
-    for (const std::uint32_t seed : seeds) {
-      const std::optional<Plane> wall = is_tried_[seed] ? std::nullopt : grow(seed);
-      if (!wall) continue;
-      grower_.claim(walls.size());
-      walls.push_back(*wall);
+    const std::vector<float> own_doubts = doubts;
+    for (int round = 0; round < kFogVoteRounds; ++round) {
+      const std::vector<float> old = doubts;
+      for (const std::uint32_t v : members) {
+        float weight = surface_.quadrics[v].area, sum = weight * old[v];
+        for (const Rings::Edge& edge : rings_[v]) {
+          sum += says[edge.from] * old[edge.from];
+          weight += says[edge.from];
+        }
+        doubts[v] = sum / weight;
+      }
     }
-    return {std::move(walls), grower_.region_of()};
+    std::vector<std::uint32_t> wall_of = wall_of_;
+    for (const std::uint32_t v : members) {
+      // The leg of a chair would be outvoted by the floor around it, and the brink of a stairwell by the ceiling below.
+      const bool is_sure =
+          is_on_floor(v) ? own_doubts[v] > kSureFloorVotes : is_behind(v) && !surface_.quadrics[v].is_foggy;
+      if (doubts[v] > 1 || is_sure) wall_of[v] = kNoRegion;
+    }
+    return wall_of;
   }
 
  private:
-  bool is_foggy(std::uint32_t t) const {
-    return std::ranges::count_if(surface_.mesh.triangles[t], [&](auto v) { return surface_.quadrics[v].is_foggy; }) > 1;
-  }
-  static bool is_wall_or_ceiling(Vec3 normal, float sine) {
-    return std::abs(normal.z) < sine || (normal.z < 0 && std::hypot(normal.x, normal.y) < sine);
-  }
-  static Vec3 squared(Vec3 n) { return normalized(std::abs(n.z) > kCosGround ? Vec3{0, 0, n.z} : Vec3{n.x, n.y, 0}); }
-
-  Vec3 middle_of(std::uint32_t t) const {
-    const auto [a, b, c] = surface_.mesh.triangles[t];
-    return (surface_.mesh.vertices[a] + surface_.mesh.vertices[b] + surface_.mesh.vertices[c]) / 3;
+  bool is_on_floor(std::uint32_t v) const { return walls_[wall_of_[v]].normal.z > 0; }
+  float facing_of(std::uint32_t v, std::uint32_t wall) const {
+    return dot(normalized(surface_.quadrics[v].facing), walls_[wall].normal);
   }
 
-  FittedPlane fit(std::span<const std::uint32_t> members, const Plane& old, float outlier_m) const {
-    PlaneFit points;
-    for (const std::uint32_t t : members) {
-      // Crisp patches, such as a poster or a socket, know best where the wall is.
-      const float weight = faces_[t].area_m2 * std::max(0.f, dot(faces_[t].normal, old.normal)) / faces_[t].tolerance_m;
-      for (const std::uint32_t v : surface_.mesh.triangles[t]) {
-        const float off = old.height_of(surface_.mesh.vertices[v]) / outlier_m;
-        points.add(surface_.mesh.vertices[v], 1e-12 + weight / (1 + off * off));
-      }
+  // On the other side of its wall.
+  bool is_behind(std::uint32_t v) const {
+    return walls_[wall_of_[v]].height_of(at_[v]) < 0 && facing_of(v, wall_of_[v]) < -kCosLevel;
+  }
+
+  // Over 1 for a thing.
+  float doubt_of(std::uint32_t v, float bulge_tolerances, std::span<const Pad> pads) const {
+    const Plane& wall = walls_[wall_of_[v]];
+    const float height_m = wall.height_of(at_[v]), tolerance_m = surface_.quadrics[v].tolerance_m();
+    if (is_behind(v)) return kInfinity;
+    if (is_on_floor(v)) return std::abs(height_m) / (kWidestBand * tolerance_m);
+    if (height_m < 0)
+      return -height_m / ((wall.normal.z < 0 ? kDeepestCeilingPitTolerances : kDeepestFogPitTolerances) * tolerance_m);
+    float covered_m = 0;
+    for (const Pad& pad : pads) {
+      if (const float pad_m = pad.height_m(at_[v]); pad_m > 0) covered_m = pad_m + kEyeClearanceM;
     }
-    FittedPlane plane = points.plane();
-    if (dot(plane.normal, old.normal) < 0) plane.normal = -plane.normal;
-    return plane;
-  }
-
-  std::optional<Plane> grow(std::uint32_t seed) {
-    const auto neighbours = [&](std::uint32_t t, const auto& visit) { faces_[t].for_each_beside(visit); };
-    const auto fits = [&](std::uint32_t t, const Plane& plane) {
-      return std::abs(plane.height_of(middle_of(t))) < kDeepestFogM &&
-             dot(faces_[t].normal, plane.normal) > kCosUpright;
-    };
-    const auto refit = [&](std::span<const std::uint32_t> members, const Plane& old) -> Plane {
-      const FittedPlane plane = fit(members, old, kDeepestFogM);
-      return {plane.point, squared(plane.normal)};
-    };
-    const Plane last = grower_.grow(seed, {middle_of(seed), squared(faces_[seed].normal)}, 16, neighbours, fits, refit);
-    const std::span<const std::uint32_t> members = grower_.members();
-    float area_m2 = 0, foggy_m2 = 0;
-    for (const std::uint32_t t : members) {
-      is_tried_[t] = true;
-      area_m2 += faces_[t].area_m2;
-      foggy_m2 += is_foggy(t) ? faces_[t].area_m2 : 0;
-    }
-    if (area_m2 < kSmallestFogM2 || foggy_m2 < kLeastFoggyShare * area_m2) return std::nullopt;
-    FittedPlane plane = fit(members, last, kDeepestFogM);
-    for (int round = 0; round < 24; ++round) plane = fit(members, {plane.point, squared(plane.normal)}, kFogCoreM);
-    if (!is_wall_or_ceiling(plane.normal, kFogSine) || std::sqrt(12 * plane.variances.y) < kNarrowestFogM)
-      return std::nullopt;
-    return Plane{plane.point, squared(plane.normal)};
+    return std::max(0.f, height_m - covered_m) / (bulge_tolerances * tolerance_m);
   }
 
   const Simplifiable& surface_;
-  std::vector<Face> faces_;
-  PlaneGrower grower_;
-  std::vector<bool> is_tried_;
+  std::span<const Vec3> at_;
+  std::span<const Plane> walls_;
+  Rings rings_;
+  std::vector<std::uint32_t> wall_of_;
 };
 
-// By vertex: the nearest wall of its triangles, or the one whose overhangs and hollows lead to it.
-std::vector<std::uint32_t> walls_of_vertices(const Mesh& mesh, const Rings& rings, const FoggyWalls& walls) {
-  std::vector<std::uint32_t> wall_of(mesh.vertices.size(), kNoRegion), front;
-  const auto off_m = [&](std::uint32_t v, std::uint32_t wall) {
-    return wall == kNoRegion ? kFarthestFogM : std::abs(walls.planes[wall].height_of(mesh.vertices[v]));
-  };
-  const auto offer = [&](std::uint32_t v, std::uint32_t wall) {
-    if (off_m(v, wall) >= off_m(v, wall_of[v])) return;
-    wall_of[v] = wall;
-    front.push_back(v);
-  };
-  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
-    for (const std::uint32_t v : mesh.triangles[t]) offer(v, walls.of_triangle[t]);
+// Small islands that float where the fog was are more of it.
+void drop_wisps(Simplifiable& surface) {
+  std::vector<Vec3> fog;
+  for (std::size_t v = 0; v < surface.quadrics.size(); ++v) {
+    if (surface.quadrics[v].is_pressed && surface.quadrics[v].facing.z <= 0) fog.push_back(surface.mesh.vertices[v]);
   }
-  for (int ring = 0; ring < kFarthestFogRings; ++ring) {
-    for (const std::uint32_t v : std::exchange(front, {})) {
-      for (const Rings::Edge& edge : rings[v]) offer(edge.from, wall_of[v]);
-    }
-  }
-  return wall_of;
-}
-
-// Those vertices of walls that lie no further off than the haze around them excuses. Neighbours vote, so that what is
-// left standing is a few whole things, and no rash of spikes.
-std::vector<std::uint32_t> fog_of(const Simplifiable& surface, const Rings& rings, std::span<const Plane> walls,
-                                  std::span<const std::uint32_t> wall_of, const FogRule& rule) {
-  std::vector<std::uint32_t> members;
-  std::vector<float> doubts(wall_of.size()), says(wall_of.size());
-  for (std::uint32_t v = 0; v < wall_of.size(); ++v) {
-    if (wall_of[v] == kNoRegion) continue;
-    const float height = walls[wall_of[v]].height_of(surface.mesh.vertices[v]) / surface.quadrics[v].tolerance_m();
-    doubts[v] = std::min(kMostFogVotes, height > 0 ? height / rule.bulge_tolerances : -height / rule.pit_tolerances);
-    // The other side of a wall is no pit in this one.
-    const float facing = dot(normalized(surface.quadrics[v].facing), walls[wall_of[v]].normal);
-    if (height < 0 && facing < -kCosLevel) doubts[v] = kMostFogVotes;
-    // A floor stands out of every wall, which tells nothing of the fog beside it.
-    const bool abuts = std::abs(facing) < kCosUpright && !surface.quadrics[v].is_foggy;
-    says[v] = surface.quadrics[v].area * (abuts ? kAbuttingFogSay : 1);
-    members.push_back(v);
-  }
-  for (int round = 0; round < kFogVoteRounds; ++round) {
-    const std::vector<float> old = doubts;
-    for (const std::uint32_t v : members) {
-      float weight = surface.quadrics[v].area, sum = weight * old[v];
-      for (const Rings::Edge& edge : rings[v]) {
-        if (wall_of[edge.from] == kNoRegion) continue;
-        sum += says[edge.from] * old[edge.from];
-        weight += says[edge.from];
-      }
-      doubts[v] = sum / weight;
-    }
-  }
-  std::erase_if(members, [&](std::uint32_t v) { return doubts[v] > 1; });
-  return members;
+  const PointIndex index(fog, kFarthestFogM);
+  const Parts parts = find_parts(surface.mesh);
+  std::vector<bool> is_wisp;
+  for (const Parts::Part& part : parts.all)
+    is_wisp.push_back(part.area_m2 < kLargestWispM2 && index.nearest(part.box.centre()));
+  std::erase_if(surface.mesh.triangles,
+                [&](const Triangle& triangle) { return is_wisp[parts.of_vertex[triangle[0]]]; });
+  surface.drop_unused_vertices();
 }
 
 }  // namespace
 
-std::size_t clear_fog(Simplifiable& surface, const FogRule& rule) {
-  const FoggyWalls walls = WallFinder(surface).run();
-  if (walls.planes.empty()) return 0;
-  const Rings rings(surface.mesh);
-  const std::vector<std::uint32_t> wall_of = walls_of_vertices(surface.mesh, rings, walls);
-  const std::vector<std::uint32_t> fog = fog_of(surface, rings, walls.planes, wall_of, rule);
-  std::vector<Vec3>& at = surface.mesh.vertices;
-  std::vector<bool> is_fog(at.size());
-  for (const std::uint32_t v : fog) is_fog[v] = true;
-  std::vector<std::pair<std::uint32_t, PlaneSet>> inner;
-  for (const std::uint32_t v : fog) {
-    // Where two walls meet, the vertices of one of them make the crease.
-    PlaneSet set{{wall_of[v]}, 1};
-    bool is_inner = !rings.on_border(v);
-    for (const Rings::Edge& edge : rings[v]) {
-      // The two sides of a wall meet in its doors, whose outline must stay.
-      is_inner = is_inner && is_fog[edge.from] &&
-                 dot(walls.planes[wall_of[v]].normal, walls.planes[wall_of[edge.from]].normal) > -kCosGround;
-      if (!is_fog[edge.from] || wall_of[edge.from] > wall_of[v]) continue;
-      const PlaneSet both = joined(set, {{wall_of[edge.from]}, 1}).value_or(set);
-      const std::optional<Vec3> way = least_on(both, walls.planes, at[v]);
-      if (way && length(*way) < kFarthestFogM) set = both;
+FogFigures clear_fog(Simplifiable& surface, Fog fog) {
+  const FoggyWalls walls = find_foggy_walls(surface);
+  FogFigures figures;
+  figures.walls = std::ranges::count_if(walls.planes, [](const Plane& wall) { return wall.normal.z <= 0; });
+  if (walls.planes.empty() || fog == Fog::kKeep) return figures;
+
+  const FogJudge judge(surface, walls);
+  std::vector<std::vector<Pad>> pads(walls.planes.size());
+  std::vector<std::uint32_t> wall_of = judge.walls_of_fog(kHighestFogBankTolerances, pads);
+  if (fog == Fog::kPad) {
+    const Groups banks(pads.size(), [&](const auto& add) {
+      for (std::uint32_t v = 0; v < wall_of.size(); ++v) {
+        if (wall_of[v] != kNoRegion) add(wall_of[v], v);
+      }
+    });
+    for (std::size_t i = 0; i < pads.size(); ++i) {
+      if (walls.planes[i].normal.z == 0) pads[i] = pads_over(walls.planes[i], surface, banks[i]);
+      figures.pads += pads[i].size();
     }
-    at[v] += least_on(set, walls.planes, at[v]).value_or(Vec3{});
-    if (is_inner) inner.emplace_back(v, set);
+    wall_of = judge.walls_of_fog(kHighestFogTolerances, pads);
   }
-  // Each goes to the middle of its neighbours, which unfolds overhangs and shrinks hollows to nothing.
-  for (int round = 0; round < kFogRelaxRounds; ++round) {
-    for (const auto& [v, set] : inner) {
-      Vec3 middle;
-      for (const Rings::Edge& edge : rings[v]) middle += at[edge.from] / rings[v].size();
-      at[v] = middle + least_on(set, walls.planes, middle).value_or(Vec3{});
-    }
-  }
-  for (const std::uint32_t v : fog) {
-    surface.quadrics[v].lay_flat(walls.planes[wall_of[v]].normal);
-    surface.quadrics[v].is_pressed = true;
+  std::vector<std::vector<std::uint32_t>> inner = press(surface, walls.planes, std::move(wall_of));
+  for (std::size_t i = 0; i < pads.size(); ++i) {
+    for (const Pad& pad : pads[i]) pad.emboss(surface, inner[i]);
   }
   // A tunnel can't be unfolded, and would be left as triangles that lie on each other.
   for (int round = 0; round < kFogCutRounds; ++round) cut_handles(surface);
-  return walls.planes.size();
+  drop_wisps(surface);
+  return figures;
 }
 
 }  // namespace groundwork::collide

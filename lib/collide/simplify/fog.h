@@ -1,12 +1,17 @@
 #pragma once
 
+#include "groundwork/collide/generate.h"
 #include "simplify/simplifiable.h"
 
 namespace groundwork::collide {
 
+struct FogFigures {
+  std::size_t walls = 0, pads = 0;  // ceilings count as walls
+};
+
 // A plain wall gives a trainer nothing to find its depth by, so its splats form a bank of fog, whose front has bulges,
-// overhangs and tunnels. This lays such walls and ceilings of an interior flat, but for the patches that are too crisp
-// to be that far off their plane. Z is up, and the surface has no planes yet. Returns how many it found.
-std::size_t clear_fog(Simplifiable& surface, const FogRule& rule);
+// overhangs and tunnels. This lays such walls of an interior flat, with their floor and ceiling, but for the things
+// that are too crisp to be that far off. Z is up, and the surface has no planes yet.
+FogFigures clear_fog(Simplifiable& surface, Fog fog);
 
 }  // namespace groundwork::collide

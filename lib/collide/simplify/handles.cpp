@@ -26,6 +26,9 @@ Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t 
       if (std::none_of(ring.begin(), ring.end(), is_c) || rings.on_border(a) || rings.on_border(b) ||
           rings.on_border(c))
         continue;
+      // A tunnel that was pressed into a wall goes, however long the way around it is.
+      const auto is_pressed = [&](std::uint32_t v) { return surface.quadrics[v].is_pressed != 0; };
+      if (is_pressed(a) && is_pressed(b) && is_pressed(c) && surface.plane_of({a, b, c})) return {a, b, c};
       // Around a twig the normals point away from the loop's middle, and in a tunnel towards it.
       const Vec3 middle = (at[a] + at[b] + at[c]) / 3;
       float outward = 0, tolerance_m = 0;
@@ -34,9 +37,7 @@ Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t 
         tolerance_m += slack * surface.quadrics[v].tolerance_m() / 3;
       }
       const float around_m = length(at[a] - at[b]) + length(at[b] - at[c]) + length(at[c] - at[a]);
-      // What was pressed into a wall has no twigs.
-      const auto is_pressed = [&](std::uint32_t v) { return surface.quadrics[v].is_pressed != 0; };
-      const bool is_tunnel = outward < -kCosUpright || (is_pressed(a) && is_pressed(b) && is_pressed(c));
+      const bool is_tunnel = outward < -kCosUpright;
       if (around_m < (is_tunnel ? kLongestTunnelTolerances : kLongestTwigTolerances) * tolerance_m) return {a, b, c};
     }
   }

@@ -14,7 +14,13 @@ class RegionFinder {
         mesh_(surface.mesh),
         quadrics_(surface.quadrics),
         faces_(faces_of(surface)),
-        grower_(faces_.size()) {}
+        grower_(faces_.size()),
+        planes_(surface.planes),
+        bands_(planes_.size(), kWidestBand) {
+    for (std::uint32_t t = 0; t < faces_.size(); ++t) {
+      if (const auto plane = surface.plane_of(mesh_.triangles[t])) grower_.claim(t, *plane);
+    }
+  }
 
   PlaneRegions run() {
     std::vector<std::pair<float, std::uint32_t>> seeds;  // the weightiest first

@@ -14,6 +14,7 @@ struct PlaneRegions {
 
 // Finds the floors, walls, ceilings, treads and table tops, with the noise on them. Ground that is curved is left out.
 // Z is up. An interior was built flat, so more of its relief counts as noise. So were the walls of any place.
+// Any planes that the surface has already come first, with their triangles.
 PlaneRegions find_plane_regions(const Simplifiable& surface, SceneKind kind, bool is_interior);
 
 }  // namespace groundwork::collide

@@ -5,7 +5,6 @@
 #include "parallel.h"
 #include "simplify/flatten.h"
 #include "simplify/flips.h"
-#include "simplify/fog.h"
 #include "simplify/handles.h"
 #include "simplify/simplify.h"
 #include "simplify/specks.h"
@@ -39,7 +38,7 @@ Envelope flatten_in_envelope(Simplifiable& surface, float edge_m, SceneKind kind
 
 }  // namespace
 
-std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_interior, const FogRule& fog) {
+FogFigures polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_interior, Fog fog) {
   const float cube_m = kPolishCubeEdges * edge_m;
   // The cubes lie differently each time, so that no edge crosses between them in every pass.
   auto next_pass = [&, passes = 0.f](CostRange costs, const Envelope* envelope) mutable {
@@ -48,7 +47,7 @@ std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_
   split_pinches(surface);
   next_pass(kTilePasses.back(), nullptr);  // for the seams
   if (kind == SceneKind::kPlace) drop_specks(surface);
-  const std::size_t foggy_walls = is_interior ? clear_fog(surface, fog) : 0;
+  const FogFigures figures = is_interior ? clear_fog(surface, fog) : FogFigures{};
   const Envelope envelope = flatten_in_envelope(surface, edge_m, kind, is_interior);
   const float share = is_interior ? kIndoorCostShare : 1;
   for (std::size_t pass = 0; pass < kPolishPasses.size(); ++pass) {
@@ -62,7 +61,7 @@ std::size_t polish(Simplifiable& surface, float edge_m, SceneKind kind, bool is_
   retriangulate_planes(surface, Flips::kAlsoBetweenPlanes);
   bring_forward(surface);
   make_sound(surface, kind, 1, kind == SceneKind::kPlace ? &envelope : nullptr);
-  return foggy_walls;
+  return figures;
 }
 
 void make_sound(Simplifiable& surface, SceneKind kind, float slack, const Envelope* envelope) {

@@ -47,8 +47,11 @@ struct Simplifiable {
     const Vec3 next = mesh.vertices[wing.next], last = mesh.vertices[wing.last], from = mesh.vertices[moved];
     const Vec3 before = cross(next - from, last - from), after = cross(next - to, last - to);
     const float size = dot(after, after), size_before = dot(before, before);
-    if (const auto plane = set.count > 0 ? shared_plane(set, on_planes[wing.next], on_planes[wing.last]) : std::nullopt)
-      return dot(after, all[*plane].normal) > 0;
+    if (const auto plane =
+            set.count > 0 ? shared_plane(set, on_planes[wing.next], on_planes[wing.last]) : std::nullopt) {
+      // A tunnel that was pressed flat can't unfold, and must shrink until it can be cut.
+      return dot(after, all[*plane].normal) > 0 || (quadrics[moved].is_pressed && dot(before, all[*plane].normal) <= 0);
+    }
     const float kept = dot(before, after);
     if (kept > 0 && kept * kept > kCosTurnedOver * kCosTurnedOver * size * size_before) return true;
     const Vec3 facing = quadrics[moved].facing + quadrics[wing.next].facing + quadrics[wing.last].facing;

@@ -10,7 +10,8 @@ void drop_specks(Simplifiable& surface, float slack) {
   std::vector<float> least_m2(parts.all.size(), kInfinity);
   for (std::size_t v = 0; v < parts.of_vertex.size(); ++v) {
     const float edge_m = surface.quadrics[v].edge_m, strays_m = slack * surface.quadrics[v].tolerance_m();
-    const float here_m2 = std::max({kSmallestPartM2, kSmallestPartEdges2 * edge_m * edge_m,
+    const float here_m2 = std::max({surface.quadrics[v].is_pressed ? kLargestFogScrapM2 : kSmallestPartM2,
+                                    kSmallestPartEdges2 * edge_m * edge_m,
                                     std::min(spared_m2, kSmallestPartTolerances2 * strays_m * strays_m)});
     least_m2[parts.of_vertex[v]] = std::min(least_m2[parts.of_vertex[v]], here_m2);
   }

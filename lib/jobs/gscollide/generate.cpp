@@ -8,6 +8,7 @@
 #include "groundwork/jobs/supersplat.h"
 #include "lci_output.h"
 #include "scan.h"
+#include "scan_file.h"
 #include "sdf_output.h"
 #include "site.h"
 #include "voxel_output.h"
@@ -170,7 +171,7 @@ Result generate_with(GenerateCollision request, const Scan& scan, Step& step, Lo
   stopwatch.lap();
   Json json = report_of(collision, scan.origin());
   json["barrier"] = settings.barrier;
-  json["flat_walls"] = settings.flat_walls;
+  json["fog"] = kFogNames[static_cast<int>(settings.fog)];
   json["ramps"] = settings.stairs == Stairs::kRamps ? Json(collision.ramps) : Json();
   if (!settings.field_path.empty()) {
     json["field_hash"] = Hasher().add_file(settings.field_path).hex();

@@ -58,6 +58,7 @@ Json report_of(const Generated& collision, Origin origin) {
   json["floor_m2"] = rounded(collision.floor_m2, 10);
   json["sealed_m2"] = rounded(collision.sealed_m2, 100);
   json["foggy_walls"] = collision.foggy_walls;
+  json["fog_pads"] = collision.fog_pads;
   json["left_out"] = {{"invalid_splats", collision.skipped},
                       {"faint_splats", left_out.faint_splats},
                       {"huge_splats", left_out.huge_splats},
@@ -121,8 +122,9 @@ std::string describe_report(const Json& json, Log& log) {
             text_of(vec3_of(spawn.at("heading")), 2);
   if (const std::size_t walls = json.at("foggy_walls"); walls > 0) {
     text += "\n  fog       on " + with_commas(walls) + (walls == 1 ? " wall, " : " walls, ") +
-            (json.at("flat_walls") == true ? "laid flat at a guessed depth"
-                                           : "which may be lumpy; for flatter walls, add " + log.name("flat_walls"));
+            (json.at("fog") == "keep" ? "which may be lumpy" : "laid flat at a guessed depth");
+    if (const std::size_t pads = json.at("fog_pads"); pads > 0)
+      text += ", with " + with_commas(pads) + (pads == 1 ? " pad" : " pads") + " over deep fog; see " + log.name("fog");
   }
   if (const Json& ramps = json.at("ramps"); !ramps.is_null())
     text += "\n  ramps     " + (ramps == 0 ? "none, since no stairs were found" : with_commas(ramps));

@@ -170,6 +170,12 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
       check_collision(traced, survey.standing_places, checking, log.progress(0.7f * share, 0.3f * share));
   for (const Overrun& overrun : find_overruns(report, request.budgets))
     failures.push_back(failure_of(overrun, report, scan.origin(), log));
+  if (!failures.empty() && made.value("foggy_walls", Json()) > 0 && made.value("fog", Json()) != "keep") {
+    log.warn(
+        "the mesh has flat walls where the scan has fog, which counts as offset and leaks. If it looks right, raise "
+        "the budgets; to follow the fog, run `gscollide generate " +
+        log.name("fog") + " keep`");
+  }
   if (claims.is_object && !survey.standing_places.empty() && !failures.empty()) {
     failures.push_back({"kind", "the scan is a place, but was meshed as an object. If that is meant, add " +
                                     log.name("kind") + " object; if not, run `gscollide generate " + log.name("kind") +

@@ -40,7 +40,7 @@ void for_each_setting(ScanSettings& scan, const Visit& visit) {
   visit("keep_all", s.keep_all, {});
   visit("barrier", s.barrier, {});
   visit("stairs", s.stairs, {});
-  visit("flat_walls", s.flat_walls, {});
+  visit("fog", s.fog, {});
   visit("agent_radius_m", s.agent.radius_m, {0.05, 5});
   visit("agent_height_m", s.agent.height_m, {0.1, 20});
   visit("step_height_m", s.agent.step_height_m, {0, 5});
@@ -65,6 +65,8 @@ Json written(const Value& value, const Path& folder) {
     return kKindNames[static_cast<int>(value)];
   } else if constexpr (std::is_same_v<Value, Stairs>) {
     return kStairsNames[static_cast<int>(value)];
+  } else if constexpr (std::is_same_v<Value, Fog>) {
+    return kFogNames[static_cast<int>(value)];
   } else if constexpr (std::is_same_v<Value, Path>) {
     return value.empty() ? Json() : Json(fs::proximate(fs::absolute(value), folder).generic_string());
   } else if constexpr (std::is_same_v<Value, Paths>) {
@@ -112,6 +114,8 @@ void read(const JsonValue& json, Range range, Value& value) {
     value = parse_name<SceneKind>(kKindNames, json.string());
   } else if constexpr (std::is_same_v<Value, Stairs>) {
     value = parse_name<Stairs>(kStairsNames, json.string());
+  } else if constexpr (std::is_same_v<Value, Fog>) {
+    value = parse_name<Fog>(kFogNames, json.string());
   } else if constexpr (std::is_same_v<Value, Box>) {
     json.allow_only({"min", "max"});
     value = {json["min"].vec3(), json["max"].vec3()};

@@ -5,6 +5,8 @@
 
 namespace groundwork::jobs {
 
+inline constexpr std::string_view kFogNames[] = {"pad", "flatten", "keep"};
+
 Path settings_file_of(const Path& scan);
 
 // The settings that are not at their defaults, and those that `given` names, under the keys of `file`. A given one that

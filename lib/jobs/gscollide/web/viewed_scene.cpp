@@ -92,7 +92,9 @@ void ViewedScene::adopt_settings_of_mesh(const Scan& scan) {
     asked.metres_per_unit = made.at("metres_per_unit").get<double>();
   if (is_present(settings_file_of(request_.scene))) return;
   asked.barrier = made.value("barrier", Json()) == true;
-  asked.flat_walls = made.value("flat_walls", Json()) == true;
+  for (const Fog fog : {Fog::kFlatten, Fog::kKeep}) {
+    if (made.value("fog", Json()) == kFogNames[static_cast<int>(fog)]) asked.fog = fog;
+  }
   if (made.value("ramps", Json()).is_number()) asked.stairs = Stairs::kRamps;
 }
 

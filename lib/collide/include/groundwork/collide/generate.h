@@ -15,6 +15,10 @@ namespace groundwork {
 // Whether flights of stairs stay as they were scanned, or get a ramp over their steps.
 enum class Stairs { kSteps, kRamps };
 
+// What becomes of a blank wall whose splats are a bank of fog. It is laid flat, with a pad wherever a player's eye
+// would be in the fog; or it is laid wholly flat; or the mesh follows the fog.
+enum class Fog { kPad, kFlatten, kKeep };
+
 struct CollisionSettings : SurveySettings {
   std::optional<float> voxel_m;              // if absent, it follows the splats: 0.025 to 0.16 for a place
   std::optional<float> tolerance_m;          // of simplification; it grows with distance from standing places
@@ -26,7 +30,7 @@ struct CollisionSettings : SurveySettings {
   Stairs stairs = Stairs::kSteps;
   // Set down on the floor under it. If there is no room to stand there, one is chosen as if this were absent.
   std::optional<Spawn> spawn = {};
-  bool flat_walls = false;  // lay foggy walls flat even where that takes the mesh far from their splats
+  Fog fog = Fog::kPad;
 };
 
 // What did not become collision.
@@ -57,6 +61,7 @@ struct Collision : Orientation {
   std::optional<Spawn> spawn = {};  // on open floor; an object has none
   std::size_t ramps = 0;            // the flights of stairs that got one
   std::size_t foggy_walls = 0;      // and ceilings, whose depth the splats leave in doubt
+  std::size_t fog_pads = 0;
 };
 
 // Gaussians to a density field, to marching cubes, to the visible surface, to few triangles. The same splats and

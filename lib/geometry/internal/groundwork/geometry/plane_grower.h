@@ -46,6 +46,7 @@ class PlaneGrower {
   void claim(std::uint32_t region) {
     for (const std::uint32_t element : members_) region_of_[element] = region;
   }
+  void claim(std::uint32_t element, std::uint32_t region) { region_of_[element] = region; }
   const std::vector<std::uint32_t>& region_of() const { return region_of_; }
 
  private:

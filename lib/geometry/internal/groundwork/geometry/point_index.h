@@ -31,6 +31,8 @@ class PointIndex {
 
 // The groups of points that chains of links, none longer than `link`, join. The largest comes first.
 std::vector<std::vector<Vec3>> clusters_of(std::span<const Vec3> points, float link);
+// The same, as indices.
+std::vector<std::vector<std::uint32_t>> members_of_clusters(std::span<const Vec3> points, float link);
 
 // The one of `points` that is nearest to their mean, so that it lies in a group of any shape.
 Vec3 middle_point(std::span<const Vec3> points);

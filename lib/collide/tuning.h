@@ -331,7 +331,7 @@ inline constexpr Relaxation kRelaxBeforeFit{0.5f, 0.35f, 0.3f}, kRelaxAfterFit{0
 
 inline constexpr float kTouchM = 1.7f;  // from the agent: the tolerance holds this far, and then grows
 inline constexpr float kNearSlackPerM = 2.5f, kLeastFarSlack = 4, kFarSlackPerM = 2, kMostFarSlack = 23;
-inline constexpr float kMostFarGroundSlack = 7;    // whoever jumps down there must find it whole
+inline constexpr float kMostFarGroundSlack = 5;    // whoever jumps down there must find it whole
 inline constexpr float kSlackPerFineVoxel = 0.6f;  // of a coarser grade's voxel
 // Where light is stopped over a greater depth than a crisp surface takes, the mesh need follow it less closely.
 inline constexpr float kCrispSpreadTolerances = 4.6f, kSlackPerHaze = 2.5f;

@@ -115,6 +115,7 @@ std::vector<Pad> pads_over(const Plane& wall, const Simplifiable& surface, std::
     if (area_m2 < kSmallestFogBankM2) continue;
     const auto quantile_m = [&](int axis, float share) {
       std::vector<Weighted> values;
+      values.reserve(bank.size());
       for (const std::uint32_t i : bank) values.push_back({deep[i][axis], areas_m2[i]});
       return weighted_quantile(std::move(values), share);
     };

@@ -378,13 +378,14 @@ inline constexpr float kRoundingShare = 1e-6f;        // of a mesh's size: a few
 // ---- Foggy walls [scans]
 
 inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
-// A wall is larger than a rack of coats. This share of it is foggy, and its front strays this far from a plane.
-inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kLeastFoggyShare = 0.6f, kDeepestFogM = 0.5f;
-inline constexpr float kFogSine = 0.15f;      // it leans by no more
-inline constexpr float kCosFogFold = -0.5f;   // fog that faces further away is the wall's other side
-inline constexpr float kFogCoreM = 0.04f;     // its plane is where most of its front lies within this
-inline constexpr float kFarthestFogM = 0.8f;  // overhangs and tunnels belong to it this far out,
-inline constexpr int kFarthestFogRings = 16;  // and this many edges on
+// A wall is larger than a rack of coats. Its front strays this far from a plane.
+inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kDeepestFogM = 0.5f;
+inline constexpr float kLoneFoggyShare = 0.75f;  // of a wall that meets no other; curtains and plants have less
+inline constexpr float kFogSine = 0.15f;         // it leans by no more
+inline constexpr float kCosFogFold = -0.5f;      // fog that faces further away is the wall's other side
+inline constexpr float kFogCoreM = 0.04f;        // its plane is where most of its front lies within this
+inline constexpr float kFarthestFogM = 0.8f;     // overhangs and tunnels belong to it this far out,
+inline constexpr int kFarthestFogRings = 16;     // and this many edges on
 // A thing stands out by more than this, unless it is a wide bank; or it lies behind by more than this.
 inline constexpr float kHighestFogTolerances = 4.5f, kHighestFogBankTolerances = 16;
 inline constexpr float kDeepestFogPitTolerances = 12, kDeepestCeilingPitTolerances = 30;

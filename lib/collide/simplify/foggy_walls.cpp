@@ -11,28 +11,37 @@ namespace {
 class WallFinder {
  public:
   explicit WallFinder(const Simplifiable& surface)
-      : surface_(surface), faces_(faces_of(surface)), grower_(faces_.size()), is_tried_(faces_.size()) {}
+      : surface_(surface),
+        faces_(faces_of(surface)),
+        grower_(faces_.size()),
+        is_tried_(faces_.size()),
+        is_taken_(faces_.size()) {}
 
   FoggyWalls run() {
     std::vector<std::uint32_t> seeds;
     for (std::uint32_t t = 0; t < faces_.size(); ++t) {
       if (is_foggy(t) && is_square(faces_[t].normal, kCosUpright)) seeds.push_back(t);
     }
-    // Walls go first, since floors and ceilings are judged by them.
-    std::ranges::stable_sort(seeds, std::greater(), [&](std::uint32_t t) {
-      return std::pair(std::abs(faces_[t].normal.z) < kCosUpright, faces_[t].area_m2);
-    });
-    walls_.of_triangle.assign(faces_.size(), kNoRegion);
+    std::ranges::stable_sort(seeds, std::greater(), [&](std::uint32_t t) { return faces_[t].area_m2; });
     for (const std::uint32_t seed : seeds) {
       if (!is_tried_[seed]) try_seed(seed);
     }
-    return std::move(walls_);
+    FoggyWalls walls{{}, std::vector(faces_.size(), kNoRegion)};
+    for (const Front& front : fronts_) {
+      if (front.foggy_share < least_foggy_share(front)) continue;
+      for (const std::uint32_t t : front.triangles) walls.of_triangle[t] = walls.planes.size();
+      walls.planes.push_back(front.plane);
+    }
+    return walls;
   }
 
  private:
+  // Of a hazy wall, floor or ceiling, or of a curtain or a hedge that is as large.
   struct Front {
-    Box box;
-    float area_m2;
+    Plane plane;
+    std::vector<std::uint32_t> triangles;
+    Box box = {};
+    float area_m2 = 0, foggy_share = 0;
   };
 
   bool is_foggy(std::uint32_t t) const {
@@ -63,7 +72,7 @@ class WallFinder {
   }
 
   // A plane, and the triangles near it that face its way. Folds of fog join them up.
-  std::pair<Plane, std::vector<std::uint32_t>> grow(std::uint32_t seed) {
+  Front grow(std::uint32_t seed) {
     const auto neighbours = [&](std::uint32_t t, const auto& visit) { faces_[t].for_each_beside(visit); };
     const auto fits = [&](std::uint32_t t, const Plane& plane) {
       return std::abs(plane.height_of(middle_of(t))) < kDeepestFogM &&
@@ -74,53 +83,54 @@ class WallFinder {
       return {plane.point, squared(plane.normal)};
     };
     const Plane last = grower_.grow(seed, {middle_of(seed), squared(faces_[seed].normal)}, 16, neighbours, fits, refit);
-    std::vector<std::uint32_t> front;
-    std::ranges::copy_if(grower_.members(), std::back_inserter(front), [&](std::uint32_t t) {
-      return dot(faces_[t].normal, last.normal) > kCosUpright && walls_.of_triangle[t] == kNoRegion;
-    });
-    return {last, std::move(front)};
-  }
-
-  // Less is asked of a floor or ceiling that has more than its own area of foggy walls around it. Any other floor is
-  // left to the usual search for planes, which takes more care of slopes and kerbs.
-  float least_foggy_share(Vec3 normal, const Front& own) const {
-    if (normal.z == 0) return kLeastFoggyShare;
-    float around_m2 = 0;
-    for (const Front& wall : plumb_walls_) around_m2 += overlap(wall.box, own.box) ? wall.area_m2 : 0;
-    if (around_m2 > own.area_m2) return normal.z > 0 ? kMostly : kPartly;
-    return normal.z > 0 ? kInfinity : kMostly;
+    Front front{last, {}};
+    for (const std::uint32_t t : grower_.members()) {
+      is_tried_[t] = true;
+      if (is_taken_[t] || dot(faces_[t].normal, last.normal) <= kCosUpright) continue;
+      front.triangles.push_back(t);
+      front.area_m2 += faces_[t].area_m2;
+      front.foggy_share += is_foggy(t) ? faces_[t].area_m2 : 0;
+      for (const std::uint32_t v : surface_.mesh.triangles[t]) front.box.grow(surface_.mesh.vertices[v]);
+    }
+    if (front.area_m2 > 0) front.foggy_share /= front.area_m2;
+    return front;
   }
 
   void try_seed(std::uint32_t seed) {
-    const auto [rough, front] = grow(seed);
-    float area_m2 = 0, foggy_m2 = 0;
-    Box box;
-    for (const std::uint32_t t : front) {
-      is_tried_[t] = true;
-      area_m2 += faces_[t].area_m2;
-      foggy_m2 += is_foggy(t) ? faces_[t].area_m2 : 0;
-      for (const std::uint32_t v : surface_.mesh.triangles[t]) box.grow(surface_.mesh.vertices[v]);
-    }
-    if (area_m2 < kSmallestFogM2 || foggy_m2 < least_foggy_share(rough.normal, {box, area_m2}) * area_m2) return;
-    FittedPlane plane = fit(front, rough, kDeepestFogM);
+    Front front = grow(seed);
+    if (front.area_m2 < kSmallestFogM2 || front.foggy_share < kPartly) return;
+    FittedPlane plane = fit(front.triangles, front.plane, kDeepestFogM);
     if (std::sqrt(12 * plane.variances.y) < kNarrowestFogM) return;
     // It settles where the front crowds most.
-    for (int round = 0; round < 24; ++round) plane = fit(front, {plane.point, squared(plane.normal)}, kFogCoreM);
+    for (int round = 0; round < 24; ++round)
+      plane = fit(front.triangles, {plane.point, squared(plane.normal)}, kFogCoreM);
     if (!is_square(plane.normal, kFogSine)) return;
-
-    for (const std::uint32_t t : front) walls_.of_triangle[t] = walls_.planes.size();
     // Haze lies on a floor, and never under it.
-    walls_.planes.push_back(rough.normal.z > 0 ? Plane{plane.point - plane.normal * kDeepestHazeM, plane.normal}
-                                               : Plane{plane.point, squared(plane.normal)});
-    if (rough.normal.z == 0) plumb_walls_.push_back({box, area_m2});
+    front.plane = plane.normal.z > kCosGround ? Plane{plane.point - plane.normal * kDeepestHazeM, plane.normal}
+                                              : Plane{plane.point, squared(plane.normal)};
+    for (const std::uint32_t t : front.triangles) is_taken_[t] = true;
+    fronts_.push_back(std::move(front));
+  }
+
+  // Blank walls come in company, so less is asked of a front that meets more than its own area of them. Any other floor
+  // is left to the usual search for planes, which takes more care of slopes and kerbs.
+  float least_foggy_share(const Front& front) const {
+    float around_m2 = 0;
+    for (const Front& wall : fronts_) {
+      if (wall.plane.normal.z == 0 && wall.foggy_share >= kMostly && overlap(wall.box, front.box) &&
+          std::abs(dot(wall.plane.normal, front.plane.normal)) < kCosGround)
+        around_m2 += wall.area_m2;
+    }
+    const float up = front.plane.normal.z;
+    if (around_m2 > front.area_m2) return up < 0 ? kPartly : kMostly;
+    return up > 0 ? kInfinity : kLoneFoggyShare;
   }
 
   const Simplifiable& surface_;
   std::vector<Face> faces_;
   PlaneGrower grower_;
-  std::vector<bool> is_tried_;
-  FoggyWalls walls_;
-  std::vector<Front> plumb_walls_;
+  std::vector<bool> is_tried_, is_taken_;
+  std::vector<Front> fronts_;
 };
 
 }  // namespace

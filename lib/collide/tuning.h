@@ -393,8 +393,9 @@ inline constexpr float kMostFogVotes = 5;        // of one vertex, for being a t
 inline constexpr float kSureFloorVotes = 1.5f;   // can't be overruled
 inline constexpr float kAbuttingFogSay = 0.05f;  // the weight of the votes of a floor or a side wall
 inline constexpr int kFogVoteRounds = 12, kUnfoldingRounds = 30, kFogCutRounds = 3;
-inline constexpr float kLargestFogScrapM2 = 2;  // that was pressed into a wall, and then cut loose
-inline constexpr float kLargestWispM2 = 0.25f;  // less than the seat of a chair whose legs were missed
+inline constexpr float kLargestFoldM2 = 0.025f;  // to which a collapse may grow a triangle that faces into its wall
+inline constexpr float kLargestFogScrapM2 = 2;   // that was pressed into a wall, and then cut loose
+inline constexpr float kLargestWispM2 = 0.25f;   // less than the seat of a chair whose legs were missed
 
 // A bank gets a pad if it is deeper than the usual player's radius, and wider than a head and shoulders.
 inline constexpr float kEyeClearanceM = 0.25f, kSmallestFogBankM2 = 0.6f, kFogBankLinkM = 0.3f;

@@ -50,7 +50,8 @@ struct Simplifiable {
     if (const auto plane =
             set.count > 0 ? shared_plane(set, on_planes[wing.next], on_planes[wing.last]) : std::nullopt) {
       // A tunnel that was pressed flat can't unfold, and must shrink until it can be cut.
-      return dot(after, all[*plane].normal) > 0 || (quadrics[moved].is_pressed && dot(before, all[*plane].normal) <= 0);
+      const float was = dot(before, all[*plane].normal), is = dot(after, all[*plane].normal);
+      return is > 0 || (quadrics[moved].is_pressed && was <= 0 && is >= std::min(was, -2 * kLargestFoldM2));
     }
     const float kept = dot(before, after);
     if (kept > 0 && kept * kept > kCosTurnedOver * kCosTurnedOver * size * size_before) return true;

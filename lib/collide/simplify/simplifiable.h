@@ -43,7 +43,10 @@ struct Simplifiable {
   // `set` names those of `all` planes that the vertex will be on.
   bool stays_sound(std::uint32_t moved, const Fans::Wing& wing, Vec3 to, std::span<const Plane> all,
                    const PlaneSet& set) const {
-    if (becomes_needle(moved, wing, to)) return false;
+    // Pressing leaves triangles that lie along a crease, and they would hold each other there.
+    if (becomes_needle(moved, wing, to) &&
+        !(quadrics[moved].is_pressed && becomes_needle(moved, wing, mesh.vertices[moved])))
+      return false;
     const Vec3 next = mesh.vertices[wing.next], last = mesh.vertices[wing.last], from = mesh.vertices[moved];
     const Vec3 before = cross(next - from, last - from), after = cross(next - to, last - to);
     const float size = dot(after, after), size_before = dot(before, before);

@@ -159,6 +159,7 @@ TEST_P(EveryWriter, IsStaleAfterAChangeToAnyFlag) {
       {"sphere", {"kind"}},
       {"room", {"as"}},
       {"ramps", {"stairs"}},
+      {"keep", {"fog"}},
       {"Trigger", {"preset"}},
       {"query", {"collision"}},
       {"Pawn", {"object-type"}},

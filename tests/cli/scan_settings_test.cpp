@@ -56,13 +56,14 @@ TEST_F(ScanSettings, AreSavedUsedByEveryCommandAndOverruledByFlags) {
       written("my edits/a.json",
               R"({"version": 1, "clips": [{"keep": "outside", "sphere": {"centre": [-2.6, 3, 0], "radius": 1.5}}]})");
   gscollide("info", {"--up", "+x", "--save-settings"});
-  const Json first = gscollide("generate", {"--known-length", "0,0,0,0,6,8,5", "--edits", edits, "--barrier",
-                                            "--stairs", "ramps", "--agent-radius", "0.3", "--save-settings"});
+  const Json first =
+      gscollide("generate", {"--known-length", "0,0,0,0,6,8,5", "--edits", edits, "--barrier", "--stairs", "ramps",
+                             "--fog", "keep", "--agent-radius", "0.3", "--save-settings"});
   EXPECT_EQ(first["up_evidence"], "settings");
   EXPECT_EQ(first["scale_evidence"], "known_length");
   EXPECT_TRUE(fits_schema("scan", read_bytes(settings_)));
   EXPECT_EQ(Json::parse(read_bytes(settings_)), Json::parse(R"({"version": 1, "up": [1, 0, 0], "metres_per_unit": 0.5,
-      "edits": ["my edits/a.json"], "barrier": true, "stairs": "ramps", "agent_radius_m": 0.3})"));
+      "edits": ["my edits/a.json"], "barrier": true, "stairs": "ramps", "fog": "keep", "agent_radius_m": 0.3})"));
 
   const Json again = gscollide("generate", {"--depfile", folder_ / "d.d"});
   EXPECT_EQ(again["cached"], true);

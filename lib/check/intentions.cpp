@@ -84,8 +84,8 @@ bool Intentions::allow_for(Sightline& line) const {
     line.hit = scene_.mesh.first_hit({ray.at(passed), ray.direction});
     line.hit.depth += passed;
   }
-  // If it is all that stands before the splats, it is their wall.
-  if (line.is_leak() && !is_barrier(first)) line.hit = first;
+  // If a fence is all that stands before the splats, it is their wall.
+  if (line.is_leak() && is_plumb(first.normal) && !is_barrier(first)) line.hit = first;
   if (additions_ && additions_->first_hit({ray.origin, ray.direction, std::min(line.hit.depth + kNudgeM, ray.reach)}))
     return false;
   return !(line.is_opaque() && is_cut(ray.at(line.seen.depth_50)));

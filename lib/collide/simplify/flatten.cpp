@@ -78,8 +78,7 @@ void loosen_bumps(Simplifiable& surface, const PlaneRegions& regions) {
       });
     };
     if (std::ranges::any_of(shore, is_behind_a_plane)) continue;
-    for (const std::uint32_t v : island)
-      static_cast<Quadric<float>&>(surface.quadrics[v]) = surface.quadrics[v] * kBumpWeight;
+    for (const std::uint32_t v : island) surface.quadrics[v].weigh_by(kBumpWeight);
   }
 }
 

@@ -66,9 +66,7 @@ class WallFinder {
         points.add(surface_.mesh.vertices[v], 1e-12 + weight / (1 + off * off));
       }
     }
-    FittedPlane plane = points.plane();
-    if (dot(plane.normal, old.normal) < 0) plane.normal = -plane.normal;
-    return plane;
+    return points.plane_facing(old.normal);
   }
 
   // A plane, and the triangles near it that face its way. Folds of fog join them up.

@@ -180,7 +180,7 @@ void cut_handles(Simplifiable& surface, float slack) {
         draw_apart(surface, loop[i], rims[side][i], sides[side][i]);
         bind(surface, rims[side][i], planes[side][i]);
         VertexQuadric& quadric = surface.quadrics[rims[side][i]];
-        static_cast<Quadric<float>&>(quadric) = quadric * kCapWeight;
+        quadric.weigh_by(kCapWeight);
         quadric.area *= kCapWeight;
       }
     }

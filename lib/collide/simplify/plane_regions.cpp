@@ -84,9 +84,7 @@ class RegionFinder {
       const float off = old.height_of(point) / (outlier * faces_[t].tolerance_m);
       points.add(point, (weight_of(t) + 1e-12) / (1 + off * off));
     });
-    FittedPlane plane = points.plane();
-    if (dot(plane.normal, old.normal) < 0) plane.normal = -plane.normal;
-    return plane;
+    return points.plane_facing(old.normal);
   }
 
   std::optional<Region> grow(std::uint32_t seed, Plane start, float band, float least_area) {

@@ -34,7 +34,7 @@ class Press {
       // Haze leaves the depth of a wall in doubt, but not the width of its door.
       if (is_on_jamb(v)) {
         const float slack = quadric.tolerance_m() / usual_tolerance_m(quadric.edge_m);
-        static_cast<Quadric<float>&>(quadric) = quadric * std::max(1.f, slack * slack);
+        quadric.weigh_by(std::max(1.f, slack * slack));
       }
       quadric.lay_flat(normal_of(v));
       quadric.is_pressed = true;

@@ -18,6 +18,8 @@ struct VertexQuadric : Quadric<float> {
   std::uint32_t is_pressed : 1 = 0;  // from a bank of fog onto its wall
 
   float tolerance_m() const { return std::sqrt(area / weight()); }
+  // Makes every move of the vertex that many times as dear.
+  void weigh_by(float factor) { static_cast<Quadric<float>&>(*this) = *this * factor; }
   // Forgets all but the plane through the vertex.
   void lay_flat(Vec3 normal) {
     const float old_weight = weight();

@@ -42,6 +42,13 @@ class PlaneFit {
             single(solver.eigenvectors().col(2))};
   }
 
+  // The same, with its normal on the side of `way`.
+  FittedPlane plane_facing(Vec3 way) const {
+    FittedPlane fitted = plane();
+    if (dot(fitted.normal, way) < 0) fitted.normal = -fitted.normal;
+    return fitted;
+  }
+
  private:
   double weight_ = 0;
   Vec3 origin_;  // the first point, so that far coordinates lose no digits

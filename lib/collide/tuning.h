@@ -187,6 +187,7 @@ inline constexpr int kRoughestGround = 3;
 inline constexpr int kThickestDoorCells = 14, kNarrowestDoorCells = 4;  // between the standing places on its two sides
 inline constexpr int kRailingOutCells = 3, kRailingLowCells = 7, kRailingHighCells = 10;  // where a handrail would be
 inline constexpr float kOpenSkyCells = 40;                            // more headroom than a storey has
+inline constexpr float kLowestCeilingM = 2;  // over the floor of an interior: that of the corridor outside it
 inline constexpr float kLowestCarriedM = 1, kHighestCarriedM = 2.5f;  // a camera; a lower one may be over a table
 // A start finds a floor within a stride, and its height above that floor hardly counts.
 inline constexpr float kFarthestStartCells = 15, kStartHeightWeight = 0.1f;

@@ -99,6 +99,14 @@ TEST(Visibility, ARoofIsLeftOutUnlessItHasARailingOrAllIsKept) {
   EXPECT_NEAR(roof_height(room().floor(0, 0, 8, 5, 2.9f).walls(0, 0, 8, 5, 2.9f, 3.9f), false), 2.9f, 0.03f);
 }
 
+TEST(Visibility, TheLowerCeilingOfACorridorOutsideIsNoFloor) {
+  Scene scene({.spacing_m = 0.04f});
+  scene.box({0, 0, 0}, {6, 5, 3}).cut({{5.9f, 1, 1}, {6.1f, 4, 2.1f}}).floor(6.5f, 1, 9, 4, 2.2f);
+  const std::vector<Vec3> places = survey_scene(scene.splats, upright()).standing_places;
+  EXPECT_GT(places.size(), 2000u);
+  EXPECT_EQ(std::ranges::count_if(places, [](Vec3 place) { return place.z > 1; }), 0);
+}
+
 TEST(Visibility, ANarrowDoorStaysPassable) {
   for (const float spacing_m : {0.03f, 0.08f}) {
     for (const float thickness_m : {0.f, 0.15f}) {

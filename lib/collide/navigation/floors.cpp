@@ -80,7 +80,8 @@ class Chooser {
         splats_(count_splats(spans, evidence)),
         plots_(spans, [&](std::uint32_t i) { return spans[i].standable; }),
         detailed_(find_detailed(plots_, splats_, evidence, standard_)),
-        candidates_(plots_.floor_count()) {
+        candidates_(plots_.floor_count()),
+        indoor_floor_m_(ceiling_m_ < kInfinity ? usual_roofed_height_m() : kInfinity) {
     std::vector<Candidate> by_plot(plots_.count());
     plots_.for_each([&](std::uint32_t i) { tally(i, by_plot[plots_.plot_of(i)]); });
     for (std::uint32_t plot = 0; plot < by_plot.size(); ++plot)
@@ -150,6 +151,7 @@ class Chooser {
     std::uint32_t cells = 0, detailed = 0;
     std::uint32_t smooth = 0;  // as a built floor is, and the top of a bush is not
     std::uint32_t lids = 0;  // detailed, with the sky above and another detailed floor, or an interior's ceiling, below
+    std::uint32_t aloft = 0;  // detailed, with the sky above, and as high over an interior's floor as a ceiling may be
     std::uint32_t rim = 0, railed = 0;
     bool is_visited = false, chosen = false;
 
@@ -158,16 +160,30 @@ class Chooser {
       detailed += part.detailed;
       smooth += part.smooth;
       lids += part.lids;
+      aloft += part.aloft;
       rim += part.rim;
       railed += part.railed;
     }
     bool is_ground() const { return smooth * kRoughestGround >= cells; }
     // From above, a ceiling looks like a floor. A terrace differs by its railing. The haze over a ceiling spreads wide.
-    bool is_roof() const { return lids > (is_ground() ? kPartly : kPartly / 2) * detailed && railed < kMostly * rim; }
+    bool is_roof() const {
+      return (lids > (is_ground() ? kPartly : kPartly / 2) * detailed || aloft > kNearlyAll * detailed) &&
+             railed < kMostly * rim;
+    }
   };
 
   Candidate& candidate_of(std::uint32_t span) { return candidates_[plots_.floor_of(span)]; }
   bool ends_at(std::uint32_t i, int heading) const { return !plots_.holds(spans_[i].beside[heading]); }
+  bool is_under_sky(std::uint32_t i) const { return spans_[i].headroom_m >= kOpenSkyCells * spans_.cell_m(); }
+
+  // Of the detailed floors that have something above them; infinite if none has.
+  float usual_roofed_height_m() const {
+    std::vector<float> heights_m;
+    for (std::uint32_t i = 0; i < spans_.size(); ++i) {
+      if (detailed_[i] && !is_under_sky(i)) heights_m.push_back(spans_[i].height_m);
+    }
+    return heights_m.empty() ? kInfinity : quantile(std::move(heights_m), 0.5f);
+  }
 
   // The floor under a camera that was carried is one that the scanner walked on, however few its splats.
   void visit_below(Vec3 viewpoint) {
@@ -198,7 +214,8 @@ class Chooser {
       const Coord beyond = here.cell + kHeadings[heading] * kRailingOutCells;
       candidate.railed += solid_.any(beyond + Coord{-1, -1, kRailingLowCells}, beyond + Coord{1, 1, kRailingHighCells});
     }
-    if (here.headroom_m < kOpenSkyCells * spans_.cell_m()) return;
+    if (!is_under_sky(i)) return;
+    candidate.aloft += here.height_m > indoor_floor_m_ + kLowestCeilingM;
     if (here.height_m > ceiling_m_ - kSameLevelCells * spans_.cell_m()) {
       ++candidate.lids;
       return;
@@ -257,6 +274,7 @@ class Chooser {
   Plots plots_;
   Flags detailed_;
   std::vector<Candidate> candidates_;
+  float indoor_floor_m_;
 };
 
 }  // namespace

@@ -395,6 +395,7 @@ inline constexpr float kSureFloorVotes = 1.5f;   // can't be overruled
 inline constexpr float kAbuttingFogSay = 0.05f;  // the weight of the votes of a floor or a side wall
 inline constexpr int kFogVoteRounds = 12, kUnfoldingRounds = 30, kFogCutRounds = 3;
 inline constexpr float kLargestFoldM2 = 0.025f;  // to which a collapse may grow a triangle that faces into its wall
+inline constexpr float kLargestFogTunnelM2 = 0.25f;  // of the loop around one that was pressed flat
 inline constexpr float kLargestFogScrapM2 = 2;   // that was pressed into a wall, and then cut loose
 inline constexpr float kLargestWispM2 = 0.25f;   // less than the seat of a chair whose legs were missed
 

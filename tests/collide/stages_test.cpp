@@ -225,6 +225,33 @@ TEST(Simplify, AnyCountIsMet) {
   }
 }
 
+// The loop around the ceiling of a three-sided room is no triangle of the mesh, as that has vertices within.
+TEST(Handles, AWideLoopInAPressedCeilingIsNotCut) {
+  Simplifiable surface;
+  Mesh& mesh = surface.mesh;
+  for (const auto& [radius_m, z] : {std::pair(1.f, 2.f), {3.f, 2.f}, {3.f, 0.f}}) {
+    for (const Vec3 way : {Vec3{1, 0, 0}, Vec3{-0.5f, 0.87f, 0}, Vec3{-0.5f, -0.87f, 0}})
+      mesh.vertices.push_back(way * radius_m + kUp * z);
+  }
+  mesh.triangles = {{0, 2, 1}, {6, 7, 8}};
+  for (std::uint32_t v = 0; v < 6; ++v) {
+    const std::uint32_t next = v % 3 == 2 ? v - 2 : v + 1;
+    mesh.triangles.insert(mesh.triangles.end(), {{v, next, v + 3}, {next, next + 3, v + 3}});
+  }
+  ASSERT_EQ(count_defects(mesh), MeshDefects{});
+  VertexQuadric quadric{};
+  quadric.area = 1;
+  quadric.is_pressed = true;
+  quadric.add(kUp, 0, 100);
+  surface.quadrics.assign(9, quadric);
+  surface.planes = {{kUp * 2, -kUp}};
+  surface.on_planes.assign(6, {{0}, 1});
+  surface.on_planes.resize(9);
+  const std::vector<Triangle> before = mesh.triangles;
+  cut_handles(surface);
+  EXPECT_EQ(mesh.triangles, before);
+}
+
 TEST(Specks, APocketGoesButABallAndARoomOfTheSameShapeStay) {
   const auto stays = [](float scale, bool faces_inward) {
     Simplifiable surface = simplify(ball(1), 0.003f);

@@ -26,9 +26,12 @@ Triangle loop_at(const Simplifiable& surface, const Rings& rings, std::uint32_t 
       if (std::none_of(ring.begin(), ring.end(), is_c) || rings.on_border(a) || rings.on_border(b) ||
           rings.on_border(c))
         continue;
-      // A tunnel that was pressed into a wall goes, however long the way around it is.
+      // A tunnel that was pressed into a wall goes, however long the way around it is. A wide loop is none: it may
+      // join three corners of a ceiling.
       const auto is_pressed = [&](std::uint32_t v) { return surface.quadrics[v].is_pressed != 0; };
-      if (is_pressed(a) && is_pressed(b) && is_pressed(c) && surface.plane_of({a, b, c})) return {a, b, c};
+      if (is_pressed(a) && is_pressed(b) && is_pressed(c) && surface.plane_of({a, b, c}) &&
+          length(area_normal(surface.mesh, {a, b, c})) < 2 * kLargestFogTunnelM2)
+        return {a, b, c};
       // Around a twig the normals point away from the loop's middle, and in a tunnel towards it.
       const Vec3 middle = (at[a] + at[b] + at[c]) / 3;
       float outward = 0, tolerance_m = 0;

@@ -5,21 +5,13 @@
 #include "finish/flights.h"
 #include "groundwork/geometry/boxes.h"
 #include "groundwork/geometry/grid.h"
+#include "groundwork/geometry/triangle_height.h"
 #include "tuning.h"
 
 namespace groundwork::collide {
 namespace {
 
 using Corners = std::array<Vec3, 3>;
-
-// Nothing if the point is outside the triangle's plan, or the triangle faces down.
-std::optional<float> height_at(const Corners& corners, Vec3 point) {
-  const Vec3 a = corners[0] - point, b = corners[1] - point, c = corners[2] - point;
-  const Vec3 weights{cross(b, c).z, cross(c, a).z, cross(a, b).z};
-  const float sum = weights.x + weights.y + weights.z;
-  if (sum <= 0 || std::min({weights.x, weights.y, weights.z}) < 0) return std::nullopt;
-  return point.z + dot(weights, {a.z, b.z, c.z}) / sum;
-}
 
 // The floors and treads about a flight.
 class Ground {

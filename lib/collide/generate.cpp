@@ -30,6 +30,7 @@ Orientation orient_scene(const Splats& splats, const SurveySettings& settings) {
 Survey survey_scene(const Splats& splats, const SurveySettings& settings) {
   CollisionSettings all;
   static_cast<SurveySettings&>(all) = settings;
+  all.fog = Fog::kKeep;  // which spares a trial mesh
   Pipeline pipeline = pipeline_for(splats, all);
   pipeline.plan(false);
   const Decisions& shared = pipeline.planned().shared;

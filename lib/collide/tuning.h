@@ -186,7 +186,7 @@ inline constexpr float kSmoothBendCells = 0.3f;
 inline constexpr int kRoughestGround = 3;
 inline constexpr int kThickestDoorCells = 14, kNarrowestDoorCells = 4;  // between the standing places on its two sides
 inline constexpr int kRailingOutCells = 3, kRailingLowCells = 7, kRailingHighCells = 10;  // where a handrail would be
-inline constexpr float kOpenSkyCells = 40;                            // more headroom than a storey has
+inline constexpr float kOpenSkyCells = 40;   // more headroom than a storey has
 inline constexpr float kLowestCeilingM = 2;  // over the floor of an interior: that of the corridor outside it
 inline constexpr float kLowestCarriedM = 1, kHighestCarriedM = 2.5f;  // a camera; a lower one may be over a table
 // A start finds a floor within a stride, and its height above that floor hardly counts.
@@ -381,10 +381,14 @@ inline constexpr float kRoundingShare = 1e-6f;        // of a mesh's size: a few
 inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
 // A wall is larger than a rack of coats. Its front strays this far from a plane.
 inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kDeepestFogM = 0.5f;
+// Beside others it may be as small as a side of a toilet, if it is higher than a wardrobe.
+inline constexpr float kSmallestFoggySideM2 = 2, kNarrowestFoggySideM = 0.9f, kLowestFoggySideM = 2;
+inline constexpr float kFogRimShare = 0.05f;     // of a front, that lies under its foot, and over its head
 inline constexpr float kLoneFoggyShare = 0.75f;  // of a wall that meets no other; curtains and plants have less
 inline constexpr float kFogSine = 0.15f;         // it leans by no more
 inline constexpr float kCosFogFold = -0.5f;      // fog that faces further away is the wall's other side
 inline constexpr float kFogCoreM = 0.04f;        // its plane is where most of its front lies within this
+inline constexpr float kFogForwardM = 0.015f;    // and a wall stands this far before that
 inline constexpr float kFarthestFogM = 0.8f;     // overhangs and tunnels belong to it this far out,
 inline constexpr int kFarthestFogRings = 16;     // and this many edges on
 // A thing stands out by more than this, unless it is a wide bank; or it lies behind by more than this.
@@ -394,15 +398,17 @@ inline constexpr float kMostFogVotes = 5;        // of one vertex, for being a t
 inline constexpr float kSureFloorVotes = 1.5f;   // can't be overruled
 inline constexpr float kAbuttingFogSay = 0.05f;  // the weight of the votes of a floor or a side wall
 inline constexpr int kFogVoteRounds = 12, kUnfoldingRounds = 30, kFogCutRounds = 3;
-inline constexpr float kLargestFoldM2 = 0.025f;  // to which a collapse may grow a triangle that faces into its wall
+inline constexpr float kLargestFoldM2 = 0.025f;      // to which a collapse may grow a triangle that faces into its wall
 inline constexpr float kLargestFogTunnelM2 = 0.25f;  // of the loop around one that was pressed flat
-inline constexpr float kLargestFogScrapM2 = 2;   // that was pressed into a wall, and then cut loose
-inline constexpr float kLargestWispM2 = 0.25f;   // less than the seat of a chair whose legs were missed
+inline constexpr float kLargestFogScrapM2 = 2;       // that was pressed into a wall, and then cut loose
+inline constexpr float kLargestWispM2 = 0.25f;       // less than the seat of a chair whose legs were missed
 
-// A bank gets a pad if it is deeper than the usual player's radius, and wider than a head and shoulders.
-inline constexpr float kEyeClearanceM = 0.25f, kSmallestFogBankM2 = 0.6f, kFogBankLinkM = 0.3f;
-inline constexpr float kPadRimShare = 0.1f;  // of a bank, that lies beyond each edge of the top
-inline constexpr float kShortestBevelHeights = 0.5f, kLongestBevelHeights = 2;
+// A bank gets a pad if it comes within a hand of the usual player's eye, and is as wide as a head and shoulders.
+inline constexpr float kDeepestBareFogM = 0.2f, kSmallestFogBankM2 = 0.35f, kFogBankLinkM = 0.3f;
+inline constexpr float kReliefCellM = 0.1f;
+inline constexpr float kBulgeCostHollows = 2;  // fog that stands out of a pad is worse than a hollow that it covers
+inline constexpr float kLongestPadStepM = 0.32f, kShortestPadStepM = 0.02f;  // by which its edges are moved
+inline constexpr float kLowestPadM = 0.1f, kNarrowestPadM = 0.2f, kShortestBevelHeights = 0.5f, kLongestBevelM = 1.5f;
 inline constexpr float kPadMarginM = 0.1f;  // from the ends of the wall, and from another pad
 inline constexpr float kOnCreaseM = 0.002f;
 

@@ -6,6 +6,8 @@
 #include "groundwork/core/text.h"
 #include "schedule/census.h"
 #include "schedule/sector.h"
+#include "simplify/foggy_walls.h"
+#include "surface/tile_surface.h"
 
 namespace groundwork::collide {
 namespace {
@@ -117,18 +119,41 @@ void deal_blocks(const std::vector<double>& splats, Plan& plan) {
   }
 }
 
-Resolution resolution_for(const SectorSurvey& lead, const CollisionSettings& settings, const Plan& plan) {
+Resolution resolution_for(const SectorSurvey& lead, const CollisionSettings& settings, const Plan& plan,
+                          bool is_cramped) {
   const Decisions& shared = plan.shared;
   const double area_m2 = fine_area_m2(lead.place, lead.visibility);
   const double scene_area_m2 =
       area_m2 * Area{{}, plan.squares}.sum(&Square::splats) / plan.sectors[shared.lead_sector].splats;
-  Resolution resolution =
-      resolution_of_place(settings, lead.frame, shared.lattice.cell_m, scene_area_m2, lead.place.floors.close_area_m2);
+  Resolution resolution = resolution_of_place(settings, lead.frame, shared.lattice.cell_m, scene_area_m2, is_cramped);
   // Tiles of finer voxels would be mostly halo, so those must fit in memory without.
   require_room(lead.frame.size_m, resolution.voxel_m < kSmallestTiledVoxelM ? scene_area_m2 : 0, resolution.voxel_m);
   if (plan.sectors.size() > 1 || !settings.voxel_m)
     resolution.voxel_m = shared.lattice.fitting_voxel_m(resolution.voxel_m, resolution.grades);
   return resolution;
+}
+
+// Meshes the lead sector for a trial, at the plan's resolution.
+bool has_foggy_walls(const SplatStore& store, const SectorSurvey& lead, const CollisionSettings& settings,
+                     const Plan& plan) {
+  const TileContext context{lead.frame, lead.place, lead.visibility, plan.shared.resolution, settings.keep_all};
+  Stages unreported;
+  Stages::Track track(unreported, 0);
+  Unstitched tiles;
+  for (const Tile& tile : lay_out_tiles(lead, plan, plan.shared.lead_sector, settings).tiles)
+    tiles.append(surface_of_tile(tile, gaussians_of(tile, store, lead, plan), context, track).unstitched);
+  return !find_foggy_walls(stitched(std::move(tiles))).planes.empty();
+}
+
+// A cramped room gets finer voxels, unless it has foggy walls, which those would take apart into their splats.
+void choose_resolution(const SplatStore& store, const SectorSurvey& lead, const CollisionSettings& settings,
+                       Plan& plan) {
+  Decisions& shared = plan.shared;
+  shared.resolution = resolution_for(lead, settings, plan, false);
+  const Resolution finer = resolution_for(lead, settings, plan, lead.place.floors.close_area_m2 < kCrampedFloorM2);
+  if (finer.voxel_m == shared.resolution.voxel_m) return;
+  if (settings.fog == Fog::kKeep || !shared.analysis.ceiling_height || !has_foggy_walls(store, lead, settings, plan))
+    shared.resolution = finer;
 }
 
 // Null if there is no floor to speak of.
@@ -152,7 +177,7 @@ std::unique_ptr<SectorSurvey> plan_place(const SplatStore& store, Census census,
     const bool needs_floor = settings.start || settings.kind || shared.analysis.ceiling_height;
     if (floors.close_area_m2 <= (needs_floor ? 0 : kSmallestFloorM2)) continue;
     shared.standard = {floors.standard.splats_per_cell, std::min(floors.standard.detailed_cells, kAmpleFloorCells)};
-    shared.resolution = resolution_for(*survey, settings, plan);
+    choose_resolution(store, *survey, settings, plan);
     shared.spawns = propose_spawns(survey->place, survey->frame, settings);
     deal_blocks(splats, plan);
     return survey;

@@ -7,7 +7,7 @@
 #include "groundwork/geometry/point_index.h"
 #include "simplify/foggy_walls.h"
 #include "simplify/handles.h"
-#include "simplify/pads.h"
+#include "simplify/pad_fit.h"
 #include "simplify/press.h"
 #include "surface/parts.h"
 #include "surface/rings.h"
@@ -74,9 +74,10 @@ class FogJudge {
     }
     std::vector<std::uint32_t> wall_of = wall_of_;
     for (const std::uint32_t v : members) {
-      // The leg of a chair would be outvoted by the floor around it, and the brink of a stairwell by the ceiling below.
-      const bool is_sure =
-          is_on_floor(v) ? own_doubts[v] > kSureFloorVotes : is_behind(v) && !surface_.quadrics[v].is_foggy;
+      // The leg of a chair would be outvoted by the floor around it, the brink of a stairwell by the ceiling below, and
+      // the floor of an alcove by its walls.
+      const bool is_sure = is_on_floor(v) ? own_doubts[v] > kSureFloorVotes
+                                          : (is_behind(v) || is_ground_behind(v)) && !surface_.quadrics[v].is_foggy;
       if (doubts[v] > 1 || is_sure) wall_of[v] = kNoRegion;
     }
     return wall_of;
@@ -93,6 +94,11 @@ class FogJudge {
     return walls_[wall_of_[v]].height_of(at_[v]) < 0 && facing_of(v, wall_of_[v]) < -kCosLevel;
   }
 
+  bool is_ground_behind(std::uint32_t v) const {
+    return walls_[wall_of_[v]].height_of(at_[v]) < -kDeepestBareFogM &&
+           normalized(surface_.quadrics[v].facing).z > kCosLevel;
+  }
+
   // Over 1 for a thing.
   float doubt_of(std::uint32_t v, float bulge_tolerances, std::span<const Pad> pads) const {
     const Plane& wall = walls_[wall_of_[v]];
@@ -102,9 +108,7 @@ class FogJudge {
     if (height_m < 0)
       return -height_m / ((wall.normal.z < 0 ? kDeepestCeilingPitTolerances : kDeepestFogPitTolerances) * tolerance_m);
     float covered_m = 0;
-    for (const Pad& pad : pads) {
-      if (const float pad_m = pad.height_m(at_[v]); pad_m > 0) covered_m = pad_m + kEyeClearanceM;
-    }
+    for (const Pad& pad : pads) covered_m += pad.height_m(at_[v]);
     return std::max(0.f, height_m - covered_m) / (bulge_tolerances * tolerance_m);
   }
 
@@ -144,12 +148,13 @@ FogFigures clear_fog(Simplifiable& surface, Fog fog) {
   std::vector<std::uint32_t> wall_of = judge.walls_of_fog(kHighestFogBankTolerances, pads);
   if (fog == Fog::kPad) {
     const Groups banks(pads.size(), [&](const auto& add) {
-      for (std::uint32_t v = 0; v < wall_of.size(); ++v) {
-        if (wall_of[v] != kNoRegion) add(wall_of[v], v);
+      for (std::uint32_t t = 0; t < surface.mesh.triangles.size(); ++t) {
+        const auto [a, b, c] = surface.mesh.triangles[t];
+        if (wall_of[a] != kNoRegion && wall_of[a] == wall_of[b] && wall_of[a] == wall_of[c]) add(wall_of[a], t);
       }
     });
     for (std::size_t i = 0; i < pads.size(); ++i) {
-      if (walls.planes[i].normal.z == 0) pads[i] = pads_over(walls.planes[i], surface, banks[i]);
+      if (walls.planes[i].normal.z == 0) pads[i] = fit_pads(walls.planes[i], surface.mesh, banks[i]);
       figures.pads += pads[i].size();
     }
     wall_of = judge.walls_of_fog(kHighestFogTolerances, pads);

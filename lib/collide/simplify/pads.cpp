@@ -2,19 +2,12 @@
 
 #include <map>
 
-#include "groundwork/core/quantile.h"
-#include "groundwork/geometry/boxes.h"
-#include "groundwork/geometry/point_index.h"
-
 namespace groundwork::collide {
 namespace {
 
 constexpr Vec3 kUp{0, 0, 1};
 
-Vec3 along(const Plane& wall) { return cross(wall.normal, kUp); }
-Vec3 in_axes_of(const Plane& wall, Vec3 point) {
-  return {dot(point - wall.point, along(wall)), wall.height_of(point), point.z - wall.point.z};
-}
+Vec3 along(const Plane& wall) { return cross(kUp, wall.normal); }
 
 // Each edge that ends at an inner vertex gets a new one where `side_m` changes its sign.
 template <typename Side>
@@ -45,24 +38,21 @@ void split_edges(Simplifiable& surface, std::vector<bool>& is_inner, const Side&
 
 }  // namespace
 
-Pad::Pad(const Plane& wall, const Box& top, const Box& base) : wall_(wall) {
-  const auto bevel = [&](Vec3 corner, Vec3 way, float run_m) {
-    return Plane{wall.point + along(wall) * corner.x + wall.normal * corner.y + kUp * corner.z,
-                 normalized(wall.normal + way * (corner.y / run_m))};
+Vec3 in_axes_of(const Plane& wall, Vec3 point) {
+  return {dot(point - wall.point, along(wall)), point.z - wall.point.z, wall.height_of(point)};
+}
+
+Pad::Pad(const Plane& wall, const PadShape& shape) : wall_(wall), shape_(shape) {
+  const auto bevel = [&](Vec3 way, float foot_m, float head_m) {
+    return Plane{wall.point + way * foot_m, normalized(wall.normal + way * (shape.top_m / (foot_m - head_m)))};
   };
-  faces_ = {Plane{wall.point + wall.normal * top.max.y, wall.normal},
-            bevel(top.min, along(wall), base.min.x - top.min.x), bevel(top.max, along(wall), base.max.x - top.max.x),
-            bevel(top.min, kUp, base.min.z - top.min.z), bevel(top.max, kUp, base.max.z - top.max.z)};
+  const auto& [x, y] = shape.edges_m;
+  faces_ = {Plane{wall.point + wall.normal * shape.top_m, wall.normal}, bevel(along(wall), x[0], x[1]),
+            bevel(along(wall), x[3], x[2]), bevel(kUp, y[0], y[1]), bevel(kUp, y[3], y[2])};
 }
 
 float Pad::height_m(const Plane& face, Vec3 point) const {
   return wall_.height_of(point) - face.height_of(point) / dot(face.normal, wall_.normal);
-}
-
-float Pad::height_m(Vec3 point) const {
-  float least_m = kInfinity;
-  for (const Plane& face : faces_) least_m = std::min(least_m, height_m(face, point));
-  return std::max(0.f, least_m);
 }
 
 void Pad::emboss(Simplifiable& surface, std::vector<std::uint32_t>& inner) const {
@@ -92,47 +82,6 @@ void Pad::emboss(Simplifiable& surface, std::vector<std::uint32_t>& inner) const
     at += least_on(set, surface.planes, at).value_or(Vec3{});
     surface.quadrics[v].lay_flat(surface.planes[set.numbers[0]].normal);
   }
-}
-
-std::vector<Pad> pads_over(const Plane& wall, const Simplifiable& surface, std::span<const std::uint32_t> fog) {
-  Box whole;
-  std::vector<Vec3> deep;
-  std::vector<float> areas_m2;
-  for (const std::uint32_t v : fog) {
-    const VertexQuadric& quadric = surface.quadrics[v];
-    if (dot(normalized(quadric.facing), wall.normal) < kCosUpright) continue;
-    const Vec3 at = in_axes_of(wall, surface.mesh.vertices[v]);
-    whole.grow(at);
-    if (at.y < kEyeClearanceM) continue;
-    deep.push_back(at);
-    areas_m2.push_back(dot(quadric.facing, wall.normal) * quadric.edge_m * quadric.edge_m);
-  }
-  std::vector<Pad> pads;
-  std::vector<Box> bases;
-  for (const std::vector<std::uint32_t>& bank : members_of_clusters(deep, kFogBankLinkM)) {
-    float area_m2 = 0;
-    for (const std::uint32_t i : bank) area_m2 += areas_m2[i];
-    if (area_m2 < kSmallestFogBankM2) continue;
-    const auto quantile_m = [&](int axis, float share) {
-      std::vector<Weighted> values;
-      values.reserve(bank.size());
-      for (const std::uint32_t i : bank) values.push_back({deep[i][axis], areas_m2[i]});
-      return weighted_quantile(std::move(values), share);
-    };
-    const float height_m = quantile_m(1, 0.5f);
-    const auto corner = [&](float share) { return Vec3{quantile_m(0, share), height_m, quantile_m(2, share)}; };
-    const Box core{corner(kPadRimShare), corner(1 - kPadRimShare)};
-    // Near an end of the wall, a bevel gets steeper.
-    Box base = intersection(widened(core, kLongestBevelHeights * height_m), widened(whole, -kPadMarginM));
-    Box top = intersection(core, widened(base, -kShortestBevelHeights * height_m));
-    base.min.y = base.max.y = 0;
-    top.min.y = top.max.y = height_m;
-    const auto overlaps = [&](const Box& other) { return overlap(widened(base, kPadMarginM), other); };
-    if (top.min.x >= top.max.x || top.min.z >= top.max.z || std::ranges::any_of(bases, overlaps)) continue;
-    pads.emplace_back(wall, top, base);
-    bases.push_back(base);
-  }
-  return pads;
 }
 
 }  // namespace groundwork::collide

@@ -20,14 +20,13 @@ float smallest_voxel_m(Vec3 size_m, double area_m2) {
 float usual_tolerance_m(float voxel_m) { return kToleranceM * std::max(1.f, voxel_m / kCoarsestVoxelM); }
 
 Resolution resolution_of_place(const CollisionSettings& settings, const WorkingFrame& frame, float cell_m,
-                               double near_area_m2, float floor_m2) {
+                               double near_area_m2, bool is_cramped) {
   // A wide place saves time with larger voxels, as far as its splats are too large to show the difference.
   const float affordable_m =
       std::min(kVoxelSplatScales * frame.splat_scale_m, static_cast<float>(std::sqrt(near_area_m2 / kAmpleVoxels)));
   // In a cramped room, a thickened door frame or tap takes much of the space, and fine voxels cost little.
   const float cramped_m = std::floor(200 * kVoxelSplatScales * frame.splat_scale_m) / 200;
-  const float finest_m =
-      floor_m2 < kCrampedFloorM2 ? std::clamp(cramped_m, kFinestVoxelM / 2, kFinestVoxelM) : kFinestVoxelM;
+  const float finest_m = is_cramped ? std::clamp(cramped_m, kFinestVoxelM / 2, kFinestVoxelM) : kFinestVoxelM;
   const float usual_m =
       std::max({std::clamp(std::round(100 * affordable_m) / 100, finest_m, kCoarsestVoxelM),
                 frame.splat_scale_m / kMostVoxelsPerSplatScale, 1.1f * smallest_voxel_m(frame.size_m, 0)});

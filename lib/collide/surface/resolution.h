@@ -17,7 +17,7 @@ float usual_tolerance_m(float voxel_m);
 
 // What the settings give, or else what suits the splats. `near_area_m2` is the surface that gets full resolution.
 Resolution resolution_of_place(const CollisionSettings& settings, const WorkingFrame& frame, float cell_m,
-                               double near_area_m2, float floor_m2);
+                               double near_area_m2, bool is_cramped);
 Resolution resolution_of_object(const CollisionSettings& settings, const WorkingFrame& frame);
 
 // Throws kResource if that much surface, in one piece, would take too many voxels.

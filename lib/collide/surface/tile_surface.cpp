@@ -69,8 +69,9 @@ Leeway leeway_at(const TileContext& context, const MarchedMesh& marched, const F
   const float most_by_haze = on_rim ? kMostRimHazeSlack : is_ground ? kMostGroundHazeSlack : kMostHazeSlack;
   const float slack = std::max({by_distance, std::min(1 + kSlackPerHaze * haze, most_by_haze),
                                 kSlackPerFineVoxel * static_cast<float>(1 << grade)});
-  return {(on_rim ? kRimSlack : 1) * slack * resolution.tolerance_m, resolution.voxel_of(grade), on_rim,
-          haze > kFogHaze && grade == 0};
+  // Coarse voxels blur clutter into haze, but a high ceiling has no others.
+  const bool is_foggy = haze > kFogHaze && grade < (normal.z < -kCosGround ? kFirstFarGrade : 1);
+  return {(on_rim ? kRimSlack : 1) * slack * resolution.tolerance_m, resolution.voxel_of(grade), on_rim, is_foggy};
 }
 
 }  // namespace

@@ -381,7 +381,7 @@ inline constexpr float kRoundingShare = 1e-6f;        // of a mesh's size: a few
 inline constexpr float kFogHaze = 0.7f;  // tolerances more than a crisp surface takes to stop light
 // A wall is larger than a rack of coats. Its front strays this far from a plane.
 inline constexpr float kSmallestFogM2 = 5, kNarrowestFogM = 1.8f, kDeepestFogM = 0.5f;
-// Beside others it may be as small as a side of a toilet, if it is higher than a wardrobe.
+// Beside others it may be as small as a side of a toilet, if it is as high as a door.
 inline constexpr float kSmallestFoggySideM2 = 2, kNarrowestFoggySideM = 0.9f, kLowestFoggySideM = 2;
 inline constexpr float kFogRimShare = 0.05f;     // of a front, that lies under its foot, and over its head
 inline constexpr float kLoneFoggyShare = 0.75f;  // of a wall that meets no other; curtains and plants have less

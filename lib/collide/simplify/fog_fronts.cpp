@@ -57,9 +57,11 @@ class FrontFinder {
   // triangles are searched again, for walls that are square to that one.
   void square_up(const FogFront& front) {
     if (front.plane.normal.z != 0 || front.close_m2 > kNearlyAll * front.area_m2) return;
-    const Vec3 heading = std::ranges::max_element(fronts_, {}, [&](const FogFront& other) {
-                           return other.plane.normal.z == 0 && overlap(other.box, front.box) ? other.close_m2 : 0;
-                         })->plane.normal;
+    const FogFront* best = &front;
+    for (const FogFront& other : fronts_) {
+      if (other.plane.normal.z == 0 && overlap(other.box, front.box) && other.close_m2 > best->close_m2) best = &other;
+    }
+    const Vec3 heading = best->plane.normal;
     if (dot(front.plane.normal, nearest_way(front.plane.normal, heading)) > kCosAlike) return;
     std::erase_if(fronts_, [&](const FogFront& other) { return other.triangles[0] == front.triangles[0]; });
     for (const std::uint32_t t : front.triangles) is_tried_[t] = is_taken_[t] = false;
@@ -69,7 +71,8 @@ class FrontFinder {
   // Of the four level ways along and across a heading.
   static Vec3 nearest_way(Vec3 normal, Vec3 heading) {
     const Vec3 across = cross(heading, {0, 0, 1});
-    return std::ranges::max({heading, -heading, across, -across}, {}, [&](Vec3 way) { return dot(way, normal); });
+    const Vec3 line = std::abs(dot(normal, heading)) >= std::abs(dot(normal, across)) ? heading : across;
+    return dot(normal, line) >= 0 ? line : -line;
   }
 
   bool is_foggy(std::uint32_t t) const {

@@ -195,6 +195,23 @@ TEST(Check, CountsNoLeakWhereAPlumbWallStandsBeforeItsSplats) {
   }
 }
 
+TEST(Check, FindsALeakUnderARamp) {
+  const Quad floor{{}, {4, 0, 0}, {0, 4, 0}}, riser{{4, 0, 0}, {0, 0, 0.4f}, {0, 4, 0}};
+  Random random(7);
+  Splats splats;
+  for (const Quad& quad : {floor, riser}) cover(splats, quad, {}, random);
+  std::vector<Vec3> places;
+  add_places(places, {{1, 1, 0}, {3, 3, 0}});
+  Mesh mesh = mesh_of(floor);
+  append(mesh, mesh_of(Quad{{3.2f, 0, 0.001f}, {0.8f, 0, 0.4f}, {0, 4, 0}}));
+  const auto leak = [&] {
+    return check_collision({splats, mesh, {}}, places, {.sightlines = 8000, .has_ramps = true}).leak.value();
+  };
+  EXPECT_GT(leak(), 5);
+  append(mesh, mesh_of(riser));
+  EXPECT_LT(leak(), 1);
+}
+
 TEST(Check, InventsNoSidewaysShiftOverABareFloor) {
   Random random(5);
   Splats splats;

@@ -104,6 +104,18 @@ TEST(Fog, AnEmptyRoomIsABoxUnlessItsFogIsKept) {
   EXPECT_LT(square_share(cave.mesh, {2, 2, 1.5f}), 0.6);
 }
 
+TEST(Fog, OnlyWallsThatWereLaidFlatAreReportedSo) {
+  const Scene room = foggy_room(4, 3.5f);
+  EXPECT_EQ(collision_with(room.splats, Fog::kPad).flattened_walls, 5u);
+  EXPECT_EQ(collision_with(room.splats, Fog::kKeep).flattened_walls, 0u);
+  CollisionSettings exact = upright();
+  exact.tolerance_m = 0;
+  const Collision cave = generate_collision(room.splats, exact);
+  EXPECT_GT(cave.foggy_walls, 0u);
+  EXPECT_LT(square_share(cave.mesh, {2, 2, 1.5f}), 0.6);
+  EXPECT_EQ(cave.flattened_walls, 0u);
+}
+
 TEST(Fog, ACrampedRoomGivesUpItsFineVoxelsToBeABox) {
   for (const auto& [east_m, north_m] : {std::pair(2.4f, 2.2f), {2.8f, 1.5f}, {1.8f, 1.6f}}) {
     SCOPED_TRACE(east_m);

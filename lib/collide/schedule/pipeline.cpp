@@ -281,6 +281,7 @@ MergedCollision Pipeline::merge() {
     const FogFigures fog =
         polish(surface, result.voxel_m, kind, shared.analysis.ceiling_height.has_value(), settings_.fog);
     result.foggy_walls = fog.walls;
+    result.flattened_walls = fog.flattened_walls;
     result.fog_pads = fog.pads;
     Finished finished =
         finish(std::move(surface), kind, places, shared.from_stored.inverse(), result.frame.metres_per_unit, settings_);

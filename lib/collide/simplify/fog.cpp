@@ -119,6 +119,19 @@ class FogJudge {
   std::vector<std::uint32_t> wall_of_;
 };
 
+// Under a tight tolerance, most of a wall's fog counts as things, and stays as it is.
+bool is_mostly_pressed(const Mesh& mesh, const FoggyWalls& walls, std::uint32_t wall,
+                       std::span<const std::uint32_t> wall_of) {
+  float all = 0, pressed = 0;
+  for (std::size_t t = 0; t < mesh.triangles.size(); ++t) {
+    if (walls.of_triangle[t] != wall) continue;
+    const float area = length(area_normal(mesh, mesh.triangles[t]));
+    all += area;
+    if (std::ranges::none_of(mesh.triangles[t], [&](auto v) { return wall_of[v] == kNoRegion; })) pressed += area;
+  }
+  return pressed > kMostly * all;
+}
+
 // Small islands that float where the fog was are more of it.
 void drop_wisps(Simplifiable& surface) {
   std::vector<Vec3> fog;
@@ -159,6 +172,8 @@ FogFigures clear_fog(Simplifiable& surface, Fog fog) {
     }
     wall_of = judge.walls_of_fog(kHighestFogTolerances, pads);
   }
+  for (std::uint32_t i = 0; i < walls.planes.size(); ++i)
+    figures.flattened_walls += walls.planes[i].normal.z <= 0 && is_mostly_pressed(surface.mesh, walls, i, wall_of);
   std::vector<std::vector<std::uint32_t>> inner = press(surface, walls.planes, std::move(wall_of));
   for (std::size_t i = 0; i < pads.size(); ++i) {
     for (const Pad& pad : pads[i]) pad.emboss(surface, inner[i]);

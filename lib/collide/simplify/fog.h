@@ -6,7 +6,7 @@
 namespace groundwork::collide {
 
 struct FogFigures {
-  std::size_t walls = 0, pads = 0;  // ceilings count as walls
+  std::size_t walls = 0, flattened_walls = 0, pads = 0;  // ceilings count as walls
 };
 
 // A plain wall gives a trainer nothing to find its depth by, so its splats form a bank of fog, whose front has bulges,

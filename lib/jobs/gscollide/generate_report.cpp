@@ -58,6 +58,7 @@ Json report_of(const Generated& collision, Origin origin) {
   json["floor_m2"] = rounded(collision.floor_m2, 10);
   json["sealed_m2"] = rounded(collision.sealed_m2, 100);
   json["foggy_walls"] = collision.foggy_walls;
+  json["flattened_walls"] = collision.flattened_walls;
   json["fog_pads"] = collision.fog_pads;
   json["left_out"] = {{"invalid_splats", collision.skipped},
                       {"faint_splats", left_out.faint_splats},
@@ -121,8 +122,10 @@ std::string describe_report(const Json& json, Log& log) {
     text += "\n  spawn     " + text_of(Vec3{}, 2, stored_point_of(spawn.at("position"))) + ", facing " +
             text_of(vec3_of(spawn.at("heading")), 2);
   if (const std::size_t walls = json.at("foggy_walls"); walls > 0) {
-    text += "\n  fog       on " + with_commas(walls) + (walls == 1 ? " wall, " : " walls, ") +
-            (json.at("fog") == "keep" ? "which may be lumpy" : "laid flat at a guessed depth");
+    const std::size_t flattened = json.at("flattened_walls");
+    text += "\n  fog       on " + with_commas(walls) + (walls == 1 ? " wall, " : " walls, ");
+    if (flattened > 0 && flattened < walls) text += with_commas(flattened) + " of them ";
+    text += flattened == 0 ? "which may be lumpy" : "laid flat at a guessed depth";
     if (const std::size_t pads = json.at("fog_pads"); pads > 0)
       text += ", with " + with_commas(pads) + (pads == 1 ? " pad" : " pads") + " over deep fog; see " + log.name("fog");
   }

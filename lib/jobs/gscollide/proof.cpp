@@ -170,7 +170,7 @@ Proof prove_scene(SplatScene scene, MeshFile file, const Scan& scan, const Check
       check_collision(traced, survey.standing_places, checking, log.progress(0.7f * share, 0.3f * share));
   for (const Overrun& overrun : find_overruns(report, request.budgets))
     failures.push_back(failure_of(overrun, report, scan.origin(), log));
-  if (!failures.empty() && made.value("foggy_walls", Json()) > 0 && made.value("fog", Json()) != "keep") {
+  if (!failures.empty() && made.value("flattened_walls", Json()) > 0) {
     log.warn(
         "the mesh has flat walls where the scan has fog, which counts as offset and leaks. If it looks right, raise "
         "the budgets; to follow the fog, run `gscollide generate " +

@@ -62,6 +62,7 @@ struct Collision : Orientation {
   std::size_t ramps = 0;            // the flights of stairs that got one
   std::size_t foggy_walls = 0;      // and ceilings, whose depth the splats leave in doubt
   std::size_t fog_pads = 0;
+  std::size_t flattened_walls = 0;  // of the foggy ones, those that were mostly laid flat
 };
 
 // Gaussians to a density field, to marching cubes, to the visible surface, to few triangles. The same splats and

@@ -2,6 +2,7 @@
 #include "groundwork/check/check.h"
 #include "groundwork/solid/solid.h"
 #include "groundwork/splat/read.h"
+#include "groundwork/splat/write.h"
 #include "scenes.h"
 
 namespace groundwork::test {
@@ -114,6 +115,20 @@ TEST(Fog, OnlyWallsThatWereLaidFlatAreReportedSo) {
   EXPECT_GT(cave.foggy_walls, 0u);
   EXPECT_LT(square_share(cave.mesh, {2, 2, 1.5f}), 0.6);
   EXPECT_EQ(cave.flattened_walls, 0u);
+}
+
+TEST(Fog, TheReportCallsAFlatWallAGuessAndAFailedCheckNamesTheWayBack) {
+  const TempDir folder;
+  const std::string scan = folder / "Room.ply";
+  write_splat_ply(scan, foggy_room(4, 3.5f).splats);
+  for (const auto& [fog, line] :
+       {std::pair("pad", "on 5 walls, laid flat at a guessed depth"), {"keep", "on 5 walls, which may be lumpy"}}) {
+    const Outcome made = run("gscollide", {"generate", scan, "--up", "+z", "--metres-per-unit", "1", "--fog", fog});
+    EXPECT_NE(made.out.find(line), std::string::npos) << made.out << made.err;
+    const Outcome checked = run("gscollide", {"check", scan, "--rays", "2000", "--max-offset", "0"});
+    EXPECT_EQ(checked.exit_code, 1) << checked.err;
+    EXPECT_EQ(checked.err.find("--fog keep") != std::string::npos, fog == std::string("pad")) << checked.err;
+  }
 }
 
 TEST(Fog, ACrampedRoomGivesUpItsFineVoxelsToBeABox) {
